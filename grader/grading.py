@@ -31,6 +31,6 @@ def grade_many(problem: Problem, answers: Sequence[Answer], context: Context) ->
 def _refusal(problem: Problem, answer: Answer) -> str:
     if len(answer.data) > MAX_ANSWER_BYTES:
         return f"The answer is larger than the limit of {MAX_ANSWER_BYTES // 10**6} MB."
-    if not answer.data.removeprefix(b"\xef\xbb\xbf").strip():
+    if answer.is_blank:
         return f"The answer is empty. {problem.how_to_answer()}".strip()
     return ""

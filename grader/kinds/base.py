@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 import msgspec
 
+from grader.encoding import to_text
 from grader.errors import GraderError, NoIsolation, SpecError, Unreadable
 from grader.result import Check, Result, Status
 
@@ -38,14 +39,21 @@ class Answer(msgspec.Struct, frozen=True):
             raise GraderError(f"Cannot read {path}: {error.strerror}.") from error
 
     @property
+    def is_blank(self) -> bool:
+        """Whether it holds only white space, after the byte order mark of any encoding."""
+        return not self.data.lstrip(b"\xef\xbb\xbf\xfe\xff").strip(b" \t\r\n\f\v\0")
+
+    @property
     def text(self) -> str:
-        """The answer with any BOM dropped and every line ending made a newline."""
-        try:
-            text = self.data.decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            line = self.data.count(b"\n", 0, error.start) + 1
-            raise Unreadable(f"Line {line} is not UTF-8 text. Save it as plain text in UTF-8.") from error
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        """The answer as plain text. Raises Unreadable for a document, a picture or the like."""
+        text = to_text(self.data)
+        if text.startswith("{\\rtf"):
+            raise Unreadable(
+                "This is rich text (RTF). Save it as plain text: in TextEdit, Format > Make Plain Text."
+            )
+        if "\0" in text or text.startswith("%PDF-"):
+            raise Unreadable("This is not a plain text file. Save it as plain text, in UTF-8.")
+        return text
 
 
 class Context(msgspec.Struct, frozen=True):
