@@ -101,6 +101,8 @@ class Point(Spec, frozen=True):
 class Text(Problem, frozen=True, kw_only=True):
     rubric: list[Point]
 
+    written_as = "prose"
+
     def faults(self) -> Iterator[Fault]:
         if not self.rubric:
             yield ("rubric",), "give at least one `- claim:`."
