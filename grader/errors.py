@@ -5,6 +5,13 @@ class Unreadable(Exception):
     """The student's answer cannot be read. The message says what to type; the status is `invalid`."""
 
 
+class Faulty(Unreadable):
+    """The answer was read, and has a fault that stops it being marked, such as a syntax error.
+
+    The status is `invalid` too, but in a batch it stays a zero, since a person could add nothing.
+    """
+
+
 class GraderError(Exception):
     """Grading cannot start. The message names the cause and the fix; the command exits 2."""
 

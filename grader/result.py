@@ -34,6 +34,7 @@ class Check(msgspec.Struct, frozen=True, omit_defaults=True):
     message: str
     detail: str = ""  # shown as it is, in a fixed-width font: a quotation, a traceback, a test's source
     line: int | None = None  # the line of the answer that this is about, from 1
+    faulty: bool = False  # as in a Result
 
 
 class Result(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -51,3 +52,4 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     isolation: str = ""  # how student code was confined
     timed_out: bool = False  # a clock decided part of this, so a quieter machine might decide otherwise
     provisional: bool = False  # the model or judge could not be had, so grading again later may settle it
+    faulty: bool = False  # under `invalid`: it was read and its fault is shown, so nobody need look

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
 
 from grader.encoding import to_text
-from grader.errors import GraderError, NoIsolation, SpecError, Unreadable
+from grader.errors import Faulty, GraderError, NoIsolation, SpecError, Unreadable
 from grader.result import Check, Result, Status
 
 MAX_ANSWER_BYTES = 50_000_000  # a notebook full of plots; each kind sets a tighter limit on what it reads
@@ -18,6 +18,8 @@ Fault = tuple[Key, str]  # a place, and what is wrong there with its fix
 Points = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 # Text as a student would type it. A YAML list counts too: [[1, 2], [3, 4]] needs no quotes.
 Typed = Annotated[str, msgspec.Meta(title="typed")]
+# How an answer is written: it decides the box to type in, and where the answer ends among others in a file.
+Writing = Literal["value", "choice", "formula", "prose", "steps", "code", "parts"]
 
 
 class Answer(msgspec.Struct, frozen=True):
@@ -84,6 +86,7 @@ class Problem(Spec, frozen=True, kw_only=True):
     """The keys of every problem. A kind adds its own, and `grade`."""
 
     suffix: ClassVar[str] = ".txt"  # of a file that holds an answer
+    written_as: ClassVar[Writing] = "value"
 
     id: Annotated[str, msgspec.Meta(pattern=ID_PATTERN)]
     kind: str
@@ -109,7 +112,7 @@ class Problem(Spec, frozen=True, kw_only=True):
         try:
             return self.released(self.grade(answer, context))
         except Unreadable as error:
-            return self.verdict(Status.INVALID, str(error))
+            return self.verdict(Status.INVALID, str(error), faulty=isinstance(error, Faulty))
         except NoIsolation:
             raise
         except SpecError as error:
@@ -141,6 +144,10 @@ class Problem(Spec, frozen=True, kw_only=True):
     def named_parts(self) -> dict[str, "Problem"]:
         """Empty unless it is answered in parts."""
         return {}
+
+    def defines(self) -> list[str]:
+        """The names by which a script shows that it answers this problem."""
+        return []
 
     def claims(self) -> list[tuple[str, str]]:
         """What a person marks against: each claim of a rubric, after the name of the check that it counts for."""

@@ -1,9 +1,10 @@
 """A derivation or proof, checked line by line."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from grader.errors import SpecError, Unreadable
-from grader.kinds.base import Answer, Context, Fault
+from grader.kinds.base import Answer, Context, Fault, Writing
 from grader.kinds.derivation_spec import DerivationSpec, SpecReader
 from grader.kinds.symbols import symbol_faults
 from grader.maths.proof.plan import PlanError
@@ -15,6 +16,8 @@ MAX_LINE_LENGTH = 3_000
 
 
 class Derivation(DerivationSpec, frozen=True, kw_only=True):
+    written_as: ClassVar[Writing] = "steps"
+
     def how_to_answer(self) -> str:
         return "Write one step a line, in plain text, Unicode or LaTeX, with any sentences that you need."
 
