@@ -1,15 +1,22 @@
-"""Writes every report. None is replaced until all are written, so a full disk leaves the old ones whole."""
+"""Writes every report into the output folder.
 
+None is replaced until all are written, so a full disk leaves the old ones whole. A file is replaced or
+removed only while it holds just what a run wrote: anything else is somebody's work, and is kept.
+"""
+
+import hashlib
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from itertools import count
 from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
 
 from grader.batch.decisions import decided
 from grader.batch.store import Store
 from grader.errors import GraderError
-from grader.reports import feedback, tables
+from grader.reports import canvas, feedback, moodle, tables
 from grader.reports.gradebook import Gradebook
 from grader.reports.junit import junit
 from grader.reports.overview import Overview
@@ -17,57 +24,53 @@ from grader.reports.page import page
 from grader.reports.summary import step_summary
 
 
-def publish(book: Gradebook, store: Store) -> Overview:
-    """Apply people's decisions to the grader's marks, and write the reports of the outcome."""
+class Published(msgspec.Struct, frozen=True):
+    overview: Overview
+    remarks: dict[str, list[str]]  # what the teacher must be told about the files, by heading
+
+
+def record(book: Gradebook, store: Store) -> Gradebook:
+    """Store a run's gradebook. What an earlier run was told about the platform holds until it is changed."""
+    earlier = store.gradebook()
+    if earlier:
+        book = replace(book, out_of=book.out_of or earlier.out_of)
+        if book.layout == moodle.LAYOUT:
+            book = replace(book, worksheet=book.worksheet or earlier.worksheet)
+    store.save_gradebook(book)
+    return book
+
+
+def publish(book: Gradebook, store: Store) -> Published:
+    """Apply people's decisions to the marks and write the reports. Raises GraderError if it cannot write."""
     overview = Overview(decided(book, store.decisions()))
-    out, staging = str(store.folder), str(store.folder / ".staging")
-    shutil.rmtree(staging, ignore_errors=True)
+    folder = _ReportFolder(store)
     try:
-        for folder in (out, staging):
-            os.makedirs(f"{folder}/{feedback.FOLDER}", exist_ok=True)
-        ours = store.reports()
-        names, staged = _stage(overview, out, staging, ours)
-        for name in names - ours:
-            _set_aside(f"{out}/{name}")
-        if names - ours:
-            store.save_reports(names | ours)
-        for name in ours - names:
-            Path(out, name).unlink(missing_ok=True)
-        for name in staged:
-            os.replace(f"{staging}/{name}", f"{out}/{name}")
-        if ours - names:
-            store.save_reports(names)
+        folder.prepare()
+        for name, row in zip(overview.feedback_files, overview.book.rows, strict=True):
+            folder.stage_letter(name, overview.letter(row).encode())
+        for name, pieces in _class_reports(overview):
+            folder.stage(name, pieces)
+        folder.commit()
     except OSError as error:
         advice = "Every result is stored, and the same command carries on."
-        raise GraderError(f"Cannot write the reports in {out}: {error.strerror}. {advice}") from error
+        raise GraderError(
+            f"Cannot write the reports in {store.folder}: {error.strerror}. {advice}"
+        ) from error
     finally:
-        shutil.rmtree(staging, ignore_errors=True)
-    return overview
-
-
-def _stage(overview: Overview, out: str, staging: str, ours: set[str]) -> tuple[set[str], list[str]]:
-    """The name of every report, and of those that had to be written."""
-    names, staged = set(), []
-    for name, row in zip(overview.feedback_files, overview.book.rows, strict=True):
-        names.add(name)
-        data = overview.letter(row).encode()
-        if name not in ours or not _holds(f"{out}/{name}", data):  # reading is far cheaper than replacing
-            with open(f"{staging}/{name}", "wb") as letter:
-                letter.write(data)
-            staged.append(name)
-    for name, pieces in _class_reports(overview):
-        with open(f"{staging}/{name}", "w", encoding="utf-8", newline="") as file:
-            file.writelines(pieces)
-        names.add(name)
-        staged.append(name)
-    return names, staged
+        shutil.rmtree(folder.staging, ignore_errors=True)
+    remarks = {
+        "Your own changes are kept": folder.kept,
+        "Not in canvas.csv": canvas.left_out(overview.book),
+        "Not in moodle.csv": moodle.left_out(overview.book),
+    }
+    return Published(overview, {heading: lines for heading, lines in remarks.items() if lines})
 
 
 def _class_reports(overview: Overview) -> Iterator[tuple[str, Iterable[str]]]:
     book = overview.book
-    yield "canvas.csv", tables.canvas(book)
-    if book.layout == "Moodle":
-        yield "moodle.csv", tables.moodle(book)
+    yield "canvas.csv", canvas.gradebook(book)
+    if book.worksheet:
+        yield "moodle.csv", moodle.filled_in(book)
     yield "not-graded.csv", tables.not_graded(book)
     yield "junit.xml", junit(overview)
     yield "summary.md", step_summary(overview)
@@ -76,15 +79,70 @@ def _class_reports(overview: Overview) -> Iterator[tuple[str, Iterable[str]]]:
     yield "results.jsonl", tables.results(book)
 
 
-def _holds(path: str, data: bytes) -> bool:
-    try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read(len(data) + 1) == data
-    except FileNotFoundError:
-        return False
+class _ReportFolder:
+    """Paths are strings here: with a file for each student, pathlib would be felt in a large class."""
 
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.out = str(store.folder)
+        self.staging = str(store.folder / ".staging")
+        self.before = store.reports()  # the digest of what was last written, by name
+        self.now: dict[str, str] = {}
+        self.staged: list[str] = []
+        self.kept: list[str] = []  # a sentence for each file that holds somebody's work
 
-def _set_aside(path: str) -> None:
-    """A file of a report's name that no run wrote is somebody's work."""
-    if os.path.lexists(path):
-        os.rename(path, next(old for n in count(1) if not os.path.lexists(old := f"{path}.old{n}")))
+    def prepare(self) -> None:
+        shutil.rmtree(self.staging, ignore_errors=True)
+        for folder in (self.out, self.staging):
+            os.makedirs(f"{folder}/{feedback.FOLDER}", exist_ok=True)
+
+    def stage(self, name: str, pieces: Iterable[str]) -> None:
+        path = f"{self.staging}/{name}"
+        with open(path, "w", encoding="utf-8", newline="") as file:
+            file.writelines(pieces)
+        with open(path, "rb") as written:
+            self.now[name] = hashlib.file_digest(written, "sha256").hexdigest()
+        self.staged.append(name)
+
+    def stage_letter(self, name: str, data: bytes) -> None:
+        """With nothing new to tell a student, their file stays, with whatever a teacher has added to it."""
+        self.now[name] = hashlib.sha256(data).hexdigest()
+        if self.now[name] == self.before.get(name) and (found := self._digest_on_disk(name)):
+            if found != self.now[name]:
+                self.kept.append(f"{name} stays as you edited it, since its marks have not changed.")
+            return
+        with open(f"{self.staging}/{name}", "wb") as file:
+            file.write(data)
+        self.staged.append(name)
+
+    def commit(self) -> None:
+        dropped = sorted(self.before.keys() - self.now.keys())
+        if self.now.keys() - self.before.keys():  # so that a run killed below leaves no file unaccounted for
+            self.store.save_reports(self.now | self.before)
+        for name in self.staged + dropped:
+            self._keep_if_changed(name)
+        for name in dropped:
+            Path(self.out, name).unlink(missing_ok=True)
+        for name in self.staged:
+            os.replace(f"{self.staging}/{name}", f"{self.out}/{name}")
+        if self.now != self.before:
+            self.store.save_reports(self.now)
+
+    def _keep_if_changed(self, name: str) -> None:
+        if self._digest_on_disk(name) in (None, self.before.get(name), self.now.get(name)):
+            return
+        copy = 1
+        while os.path.lexists(f"{self.out}/{name}.old{copy}"):
+            copy += 1
+        os.rename(f"{self.out}/{name}", f"{self.out}/{name}.old{copy}")
+        self.kept.append(f"{name} may hold your own work, so it was renamed to {name}.old{copy}.")
+
+    def _digest_on_disk(self, name: str) -> str | None:
+        """None if there is no such file."""
+        try:
+            with open(f"{self.out}/{name}", "rb", buffering=0) as file:
+                return hashlib.sha256(file.read()).hexdigest()
+        except FileNotFoundError:
+            return None
+        except (IsADirectoryError, PermissionError):
+            return "unreadable"  # equal to no digest, so it is kept

@@ -12,17 +12,18 @@ import click
 from msgspec.structs import replace
 
 from grader.bank import load_bank
-from grader.batch.publish import publish
+from grader.batch.publish import publish, record
 from grader.batch.run import Batch, Options
 from grader.batch.store import open_store
 from grader.cli import options
 from grader.errors import GraderError
-from grader.reports import summary, tables
-from grader.reports.gradebook import Row
+from grader.reports import moodle, summary
 from grader.reports.overview import Overview
 from grader.reports.terminal import fancy, paint, render
 from grader.reports.text import count, marks, printable
 from grader.result import Status
+
+_STUDENTS_NAMED = 10  # of those who are below --fail-under
 
 
 @click.command()
@@ -47,6 +48,12 @@ from grader.result import Status
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Moodle's grading worksheet, to fill in as moodle.csv.",
 )
+@click.option(
+    "--out-of",
+    type=click.FloatRange(0, 1_000_000, min_open=True),
+    metavar="POINTS",
+    help="Put points out of this in canvas.csv. Default: percentages.",
+)
 @click.option("--regrade", is_flag=True, help="Grade everything again. People's decisions are kept.")
 @options.problems
 @options.seed
@@ -57,6 +64,7 @@ def command(
     fail_under: float | None,
     title: str | None,
     worksheet: Path | None,
+    out_of: float | None,
     problems: Path | None,
     **how: Any,
 ) -> None:
@@ -74,28 +82,25 @@ def command(
         signal.signal(stop, signal.default_int_handler)
     if fail_under is not None:  # or leaving a problem out would raise the total
         how["only"] = how["only"] or ("*",)
-    sheet = tables.read_worksheet(worksheet) if worksheet else []
+    sheet = moodle.read_worksheet(worksheet) if worksheet else []
     try:
         batch = Batch(folder, out, load_bank(problems), Options(**how))
-        if sheet and batch.collection.layout != "Moodle":
+        if sheet and batch.collection.layout != moodle.LAYOUT:
             raise GraderError(f"--worksheet is for a Moodle download, and {folder} is not one.")
         with open_store(out, options.warn) as store:
             book = batch.run(store, _Progress())
-            if not sheet and book.layout == "Moodle" and (earlier := store.gradebook()):
-                sheet = earlier.worksheet  # or a rerun would quietly go back to unscaled points
-            book = replace(book, title=title or book.title, worksheet=sheet)
-            store.save_gradebook(book)
-            overview = publish(book, store)
+            book = replace(book, title=title or book.title, worksheet=sheet, out_of=out_of)
+            published = publish(record(book, store), store)
     except KeyboardInterrupt:
         options.warn("Stopped. What was graded is stored, and the same command carries on.")
         sys.exit(130)
-    _report(overview, out)
+    _report(published.overview, published.remarks, out)
     took = f"{batch.graded:,} graded and {batch.reused:,} unchanged, in {time.perf_counter() - started:.1f} s"
     click.echo(printable(f"\nDistinct answers: {took}. Start with {out / 'report.html'}."))
     if step := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(step, "ab") as file:
             file.write((out / "summary.md").read_bytes())
-    sys.exit(_exit_code(overview, fail_under))
+    sys.exit(_exit_code(published.overview, fail_under))
 
 
 class _Progress:
@@ -114,7 +119,7 @@ class _Progress:
             click.echo(f"Graded {done:,} of {total:,}.", err=True)
 
 
-def _report(overview: Overview, out: Path) -> None:
+def _report(overview: Overview, remarks: dict[str, list[str]], out: Path) -> None:
     book = overview.book
     if len(book.rows) == 1:
         for column, mark in zip(book.columns, book.rows[0].marks, strict=True):
@@ -122,14 +127,9 @@ def _report(overview: Overview, out: Path) -> None:
     head, *rows = summary.aligned(summary.table(overview))
     click.echo(f"{paint(printable(book.title), bold=True)}: {summary.headline(overview)}\n")
     click.echo("\n".join(f"  {line}" for line in [paint(head, dim=True), *rows]))
-    absent = tables.not_in_worksheet(book)
-    waiting = overview.statuses[Status.REVIEW]
-    sections = {
-        "Not graded": summary.notices(overview),
-        "Not in the worksheet, so not in moodle.csv": absent,
-        "Errors": summary.faults(overview),
-        "Under review": [f"{count(waiting, 'answer')}. Decide with: grade review {out}"] * bool(waiting),
-    }
+    sections = {"Not graded": summary.notices(overview), **remarks, "Errors": summary.faults(overview)}
+    if waiting := overview.statuses[Status.REVIEW]:
+        sections["Under review"] = [f"{count(waiting, 'answer')}. Decide with: grade review {out}"]
     for heading, lines in sections.items():
         if lines:
             click.echo(
@@ -143,12 +143,10 @@ def _exit_code(overview: Overview, fail_under: float | None) -> int:
     book = overview.book
     needed = round((fail_under or 0) / 100 * book.points, 4)
     short = [row for row in book.rows if row.certain < needed]
-    failed = [row for row in short if _at_best(row) < needed]
-    for row in (failed or short)[:10]:
+    failed = [row for row in short if row.at_best < needed]
+    for row in (failed or short)[:_STUDENTS_NAMED]:
         state = "is below" if failed else "needs a review to reach"
         options.warn(f"{row.student.key}: {marks(row.certain, book.points)} {state} {fail_under:g}%.")
-    return 1 if failed else 3 if short else 0
-
-
-def _at_best(row: Row) -> float:
-    return round(sum(m.result.score if m.result.status.final else m.result.max_score for m in row.marks), 4)
+    if failed:
+        return 1
+    return 3 if short else 0

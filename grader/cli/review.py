@@ -46,7 +46,10 @@ def command(
             _unset(store, book, *unset)
         else:
             _walk(store, decisions.decided(book, store.decisions()))
-        left = publish(book, store).statuses[Status.REVIEW]
+        published = publish(book, store)
+    for heading, lines in published.remarks.items():
+        click.echo(printable("\n  ".join([heading, *lines])))
+    left = published.overview.statuses[Status.REVIEW]
     click.echo(f"The reports in {folder} are up to date. Under review: {count(left, 'answer')}.")
 
 
@@ -60,13 +63,11 @@ def _override(store: Store, book: Gradebook, who: str, id: str, typed: str, comm
 
 
 def _unset(store: Store, book: Gradebook, who: str, id: str) -> None:
-    student, mark = decisions.find(book, who, id)
-    if store.undo(mark.result.problem, mark.digest, student):
-        click.echo(printable(f"Took back the mark set for {student}."))
-    elif store.undo(mark.result.problem, mark.digest, ""):
+    taken = decisions.take_back(store, book, who, id)
+    if taken.student == decisions.EVERYONE:
         click.echo("Took back the decision, for everyone who gave that answer.")
     else:
-        raise GraderError(f"Nobody has decided {student}'s mark for {mark.result.problem}.")
+        click.echo(printable(f"Took back the mark set for {taken.student}."))
 
 
 def _walk(store: Store, book: Gradebook) -> None:
@@ -84,7 +85,8 @@ def _walk(store: Store, book: Gradebook) -> None:
                 )
             )
             if mark.question != asked:
-                click.echo(f"\n{markdown(asked := mark.question)}")
+                asked = mark.question
+                click.echo(f"\n{markdown(asked)}")
             quoted = "\n".join(f"  > {line}" for line in wrap(mark.answer or mark.source, 0).split("\n"))
             click.echo(f"\n{paint(quoted, 'cyan')}\n\n{render(mark.result, titles[mark.result.problem])}\n")
             at = max(at + _decide(store, mark), 0)
@@ -94,12 +96,16 @@ def _walk(store: Store, book: Gradebook) -> None:
 
 def _decide(store: Store, mark: Mark) -> int:
     """Ask until there is a key that moves on, and say which way. Quitting raises EOFError."""
-    most, suggested, comment = mark.result.max_score, mark.result.suggested_score, ""
-    scores = {"f": most, "h": most / 2, "z": 0.0} | ({} if suggested is None else {"a": suggested})
-    accept = f"[a]ccept {number(suggested)}  " * (suggested is not None)
+    most = mark.result.max_score
+    scores = {"f": most, "h": most / 2, "z": 0.0}
+    accept = comment = ""
+    if (suggested := mark.result.suggested_score) is not None:
+        scores["a"] = suggested
+        accept = f"[a]ccept {number(suggested)}  "
     while True:
         click.echo(f"{accept}[f]ull  [h]alf  [z]ero  [s]core  [c]omment  [n]ext  [b]ack  [q]uit ", nl=False)
-        click.echo(printable(key := _key()))
+        key = _key()
+        click.echo(printable(key))
         if key == "q":
             raise EOFError
         if key in ("n", "b"):

@@ -8,6 +8,10 @@ from grader.reports.text import marks, printable
 from grader.result import Result, Status
 
 FOLDER = "feedback"
+# A character or a first character that some file system refuses, or a name that Windows keeps for a device.
+_UNSAFE = re.compile(r"[^\w.@ -]|^[. -]|^(?i:con|prn|aux|nul|com\d|lpt\d)$")
+_LONGEST_NAME = 50
+_DIGEST_LENGTH = 10
 
 
 def file_names(students: list[str]) -> list[str]:
@@ -17,9 +21,9 @@ def file_names(students: list[str]) -> list[str]:
         alike[student.casefold()].append(student)
 
     def name(student: str) -> str:
-        safe = re.sub(r"[^\w.@ -]|^[. -]|^(?i:con|prn|aux|nul|com\d|lpt\d)$", "_", student)[:50]
+        safe = _UNSAFE.sub("_", student)[:_LONGEST_NAME]
         if safe != student or len(alike[student.casefold()]) > 1:
-            safe += "-" + hashlib.sha256(student.encode()).hexdigest()[:10]
+            safe += "-" + hashlib.sha256(student.encode()).hexdigest()[:_DIGEST_LENGTH]
         return f"{FOLDER}/{safe}.txt"
 
     return [name(student) for student in students]
@@ -28,14 +32,15 @@ def file_names(students: list[str]) -> list[str]:
 def verdict(result: Result) -> str:
     if result.status.final:
         return f"{result.status}, {marks(result.score, result.max_score)}"
-    return "not marked yet: " + (
-        "a person will decide" if result.status is Status.REVIEW else "the grader failed"
-    )
+    if result.status is Status.REVIEW:
+        return "not marked yet: a person will decide"
+    return "not marked yet: the grader failed"
 
 
 def in_words(result: Result) -> str:
     """Everything in a Result but its verdict, as inert text."""
-    lines = [f"Read as: {result.read_as}"] * bool(result.read_as) + [result.feedback]
+    lines = [f"Read as: {result.read_as}"] if result.read_as else []
+    lines.append(result.feedback)
     for check in result.checks:
         score = f" {marks(check.score, check.max_score)}" if check.max_score and check.status.final else ""
         lines.append(f"- {check.name} [{check.status}{score}]")

@@ -37,6 +37,12 @@ class Row(msgspec.Struct, dict=True):
     def certain(self) -> float:
         return round(sum(mark.result.score for mark in self.marks), 4)
 
+    @property
+    def at_best(self) -> float:
+        """The total if every unsettled answer were given full marks."""
+        results = [mark.result for mark in self.marks]
+        return round(sum(each.score if each.status.final else each.max_score for each in results), 4)
+
     @cached_property
     def total(self) -> float | None:
         """None while any mark waits for a person or a fix, so that no export can pass it off as final."""
@@ -58,6 +64,7 @@ class Gradebook(msgspec.Struct, frozen=True):
     rows: list[Row]
     notices: list[Notice]
     worksheet: list[list[str]] = []  # the teacher's Moodle worksheet, as downloaded
+    out_of: float | None = None  # what the teacher says that the assignment is worth in Canvas
 
     @property
     def points(self) -> float:

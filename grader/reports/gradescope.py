@@ -12,7 +12,8 @@ def results(book: Gradebook) -> dict[str, Any]:
     (row,) = book.rows
     tests: list[dict[str, Any]] = []
     for column, mark in zip(book.columns, row.marks, strict=True):
-        result, name = mark.result, f"{column.id}: {column.title}"
+        result = mark.result
+        name = f"{column.id}: {column.title}"
         if result.status.final:
             status = "passed" if result.status is Status.CORRECT else "failed"
             scored = {"name": name, "score": result.score, "max_score": result.max_score, "status": status}
@@ -28,6 +29,8 @@ def results(book: Gradebook) -> dict[str, Any]:
     return {
         "score": sum(test.get("score", 0) for test in tests),
         "output": printable("\n".join(lines)),
-        **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
         "tests": tests,
     }

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 from grader import GraderError
-from grader.reports.tables import read_worksheet
+from grader.reports.moodle import read_worksheet
 
 NASTY = [
     "=1+1",
@@ -35,8 +35,7 @@ def test_canvas_gradebook_and_junit(course):
     assert course.read("canvas.csv").splitlines() == [
         "Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (42)",
         "Points Possible,,,,,2",
-        "one,11,,,,1",
-        "two,12,,,,",
+        "one,11,,,,50%",
     ]
     assert [(r["hw-1"], r["total"], r["late"]) for r in course.table("grades.csv")] == [
         ("1", "1", "late"),
@@ -55,8 +54,8 @@ def test_canvas_gradebook_and_junit(course):
 
 @pytest.mark.parametrize("delimiter", ",;")
 def test_the_moodle_worksheet_is_filled_in_on_its_own_scale(course, delimiter):
-    course.write({f"S_{id}_assignsubmission_file/hw-1.txt": "0.8" for id in (1, 2, 3)})
-    course.write({"S_2_assignsubmission_file/hw-2.pdf": "%PDF"})
+    course.write({f"{who}_assignsubmission_file/hw-1.txt": "0.8" for who in ("One_1", "Two_2", "Three_3")})
+    course.write({"Two_2_assignsubmission_file/hw-2.pdf": "%PDF"})
     course.write({"sheet.csv": WORKSHEET.replace(",", delimiter)}, course.root)
     done = course.grade("--only", "hw-[12]", "--worksheet", "sheet.csv")
     assert [(r["Full name"], r["Grade"], r["Last modified (grade)"]) for r in course.table("moodle.csv")] == [
@@ -64,8 +63,8 @@ def test_the_moodle_worksheet_is_filled_in_on_its_own_scale(course, delimiter):
         ("Two", "", "-"),
         ("Nine", "", "-"),
     ]
-    assert "not in moodle.csv\n  S_3" in done.stdout
-    course.review("--set", "S_2", "hw-2", "0,5")
+    assert "Not in moodle.csv\n  Three" in done.stdout
+    course.review("--set", "Two", "hw-2", "0,5")
     assert course.table("moodle.csv")[1]["Grade"] == "75"
     course.grade("--only", "hw-[12]")  # the worksheet is kept
     assert course.table("moodle.csv")[1]["Grade"] == "75"
@@ -87,7 +86,7 @@ def test_an_error_is_no_mark_fails_the_run_and_is_graded_again(course):
     course.grade(exits=2)
     (row,) = course.table("grades.csv")
     assert (row["hw-1"], row["hw-C3"], row["total"]) == ("1", "error", "")
-    assert course.table("canvas.csv")[1]["week1"] == ""
+    assert [row["Student"] for row in course.table("canvas.csv")] == ["Points Possible"]
     assert "1 graded and 1 unchanged" in course.grade(exits=2).stdout
 
 
@@ -185,3 +184,36 @@ def test_the_report_names_the_failed_check_and_no_problem_hides_the_total(course
     (row,) = course.table("grades.csv")
     assert (row["total (problem)"], row["total"]) == ("1", "2")
     assert "Doubles a negative number: " in course.read("report.html").partition("Find a student")[0]
+
+
+def test_canvas_gets_points_only_when_asked_and_then_on_every_later_run(course):
+    def grades():
+        return [row["week1"] for row in course.table("canvas.csv")]
+
+    course.write({"one_11_1_hw-1.txt": "0.8", "two_12_2_hw-1.pdf": "%PDF"})
+    assert "Not in canvas.csv" in course.grade("--only", "hw-[12]").stdout
+    assert grades() == ["2", "50%"]
+    course.grade("--only", "hw-[12]", "--out-of", 30)
+    assert grades() == ["30", "15"]
+    course.review("--set", "two", "hw-1", "0.5")
+    course.grade("--only", "hw-[12]")
+    assert grades() == ["30", "15", "7.5"]
+
+
+def test_a_teachers_edits_are_kept_and_named(course):
+    course.write({f"{who}/hw-1.txt": "0.8" for who in ("same", "changed", "gone", "untouched")})
+    course.grade("--only", "hw-1")
+    edited = ["feedback/same.txt", "feedback/changed.txt", "feedback/gone.txt", "grades.csv"]
+    course.write({name: f"my {name}" for name in edited}, course.out)
+    course.write({"changed/hw-1.txt": "0.1", "untouched/hw-1.txt": "0.1"})
+    shutil.rmtree(course.source / "gone")
+    said = course.grade("--only", "hw-1").stdout
+    assert all(name in said for name in edited)
+    assert course.read("feedback/same.txt") == "my feedback/same.txt"
+    assert {file.read_text() for file in course.out.rglob("*.old*")} == {f"my {name}" for name in edited[1:]}
+    assert "incorrect" in course.read("feedback/changed.txt")
+
+    course.write({"grades.csv": "mine again"}, course.out)
+    assert "feedback/same.txt.old1" in course.review("--set", "same", "hw-1", "0").stdout
+    assert course.read("feedback/same.txt.old1") == "my feedback/same.txt"
+    assert (course.read("grades.csv.old1"), course.read("grades.csv.old2")) == ("my grades.csv", "mine again")

@@ -23,7 +23,7 @@ def test_identical_answers_are_decided_once_and_reach_every_export(unsure):
     done = unsure.review(stdin="?\nc\nThe first counts.\na\nq\n")
     assert "Answer 1 of 2, from 2 students: a, b" in done.stdout and "A prompt." in done.stdout
     assert totals(unsure) == ["1", "1", "", "0"]
-    assert [row["week1"] for row in unsure.table("canvas.csv")[1:]] == ["1", "1", "", "0"]
+    assert [row["week1"] for row in unsure.table("canvas.csv")[1:]] == ["100%", "100%", "0%"]
     assert "The first counts." in unsure.read("feedback/b.txt")
     assert unsure.results()["a", "hw-1"]["decided"] and unsure.read("junit.xml").count("<skipped") == 1
     done = unsure.review(stdin="s\n7\ns\n0.25\n")
@@ -67,7 +67,40 @@ def test_a_store_of_version_1_opens_whole_and_a_newer_or_damaged_one_is_refused(
     course.review(stdin="z\n")
     assert totals(course) == ["0.5", "0", "1"] and "Half of it." in course.read("feedback/student-01.txt")
     with closing(sqlite3.connect(store)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 99")
     assert "newer eigengrade" in course.review(exits=2).stderr
     store.write_bytes(b"not a database" * 100)
     assert "is damaged" in course.review(exits=2).stderr
+
+
+def lapsed(course):
+    return [row["reason"] for row in course.table("not-graded.csv") if "is not used" in row["reason"]]
+
+
+def test_an_override_is_listed_while_its_student_or_problem_is_away(course):
+    course.write({"al/hw-1.txt": "0.1", "bo/hw-1.txt": "0.8"})
+    course.grade("--only", "hw-1")
+    course.review("--set", "al", "hw-1", "0.5", "--comment", "- see me")
+    assert "Marked by a person. - see me" in course.read("feedback/al.txt")
+    course.grade("--only", "hw-2")
+    (reason,) = lapsed(course)
+    assert "0.5/1 set for al on hw-1" in reason and "leaves that problem out" in reason
+    course.grade("--only", "hw-1")
+    assert (totals(course), lapsed(course)) == (["0.5", "1"], [])
+
+    (course.source / "al").rename(course.source / "alice")
+    assert "set for al" in course.grade("--only", "hw-1").stdout
+    (reason,) = lapsed(course)
+    assert "no student of that name" in reason and reason.endswith("- see me")
+    course.review("--unset", "AL", "HW-1")
+    assert (totals(course), lapsed(course)) == (["0", "1"], [])
+
+
+def test_an_override_is_listed_when_a_shared_decision_takes_its_place(unsure):
+    unsure.review(stdin="f\nq\n")
+    unsure.review("--set", "c", "hw-1", "0.5")
+    unsure.write({"c/hw-1 (1).txt": "0.1"})
+    unsure.grade("--only", "hw-1")
+    assert totals(unsure)[2] == "1" and len(lapsed(unsure)) == 1
+    unsure.review("--set", "c", "hw-1", "0.25")
+    assert lapsed(unsure) == []
