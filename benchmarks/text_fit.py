@@ -19,7 +19,7 @@ from text_score import by_answer, by_point, graded
 from grader.prose.head import Head, Heads
 from grader.prose.local import LocalJudge, Marker, Sentence
 from grader.prose.model import Array, Model
-from grader.prose.sentences import screen
+from grader.prose.screening import screen
 
 FOLDS = 5
 RIDGE = 3.0  # per feature

@@ -12,13 +12,13 @@ import numpy as np
 from text_data import DATA, Case, built_in
 
 from grader import grade
-from grader.prose.judge import Judge
+from grader.prose.criteria import ClaimJudge
 from grader.result import Result, Status
 
 Outcomes = Sequence[tuple[Case, Result]]
 
 
-def graded(cases: Sequence[Case], judge: Judge) -> list[tuple[Case, Result]]:
+def graded(cases: Sequence[Case], judge: ClaimJudge) -> list[tuple[Case, Result]]:
     judge.workers = 1
     with patch("grader.prose.assess.choose_judge", return_value=judge):
         outcomes = [(case, grade(case.problem, case.answer)) for case in cases]

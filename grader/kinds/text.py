@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from grader.errors import Unreadable
 from grader.kinds.base import Answer, Context, Fault, Problem, Spec
 from grader.kinds.text_formula import Formula
-from grader.prose.judge import Criterion, Finding, NoJudge
-from grader.prose.sentences import Screened, as_fact, describes_the_student, screen
+from grader.prose.criteria import Criterion, NoJudge, Ruling
+from grader.prose.screening import Screened, as_fact, describes_the_student, screen
 from grader.result import Check, Result, Status
 
 MAX_CHARACTERS = 20_000
@@ -65,35 +65,33 @@ class Point(Spec, frozen=True):
         if self.formula and (fault := self.formula.fault()):
             yield ("formula",), fault
 
-    def computed(self, finding: Finding, answer: Screened) -> Finding:
+    def computed(self, ruling: Ruling, answer: Screened) -> Ruling:
         """The judge cannot tell `y = x^2` from `y = x^3`, so computing overrules it."""
         results = list(self.formula.check(answer.sentences)) if self.formula else []
         right = next((result for result in results if result.holds), None)
-        if right and finding.misconception is None and right.sentence not in answer.doubtful:
-            sure = right.range_stated or finding.met
-            return Finding(True, sure, right.sentence, reason="" if sure else "Which values does x take?")
+        if right and ruling.misconception is None and right.sentence not in answer.doubtful:
+            sure = right.range_stated or ruling.met
+            return Ruling(True, sure, right.sentence, reason="" if sure else "Which values does x take?")
         if not results or right:
-            return finding
+            return ruling
         # Credit from another sentence may be for a second example, with the formula as a contrast,
         # and several formulas may be the pieces of one.
-        elsewhere = finding.met and finding.sure and all(finding.evidence != r.sentence for r in results)
+        elsewhere = ruling.met and ruling.sure and all(ruling.evidence != r.sentence for r in results)
         reason = "Worked out, your formula does not have the property asked for."
-        return Finding(False, len(results) == 1 and not elsewhere, results[0].sentence, reason=reason)
+        return Ruling(False, len(results) == 1 and not elsewhere, results[0].sentence, reason=reason)
 
-    def check(self, number: int, finding: Finding) -> Check:
+    def check(self, number: int, ruling: Ruling) -> Check:
         name, worth = self.name or f"Point {number}", self.points or 1.0
-        quote = (
-            finding.evidence if len(finding.evidence) <= _MAX_QUOTE else f"{finding.evidence[:_MAX_QUOTE]}…"
-        )
-        if finding.met and finding.sure:
+        quote = ruling.evidence if len(ruling.evidence) <= _MAX_QUOTE else f"{ruling.evidence[:_MAX_QUOTE]}…"
+        if ruling.met and ruling.sure:
             return Check(name, Status.CORRECT, worth, worth, "You made this point.", quote)
-        if not finding.sure:
-            lead = finding.reason or "It is not clear whether you made this point."
-        elif finding.misconception is not None:
-            lead = self.mistakes[finding.misconception].feedback or "This is a known mistake."
+        if not ruling.sure:
+            lead = ruling.reason or "It is not clear whether you made this point."
+        elif ruling.misconception is not None:
+            lead = self.mistakes[ruling.misconception].feedback or "This is a known mistake."
         else:
-            lead = finding.reason or "This point is missing."
-        status = Status.INCORRECT if finding.sure else Status.REVIEW
+            lead = ruling.reason or "This point is missing."
+        status = Status.INCORRECT if ruling.sure else Status.REVIEW
         nudge = self.nudge or "Which part of the question have you not yet answered outright?"
         return Check(name, status, 0.0, worth, f"{lead} {nudge}", quote)
 
@@ -128,8 +126,8 @@ class Text(Problem, frozen=True, kw_only=True):
 
         claims = [point.claim for point in self.rubric]
         screened = [screen(self.prompt, self._text(answer), claims) for answer in answers]
-        findings = assess(self.prompt, [point.criterion() for point in self.rubric], screened)
-        return [self._result(*pair) for pair in zip(screened, findings, strict=True)]
+        rulings = assess(self.prompt, [point.criterion() for point in self.rubric], screened)
+        return [self._result(*pair) for pair in zip(screened, rulings, strict=True)]
 
     def _text(self, answer: Answer) -> str:
         text = answer.text
@@ -142,21 +140,19 @@ class Text(Problem, frozen=True, kw_only=True):
             raise Unreadable(f"The grader reads only English. {self.how_to_answer()}")
         return text
 
-    def _result(self, answer: Screened, findings: list[Finding] | NoJudge) -> Result:
-        if isinstance(findings, NoJudge):
-            return self.verdict(Status.REVIEW, f"Not marked yet. {findings}", provisional=True)
-        pairs = [(p, p.computed(f, answer)) for p, f in zip(self.rubric, findings, strict=True)]
-        if all(finding.met and finding.sure for _, finding in pairs):
-            pairs = [(point, replace(finding, sure=not finding.narrow)) for point, finding in pairs]
-        checks = [point.check(number, finding) for number, (point, finding) in enumerate(pairs, 1)]
+    def _result(self, answer: Screened, rulings: list[Ruling] | NoJudge) -> Result:
+        if isinstance(rulings, NoJudge):
+            return self.verdict(Status.REVIEW, f"Not marked yet. {rulings}", provisional=True)
+        pairs = [(p, p.computed(f, answer)) for p, f in zip(self.rubric, rulings, strict=True)]
+        if all(ruling.met and ruling.sure for _, ruling in pairs):
+            pairs = [(point, replace(ruling, sure=not ruling.narrow)) for point, ruling in pairs]
+        checks = [point.check(number, ruling) for number, (point, ruling) in enumerate(pairs, 1)]
         made = sum(check.status is Status.CORRECT for check in checks)
         summary = f"You made {made} of {len(checks)} point{'s' * (len(checks) > 1)}."
         result = self.tally(checks, " ".join([summary, *answer.notes]))
         if result.status is not Status.REVIEW:
             return result
-        likely = sum(
-            check.max_score for check, (_, finding) in zip(checks, pairs, strict=True) if finding.met
-        )
+        likely = sum(check.max_score for check, (_, ruling) in zip(checks, pairs, strict=True) if ruling.met)
         suggested = round(self.points * likely / sum(check.max_score for check in checks), 4)
         feedback = (
             f"{result.feedback} The grader is unsure of the rest: say it more plainly, or a person decides."

@@ -1,4 +1,4 @@
-"""From written answers to findings: screen each answer, then put each criterion to the judge."""
+"""From written answers to rulings: screen each answer, then put each criterion to the judge."""
 
 import os
 from collections.abc import Sequence
@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from msgspec.structs import replace
 
-from grader.prose.judge import Criterion, Finding, Judge, NoJudge
-from grader.prose.sentences import Screened, words
+from grader.prose.criteria import ClaimJudge, Criterion, NoJudge, Ruling
+from grader.prose.screening import Screened, words
 
 
-def choose_judge() -> Judge:
+def choose_judge() -> ClaimJudge:
     """The local model, unless the instructor has named an address. Raises NoJudge."""
     if address := os.environ.get("GRADE_JUDGE_URL", "").strip():
         from grader.prose.remote import RemoteJudge
@@ -23,9 +23,9 @@ def choose_judge() -> Judge:
 
 def assess(
     question: str, criteria: Sequence[Criterion], answers: Sequence[Screened]
-) -> list[list[Finding] | NoJudge]:
-    """For each answer, a finding per criterion, or the reason why it could not be judged."""
-    nothing = [Finding(met=False, sure=True)] * len(criteria)
+) -> list[list[Ruling] | NoJudge]:
+    """For each answer, a ruling per criterion, or the reason why it could not be judged."""
+    nothing = [Ruling(met=False, sure=True)] * len(criteria)
     distinct = {answer.sentences: answer for answer in answers if answer.sentences}
     if not distinct:
         return [nothing for _ in answers]
@@ -33,7 +33,7 @@ def assess(
         judge = choose_judge()
     except NoJudge as error:
         return [error if answer.sentences else nothing for answer in answers]
-    found: dict[tuple[str, ...], list[Finding] | NoJudge] = {(): nothing}
+    found: dict[tuple[str, ...], list[Ruling] | NoJudge] = {(): nothing}
     pool = ThreadPoolExecutor(judge.workers)
     try:
         pending = {
@@ -50,11 +50,11 @@ def assess(
     return [found[answer.sentences] for answer in answers]
 
 
-def _decide(judge: Judge, question: str, criterion: Criterion, answer: Screened) -> Finding:
+def _decide(judge: ClaimJudge, question: str, criterion: Criterion, answer: Screened) -> Ruling:
     for example, met in criterion.examples:
         if words(example) == words(" ".join(answer.sentences)):
-            return Finding(met, sure=True)
-    finding = judge(question, criterion, answer.sentences)
-    if finding.met and (doubt := answer.doubtful.get(finding.evidence)):
-        return replace(finding, met=False, sure=False, reason=doubt)
-    return finding
+            return Ruling(met, sure=True)
+    ruling = judge(question, criterion, answer.sentences)
+    if ruling.met and (doubt := answer.doubtful.get(ruling.evidence)):
+        return replace(ruling, met=False, sure=False, reason=doubt)
+    return ruling

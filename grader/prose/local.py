@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grader.prose.criteria import Criterion, Ruling
 from grader.prose.head import Head, Heads, emphasis, entailment, features, shipped
-from grader.prose.judge import Criterion, Finding
 from grader.prose.model import Array, Model, Reading, load
-from grader.prose.sentences import NEGATION, content_words, words
+from grader.prose.screening import NEGATION, content_words, words
 from grader.prose.spelling import mend
 
 _PASSAGE_TOKENS = 160
@@ -51,7 +51,7 @@ class LocalJudge:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self.workers = min(cores, _MAX_WORKERS)
 
-    def __call__(self, question: str, criterion: Criterion, sentences: Sequence[str]) -> Finding:
+    def __call__(self, question: str, criterion: Criterion, sentences: Sequence[str]) -> Ruling:
         head = self.heads.phrased if len(criterion.claims) > 1 else self.heads.bare
         return _marker(self.model, head, question, criterion).decide(sentences)
 
@@ -66,7 +66,7 @@ class Marker:
         self.vocabulary = set(words(" ".join([question, *rubric])))
         self.examples = [(self.best(self.prepare([text])), met) for text, met in criterion.examples]
 
-    def decide(self, sentences: Sequence[str]) -> Finding:
+    def decide(self, sentences: Sequence[str]) -> Ruling:
         answer, (low, high) = self.prepare(sentences), self.head.band
         best = self.best(answer)
         score, evidence = best.score + self._correction(best), best.evidence
@@ -74,14 +74,14 @@ class Marker:
         if not (met and sure) and (named := _affirming(self.criterion.terms, answer)):
             met, sure, score, evidence = True, True, max(score, _HIGH_SCORE), named
         if met and self._retracted(evidence, answer):
-            return Finding(False, False, evidence.text, reason="Another sentence seems to contradict this.")
+            return Ruling(False, False, evidence.text, reason="Another sentence seems to contradict this.")
         for index, wrong in enumerate(self.criterion.misconceptions):
             match = self.anywhere(wrong, answer)
             if match.entailed > _PLAINLY and match.score > 0:
-                return Finding(False, not met or match.score > score + _CLOSE, match.evidence.text, index)
+                return Ruling(False, not met or match.score > score + _CLOSE, match.evidence.text, index)
             if met and match.score > score - _CLOSE and match.entailed > best.entailed:
                 sure = False
-        return Finding(met, sure, evidence.text if score > low else "", narrow=met and score < _FULL_MARKS)
+        return Ruling(met, sure, evidence.text if score > low else "", narrow=met and score < _FULL_MARKS)
 
     def prepare(self, sentences: Sequence[str]) -> list[Sentence]:
         prepared = []

@@ -13,7 +13,7 @@ from huggingface_hub import constants
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from grader.prose.judge import NoJudge
+from grader.prose.criteria import NoJudge
 
 NAME = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 REVISION = "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from grader.prose.judge import NoJudge
+from grader.prose.criteria import NoJudge
 
 
 @pytest.fixture(autouse=True)
@@ -33,6 +33,13 @@ class Handler(BaseHTTPRequestHandler):
         reply = self.server.reply(json.loads(body["messages"][-1]["content"]))
         if reply is None:
             self.server.finished.wait(60)
+        elif isinstance(reply, tuple):
+            status, headers, content = reply
+            self.send_response(status)
+            for name, value in headers.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(json.dumps(content).encode())
         elif isinstance(reply, int):
             self.send_error(reply)
         else:
@@ -49,7 +56,10 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def chat(monkeypatch):
-    """A chat server on loopback, set as the judge. `reply(task)` gives content, raw bytes, a code or silence."""
+    """A chat server on loopback, set as the judge.
+
+    `reply(task)` gives content, raw bytes, a status, a status with headers and JSON, or None for silence.
+    """
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.requests, server.finished = [], threading.Event()
     server.reply = lambda task: {"sentence": 1, "verdict": "met"}

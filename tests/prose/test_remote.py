@@ -6,7 +6,7 @@ from grader import grade
 from grader.errors import SpecError
 from grader.grading import grade_many
 from grader.kinds.base import Answer, Context
-from grader.prose.judge import Finding
+from grader.prose.criteria import Ruling
 
 RUBRIC = """
 points: 4
@@ -169,7 +169,7 @@ def test_a_claim_about_the_student_is_read_as_its_fact(make_problem, chat):
 @pytest.mark.parametrize(("other_met", "status", "score"), [(True, "review", 1), (False, "partial", 3)])
 def test_a_narrow_point_cannot_complete_full_marks(problem, monkeypatch, other_met, status, score):
     def judge(question, criterion, sentences):
-        return Finding(True, True, narrow=True) if "Ice" in criterion.claims[0] else Finding(other_met, True)
+        return Ruling(True, True, narrow=True) if "Ice" in criterion.claims[0] else Ruling(other_met, True)
 
     judge.workers = 1
     monkeypatch.setattr("grader.prose.assess.choose_judge", lambda: judge)

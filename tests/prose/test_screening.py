@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from grader.prose.sentences import screen, split
+from grader.prose.screening import screen, split
 from grader.prose.spelling import mend
 
 QUESTION = "Why does ice float on water? Explain your answer."

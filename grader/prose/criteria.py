@@ -17,7 +17,7 @@ class Criterion(msgspec.Struct, frozen=True):
     examples: tuple[tuple[str, bool], ...] = ()  # answers, and whether each meets it
 
 
-class Finding(msgspec.Struct, frozen=True):
+class Ruling(msgspec.Struct, frozen=True):
     met: bool  # only the best guess, unless `sure`
     sure: bool
     evidence: str = ""  # the student's own sentence
@@ -26,8 +26,8 @@ class Finding(msgspec.Struct, frozen=True):
     narrow: bool = False  # met surely enough for part marks, but not to complete full marks
 
 
-class Judge(Protocol):
+class ClaimJudge(Protocol):
     workers: int  # how many calls may run at once
 
-    def __call__(self, question: str, criterion: Criterion, sentences: Sequence[str]) -> Finding:
+    def __call__(self, question: str, criterion: Criterion, sentences: Sequence[str]) -> Ruling:
         """Decide one criterion for one answer, or raise NoJudge."""
