@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grader.english import NEGATION
 from grader.prose.criteria import Criterion, Ruling
 from grader.prose.head import Head, Heads, emphasis, entailment, features, shipped
 from grader.prose.model import Array, Model, Reading, load
-from grader.prose.screening import NEGATION, content_words, words
+from grader.prose.screening import content_words, words
 from grader.prose.spelling import mend
 
 _PASSAGE_TOKENS = 160
@@ -26,6 +27,7 @@ _HIGH_SCORE = 0.75
 _ENTAILED_BONUS = 0.5
 _CLOSE = 0.2  # a difference in score that settles little
 _TAKING_BACK = re.compile(r"(?:or|actually|alternatively|then again|no|wait)[ ,]", re.IGNORECASE)
+_DISMISSAL = re.compile(r"\b(?:no|none|useless|fails?)\b")
 _by_score = attrgetter("score")
 
 
@@ -187,6 +189,6 @@ def _affirming(terms: Sequence[str], answer: Sequence[Sentence]) -> Sentence | N
     named = re.compile(rf"(?<![\w-])(?:{spellings})(?:e?[sd])?(?!\w)")
     for sentence in answer:
         for statement in re.split(r";|\bbut\b", sentence.mended.casefold()):
-            if named.search(statement) and not NEGATION.search(statement):
+            if named.search(statement) and not (NEGATION.search(statement) or _DISMISSAL.search(statement)):
                 return sentence
     return None

@@ -13,9 +13,6 @@ of in on at to from by for with as into onto about over under between through al
 than then so because since if when while but and or nor not no only just also
 which what why how who where both each all"""
 FUNCTION_WORDS = frozenset(_JOINING.split())
-NEGATION = re.compile(
-    r"\b(?:no|not|never|neither|nor|none|cannot|useless|fails?|\w+n't|(?:do|does|is|wo|ca)nt)\b"
-)
 
 _BULLET = re.compile(r"^\s*(?:[-*•>#]+|\(?\d{1,2}[.)]|\(?[a-h]\))\s+")
 _BOUNDARY = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\beg\.)\s+", re.IGNORECASE)
