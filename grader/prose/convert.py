@@ -11,7 +11,11 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-_HEAD_SIZE = 64
+from grader.prose.model import HEAD_SIZE
+from grader.prose.runtime import LARGEST_INT8, PROBE_WIDTH, ZERO_POINT
+
+_MAX_INLINE_BYTES = 1024  # larger constants go to the weights file
+_PAGE_BYTES = 4096
 _EPSILON = 1e-7
 _CONTRIB = {"FusedMatMul", "Gelu", "MatMulIntegerToFloat"}
 
@@ -36,8 +40,27 @@ def convert(source: Path, target: Path, layers: tuple[int, ...]) -> None:
     ]
     results = [info(name, TensorProto.FLOAT, None) for name in outputs]
     body = helper.make_graph(graph.nodes, "deberta", inputs, results, graph.constants)
+    onnx.save(_model(body), target / "network.onnx")
+
+
+def overflow_probe() -> onnx.ModelProto:
+    """The product in `dense8` with the largest weights. It is shipped ready, as onnx is slow to import."""
+    constants = {
+        "weights": np.full((PROBE_WIDTH, 1), LARGEST_INT8, np.int8),
+        "one": np.ones((), np.float32),
+        "zero": np.array(ZERO_POINT, np.uint8),
+    }
+    operands = ["bytes", "weights", "one", "one", "zero"]
+    product = helper.make_node("MatMulIntegerToFloat", operands, ["sums"], domain="com.microsoft")
+    inputs = [helper.make_tensor_value_info("bytes", TensorProto.UINT8, ["rows", PROBE_WIDTH])]
+    results = [helper.make_tensor_value_info("sums", TensorProto.FLOAT, None)]
+    tensors = [numpy_helper.from_array(value, name) for name, value in constants.items()]
+    return _model(helper.make_graph([product], "overflow", inputs, results, tensors))
+
+
+def _model(body: onnx.GraphProto) -> onnx.ModelProto:
     opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
-    onnx.save(helper.make_model(body, ir_version=9, opset_imports=opsets), target / "network.onnx")
+    return helper.make_model(body, ir_version=9, opset_imports=opsets)
 
 
 class _Graph:
@@ -62,8 +85,8 @@ class _Graph:
 
     def constant(self, value: Any) -> str:
         tensor = numpy_helper.from_array(np.asarray(value), f"c{len(self.constants)}")
-        if (length := len(tensor.raw_data)) > 1024:
-            self.blob.write(bytes(-self.blob.tell() % 4096))  # aligned, so that it can be mapped
+        if (length := len(tensor.raw_data)) > _MAX_INLINE_BYTES:
+            self.blob.write(bytes(-self.blob.tell() % _PAGE_BYTES))  # aligned, so that it can be mapped
             place = {"location": "weights.bin", "offset": self.blob.tell(), "length": length}
             self.blob.write(tensor.raw_data)
             tensor = TensorProto(name=tensor.name, dims=tensor.dims, data_type=tensor.data_type)
@@ -75,7 +98,8 @@ class _Graph:
 
     def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
         names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
-        output, domain = f"n{len(self.nodes)}", "com.microsoft" if kind in _CONTRIB else None
+        output = f"n{len(self.nodes)}"
+        domain = "com.microsoft" if kind in _CONTRIB else None
         self.nodes.append(helper.make_node(kind, names, [output], domain=domain, **attributes))
         return output
 
@@ -89,10 +113,11 @@ class _Graph:
     def dense8(self, x: str, name: str) -> str:
         """Each token has its own scale: DeBERTa's few huge activations would flatten a shared one."""
         weight, bias = self.affine(name)
-        one, zero = np.float32(1), np.uint8(128)
-        steps = np.abs(weight).max(1) / 127
+        one, zero = np.float32(1), np.uint8(ZERO_POINT)
+        steps = np.abs(weight).max(axis=1) / LARGEST_INT8
         rounded = np.rint(weight.T / steps).astype(np.int8)
-        step = self.op("Mul", self.op("ReduceMax", self.op("Abs", x), np.array([1])), np.float32(1 / 127))
+        largest = self.op("ReduceMax", self.op("Abs", x), np.array([1]))
+        step = self.op("Mul", largest, np.float32(1 / LARGEST_INT8))
         x = self.op("QuantizeLinear", self.op("Div", x, step), one, zero)
         product = self.op("MatMulIntegerToFloat", x, rounded, one, steps, zero)
         return self.op("Add", self.op("Mul", product, step), bias)
@@ -106,14 +131,14 @@ class _Graph:
 
     def attend(self, x: str, name: str) -> str:
         """Disentangled attention: word to word, word to distance, and distance to word."""
-        shape = (-1, self.width // _HEAD_SIZE, _HEAD_SIZE)
+        shape = (-1, self.width // HEAD_SIZE, HEAD_SIZE)
 
         def heads(role: str) -> str:
             flat = self.dense8(x, f"{name}.{role}_proj")
             return self.op("Transpose", self.op("Reshape", flat, np.array(shape)), perm=[1, 0, 2])
 
         def dot(left: str, right: str) -> str:
-            return self.op("FusedMatMul", left, right, transB=1, alpha=(3 * _HEAD_SIZE) ** -0.5)
+            return self.op("FusedMatMul", left, right, transB=1, alpha=(3 * HEAD_SIZE) ** -0.5)
 
         def by_distance(tokens: str, role: str, distances: str) -> str:
             weight, bias = self.affine(f"{name}.{role}_proj")

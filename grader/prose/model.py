@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from grader.prose.criteria import NoJudge
+from grader.prose.runtime import open_network
 
 NAME = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 REVISION = "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"
@@ -21,7 +22,11 @@ LAYERS = (19, 21, 23, 24)  # whose states the head reads
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _WEIGHTS_SHA256 = "c03cd208bf920b4fbbb182a0535859a566e8acc3477d2b536bf87b769978524b"
 _FORMAT = 1  # raise it when `convert` or LAYERS changes
-_START, _END = 1, 2
+HEAD_SIZE = 64  # the width of one attention head
+_START, _END = 1, 2  # the tokens that frame a pair of texts
+_EXACT_DISTANCE = 128  # between two tokens; greater ones share buckets
+_MAX_DISTANCE = 511
+_BUCKETS = 512
 _LOADING = threading.Lock()
 
 Array = NDArray[Any]
@@ -35,16 +40,7 @@ class Reading(NamedTuple):
 
 class Model:
     def __init__(self, folder: Path) -> None:
-        # Its official builds report to Microsoft unless this is set before the import.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
-        # One thread and one pair per run, so that no result depends on what else is being graded.
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self.session = onnxruntime.InferenceSession(
-            folder / "network.onnx", options, providers=["CPUExecutionProvider"]
-        )
+        self.session = open_network(folder / "network.onnx")
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self.words = np.load(folder / "words.npy", mmap_mode="r")
 
@@ -56,7 +52,7 @@ class Model:
     def read(self, premise: list[int], claim: list[int]) -> Reading:
         tokens = [_START, *premise, _END, *claim, _END]
         buckets = _buckets(len(tokens))
-        heads = self.words.shape[1] // 64
+        heads = self.words.shape[1] // HEAD_SIZE
         inputs = {
             "words": self.words[tokens].astype(np.float32),
             "buckets": np.arange(buckets.min(), buckets.max() + 1, dtype=np.int32),
@@ -64,15 +60,18 @@ class Model:
         }
         logits, *layers = self.session.run(None, inputs)
         states = np.stack(layers)
-        return Reading(logits[0], states[:, 1 : 1 + len(premise)], states[:, 2 + len(premise) : -1])
+        separator = 1 + len(premise)
+        return Reading(logits[0], states[:, 1:separator], states[:, separator + 1 : -1])
 
 
 def _buckets(length: int) -> Array:
     """DeBERTa's index of the distance between two tokens: exact up to 128, then logarithmic."""
     distance = np.arange(length)[:, None] - np.arange(length)
-    far = 128 + np.ceil(127 * np.log(np.maximum(abs(distance), 128) / 128) / np.log(511 / 128))
-    signed = np.where(abs(distance) <= 128, distance, np.sign(distance) * far)
-    return np.asarray(np.clip(signed + 256, 0, 511), np.int32)
+    ratio = np.maximum(abs(distance), _EXACT_DISTANCE) / _EXACT_DISTANCE
+    steps = (_EXACT_DISTANCE - 1) * np.log(ratio) / np.log(_MAX_DISTANCE / _EXACT_DISTANCE)
+    far = np.sign(distance) * (_EXACT_DISTANCE + np.ceil(steps))
+    signed = np.where(abs(distance) <= _EXACT_DISTANCE, distance, far)
+    return np.asarray(np.clip(signed + _BUCKETS // 2, 0, _BUCKETS - 1), np.int32)
 
 
 def load() -> Model:
