@@ -14,6 +14,8 @@ from grader.sandbox import scratch
 MAX_THREADS = 64
 _TICK = 0.05
 _STALLED = 120.0  # seconds in which a process got no time at all, after which the machine is at fault
+# Places in /proc/PID/stat, counted from after the command's name.
+_STATE, _USER_TICKS, _KERNEL_TICKS, _THREADS = 0, 11, 12, 17
 
 
 class Budget:
@@ -88,13 +90,26 @@ def _written(pid: int) -> int:
     return 0
 
 
+def _stat(folder: str) -> list[bytes]:
+    with open(f"{folder}/stat", "rb") as file:
+        return file.read().rpartition(b")")[2].split()
+
+
+def _any_thread_runnable(pid: int) -> bool:
+    """The main thread sleeps while it waits for the others, which may be queuing for a core."""
+    for thread in os.listdir(f"/proc/{pid}/task"):
+        with suppress(OSError, IndexError):  # it has just ended
+            if _stat(f"/proc/{pid}/task/{thread}")[_STATE] in (b"R", b"D"):
+                return True
+    return False
+
+
 def _measure(pid: int) -> tuple[float, bool, int, int]:
     """CPU seconds, whether it could run now, its threads, and its memory where the kernel does not cap that."""
     if sys.platform == "linux":
-        with open(f"/proc/{pid}/stat", "rb") as file:
-            fields = file.read().rpartition(b")")[2].split()
-        used = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-        return used, fields[0] in (b"R", b"D"), int(fields[17]), 0
+        fields = _stat(f"/proc/{pid}")
+        used = (int(fields[_USER_TICKS]) + int(fields[_KERNEL_TICKS])) / os.sysconf("SC_CLK_TCK")
+        return used, _any_thread_runnable(pid), int(fields[_THREADS]), 0
     if sys.platform == "darwin":
         import subprocess
 
