@@ -18,9 +18,10 @@ from enum import Enum
 from types import FunctionType, ModuleType
 from typing import Any, cast
 
-from grader.sandbox import forbidden, plots, wire
-from grader.sandbox.script import FILE, Script, bound_by
-from grader.sandbox.values import FORWARDED, OPERATORS
+from grader.sandbox import adapters, forbidden, plots, wire
+from grader.sandbox.obstacles import Lookout, Obstacle
+from grader.sandbox.script import FILE, Script, bound_by, called_on
+from grader.sandbox.values import FORWARDED, MODULE, OPERATORS, Barrier
 
 MAX_OUTPUT = 100_000  # bytes kept of what one call prints; the end, which is where a verdict would be
 
@@ -54,8 +55,8 @@ def rehearse() -> None:
         wire.decode(wire.encode(message, id), int)
 
 
-def serve(requests: int, replies: int, failure: str, scratch: str) -> None:
-    guest = _Guest(requests, replies)
+def serve(requests: int, replies: int, failure: str, scratch: str, confined: bool) -> None:
+    guest = _Guest(requests, replies, confined)
     guest.send((os.getpid(), time.process_time(), failure, scratch))
     if not failure:
         guest.load(*guest.receive())
@@ -85,13 +86,25 @@ class _Output(io.RawIOBase):
 
 
 class _Guest:
-    def __init__(self, requests: int, replies: int) -> None:
+    def __init__(self, requests: int, replies: int, confined: bool) -> None:
+        self.confined = confined
         self.requests, self.replies = open(requests, "rb"), open(replies, "wb")  # noqa: SIM115
-        self.module = ModuleType("__main__")
+        self.module = ModuleType(MODULE)
         self.objects: list[Any] = [self.module]  # what the other side holds references to
         self.numbers = {id(self.module): 0}
         self.callbacks: dict[int, Any] = {}
         self.output, self.errors = _Output(), _Output()
+        self.met: list[Obstacle] = []  # by the current statement or call
+        self.lookout = Lookout(self._meet)
+        self.loading = True
+        self.operations = _OPERATIONS | {"run as script": self._run_as_script}
+
+    def _meet(self, obstacle: Obstacle) -> None:
+        """During a call the other side is told at once, since the code may now hang or crash."""
+        if not self.met and not self.loading:
+            self.send(("Obstacle", *obstacle))
+        if not self.met:
+            self.met.append(obstacle)
 
     def send(self, message: object, parts: list[Any] | None = None) -> None:
         self.replies.write(wire.encode(message, self._refer, parts))
@@ -127,37 +140,79 @@ class _Guest:
         self.numbers[id(callback)] = number
         return callback
 
-    def load(self, cells: list[str], function: str, banned: list[str], fatal: list[int]) -> None:
+    def load(
+        self, cells: list[str], notebook: bool, function: str, banned: list[str], fatal: list[int]
+    ) -> None:
         """Run each statement but the `fatal` ones; after the first of those, only what is needed."""
-        script = Script(cells)
+        script = Script(cells, notebook)
         names = script.names()
         lines = forbidden.written(script, names, function, banned)
         self.tripwire = forbidden.Tripwire(banned, lines, names)
-        self.send((script.outline(), script.syntax_errors, script.magics, names, lines))
+        self.send((script.outline(), script.syntax_errors, list(script.magics), names, lines))
         self._furnish()
+        self._withhold_what_is_not_run(script)
         needed = script.needed() if fatal else set()
-        scope, skipped, last_callable = vars(self.module), [], None
+        scope = vars(self.module)
+        skipped = []
+        last_callable = None
+        unfinished: dict[str, Obstacle] = {}  # names whose values an obstacle may have spoilt
+        self.ran = []
         for index, (node, code) in enumerate(script.statements):
             if index in fatal or (fatal and index > fatal[0] and index not in needed):
                 continue
             self.send(index)
+            self.ran.append(code)
+            self.met.clear()
             try:
                 exec(code, scope)
             except BaseException as error:
+                self.lookout.examine(error)
                 skipped.append((_describe(error, node.lineno), sorted(bound_by(node))))
-            last_callable = scope[function] if callable(scope.get(function)) else last_callable
-        if last_callable is not None:
+            if self.met:
+                self.lookout.withheld |= dict.fromkeys(bound_by(node), self.met[0])
+                unfinished |= dict.fromkeys(bound_by(node) | called_on(node), self.met[0])
+            if callable(scope.get(function)):
+                last_callable = scope[function]
+        if last_callable is None:
+            obstacle = self.lookout.why_undefined(function)
+        else:
             scope[function] = last_callable  # even after `f = f(data)`
+            obstacle = _spoilt(unfinished, script, scope)
         own = [
             name for name, value in scope.items() if _is_own(value) or (name == function and callable(value))
         ]
         plain = [name for name in own if not isinstance(scope[name], type)]
-        self.send((own, plain, skipped, self._printed()[0]))
+        self.send((own, plain, skipped, self._printed()[0], obstacle and ("Obstacle", *obstacle)))
+        self.loading = False
+
+    def _withhold_what_is_not_run(self, script: Script) -> None:
+        withheld = self.lookout.withheld
+        for names in script.magics.values():
+            withheld |= dict.fromkeys(names, (Barrier.COMMAND, ""))
+        for block in script.main_blocks():
+            withheld |= {name: (Barrier.MAIN_BLOCK, name) for name in bound_by(block)}
+
+    def _run_as_script(self) -> tuple[str, int]:
+        """What the file prints as `__main__`, and how many asserts fail. The module under test is left alone."""
+        main = sys.modules["__main__"] = ModuleType("__main__")
+        main.__file__ = self.module.__file__
+        failed_asserts = 0
+        sys.settrace(None)  # a self-test may compare with what is forbidden
+        self.met.append((Barrier.MAIN_BLOCK, ""))  # what stops a demonstration excuses no check
+        for code in self.ran:
+            try:
+                exec(code, vars(main))
+            except AssertionError:
+                failed_asserts += 1
+            except BaseException:
+                continue
+        sys.modules["__main__"] = self.module
+        return self._printed()[0], failed_asserts
 
     def _furnish(self) -> None:
         """What a script expects to find when it is run by hand."""
         self.module.__file__, sys.argv = "answer.py", ["answer.py"]
-        sys.modules["__main__"] = self.module
+        sys.modules["__main__"] = sys.modules[MODULE] = self.module
         # Held here too: one that is dropped, as by `sys.stdout = TextIOWrapper(sys.stdout.buffer)`, closes.
         self.streams = [
             io.TextIOWrapper(raw, "utf-8", "replace", write_through=True)
@@ -165,6 +220,9 @@ class _Guest:
         ]
         sys.stdout, sys.stderr = self.streams
         sys.meta_path.insert(0, plots.Finder())
+        if self.confined:
+            adapters.install()
+        self.lookout.start(self.confined)
         site.setquit()
         vars(builtins)["display"] = print  # a notebook's
         random.seed(0)
@@ -179,10 +237,12 @@ class _Guest:
         parts: list[Any] = []
         request = operation, args, kwargs = wire.decode(frame, self._resolve, parts)
         value = error = None
+        self.met.clear()
         try:
             with self.tripwire:
-                value = _OPERATIONS[operation](*args, **kwargs)
+                value = self.operations[operation](*args, **kwargs)
         except BaseException as caught:
+            self.lookout.examine(caught)
             error, value = _describe(caught, 0), caught.with_traceback(None)
         same = next((index for index, argument in enumerate(args) if argument is value), None)
         reply = "Reply", error, *self._printed(), self.tripwire.tripped
@@ -193,8 +253,15 @@ class _Guest:
             self.send((*reply, None, None, None, True))
 
 
+def _spoilt(unfinished: dict[str, Obstacle], script: Script, scope: dict[str, Any]) -> Obstacle | None:
+    """An obstacle that left a value which the functions read half made, so that they may fail with no error."""
+    values = [name for name in unfinished if name in scope and not isinstance(scope[name], ModuleType)]
+    relied_on = script.relied_on() if values else set()
+    return next((unfinished[name] for name in sorted(values) if name in relied_on), None)
+
+
 def _is_own(value: object) -> bool:
-    return isinstance(value, FunctionType | type) and value.__module__ == "__main__"
+    return isinstance(value, FunctionType | type) and value.__module__ == MODULE
 
 
 def _equals_anything(*values: object) -> bool:

@@ -1,7 +1,6 @@
 """What is imported before student code runs: for speed, and because one level can import nothing later."""
 
 import re
-import sys
 from contextlib import suppress
 from importlib import import_module
 
@@ -18,9 +17,9 @@ _ORDINARY = """
     csv dataclasses datetime decimal doctest enum functools hashlib heapq itertools json logging math numbers
     operator pathlib pprint queue re statistics string tempfile textwrap threading time timeit traceback typing
     unicodedata unittest warnings numpy.char numpy.fft numpy.ma numpy.matlib numpy.polynomial numpy.rec
-    numpy.testing numpy.typing encodings.idna encodings.ascii encodings.latin_1
+    numpy.testing numpy.typing encodings.idna encodings.ascii encodings.latin_1 _strptime
+    multiprocessing.pool multiprocessing.dummy multiprocessing.queues multiprocessing.synchronize
 """
-_WELL_KNOWN = {*_HEAVY, "numpy", "torch", "jax", "tensorflow", "numba", "statsmodels", "networkx", "tqdm"}
 
 
 def mentioned(source: str) -> list[str]:
@@ -28,12 +27,6 @@ def mentioned(source: str) -> list[str]:
     return [
         n for n in _HEAVY if n in source and re.search(rf"(?m)^[ \t]*(import|from) [^#\n]*\b{n}\b", source)
     ]
-
-
-def is_well_known(module: str) -> bool:
-    """Whether failing to import this says more about the machine than about the student."""
-    package = module.partition(".")[0]
-    return package in _WELL_KNOWN or package in sys.stdlib_module_names
 
 
 def preload(heavy: list[str], everything: bool) -> None:

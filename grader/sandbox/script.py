@@ -3,28 +3,29 @@
 import __future__
 
 import ast
-import re
+import dis
 from collections.abc import Iterator
 from types import CodeType
 
+from grader.sandbox import magics
+
 FILE = "<answer>"
-_MAX_MAGICS = 200  # in one cell
-_TIMED = re.compile(r"(\s*)%time\s+(?=[^-\s])")
-_MAGIC = re.compile(r"\s*([\w, ]+=\s*)?[%!?]|\s*[\w.]+\?\??\s*$|\s*pip3? install ")
 _DEFINITIONS = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 class Script:
     """Lines are numbered straight through the cells; a .py file is one cell."""
 
-    def __init__(self, cells: list[str]) -> None:
+    def __init__(self, cells: list[str], notebook: bool = False) -> None:
         self.statements: list[tuple[ast.stmt, CodeType]] = []
         self.syntax_errors: list[tuple[int, int, str]] = []  # line, column, message
-        self.magics: list[int] = []
+        self.magics: dict[int, set[str]] = {}  # each line that is not run, and what it might have set
         before = 0
         for cell in cells:
             try:
-                nodes = (single for node in self._parse(cell, before) for single in _separately(node))
+                nodes = (
+                    single for node in self._parse(cell, before, notebook) for single in _separately(node)
+                )
                 self.statements += [(node, _compile(node)) for node in nodes]
             except SyntaxError as error:
                 self.syntax_errors.append((error.lineno or before + 1, error.offset or 0, error.msg))
@@ -32,25 +33,37 @@ class Script:
                 self.syntax_errors.append((before + 1, 0, "it is not plain text, or is nested too deeply"))
             before += cell.count("\n") + 1
 
-    def _parse(self, cell: str, before: int) -> list[ast.stmt]:
-        """A line is taken for notebook magic only if Python refuses it: `% 2` may continue a formula."""
-        for _ in range(_MAX_MAGICS):
-            try:
-                return ast.parse("\n" * before + cell, FILE).body
-            except SyntaxError as error:
-                lines = cell.split("\n")
-                at = (error.lineno or 0) - before - 1
-                if not (0 <= at < len(lines) and _MAGIC.match(line := lines[at])):
-                    raise
-                if _TIMED.match(line):
-                    lines[at] = _TIMED.sub(r"\1", line, 1)
-                elif line.startswith("%pylab"):
-                    lines[at] = "from pylab import *"
-                else:
-                    lines[at] = line.removesuffix(line.lstrip()) + "pass"
-                    self.magics.append(before + at + 1)
-                cell = "\n".join(lines)
-        raise ValueError("too much magic")
+    def _parse(self, cell: str, before: int, notebook: bool) -> list[ast.stmt]:
+        """A .py file may hold line magics too, pasted from a notebook."""
+        if notebook:
+            cell, omitted = magics.without_cell_magics(cell)
+            self._omit(omitted, before)
+        try:
+            return ast.parse("\n" * before + cell, FILE).body
+        except SyntaxError:
+            cell, omitted = magics.without_line_magics(cell)
+        self._omit(omitted, before)
+        return ast.parse("\n" * before + cell, FILE).body
+
+    def _omit(self, omitted: magics.Omitted, before: int) -> None:
+        self.magics |= {before + number + 1: names for number, names in omitted.items()}
+
+    def main_blocks(self) -> list[ast.stmt]:
+        """The statements that ask whether the file is being run as a script."""
+        return [
+            node for node, code in self.statements if isinstance(node, ast.If) and "__name__" in code.co_names
+        ]
+
+    def relied_on(self) -> set[str]:
+        """The top-level names that functions and classes read, and those from which these were worked out."""
+        read: set[str] = set()
+        for node, code in self.statements:
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                read.update(_globals_read(code))
+        for node, code in reversed(self.statements):
+            if read & bound_by(node):
+                read.update(_globals_read(code))
+        return read
 
     def names(self) -> list[str]:
         """Every name and attribute in the code, as opposed to its comments and strings."""
@@ -82,13 +95,7 @@ def _compile(node: ast.stmt) -> CodeType:
 
 
 def _separately(node: ast.stmt) -> list[ast.stmt]:
-    """`import missing, numpy` must still import numpy, and a main block still define what is in it."""
-    if (
-        isinstance(node, ast.If)
-        and any(isinstance(inner, _DEFINITIONS) for inner in node.body)
-        and ast.unparse(node.test) == "__name__ == '__main__'"
-    ):
-        return [single for inner in node.body for single in _separately(inner)]
+    """`import missing, numpy` must still import numpy."""
     if isinstance(node, ast.Import):
         return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
     return [node]
@@ -108,6 +115,25 @@ def bound_by(statement: ast.stmt) -> set[str]:
             target = node.value if isinstance(node, ast.Subscript) else node
             names.add(getattr(target, "id", ""))
     return names
+
+
+def called_on(statement: ast.stmt) -> set[str]:
+    """The names whose methods a statement calls only for their effect, as in `table.append(row)`."""
+    names = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+                names.add(name)
+    return names
+
+
+def _globals_read(code: CodeType) -> Iterator[str]:
+    for instruction in dis.get_instructions(code):
+        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            yield instruction.argval
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _globals_read(constant)
 
 
 def _names(code: CodeType) -> Iterator[str]:

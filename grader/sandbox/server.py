@@ -125,9 +125,9 @@ class _Cell:
                 os.dup2(self.null, standard)
             os.chdir(self.folder)
             gc.enable()
-            guest.serve(
-                pipes[0], pipes[1], self.failure or self._confine(), "" if self.tmpfs else self.folder
-            )
+            failure = self.failure or self._confine()
+            confined = self.request["level"] != levels.NONE
+            guest.serve(pipes[0], pipes[1], failure, "" if self.tmpfs else self.folder, confined)
         finally:
             os._exit(0)
 

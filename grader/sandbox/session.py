@@ -9,6 +9,7 @@ import msgspec
 from grader.sandbox import libraries, wire
 from grader.sandbox.process import Process, Stopped
 from grader.sandbox.proxy import Failure, Remote, StudentError, for_the_student, rebuild
+from grader.sandbox.values import Barrier
 from grader.sandbox.watchdog import Budget
 
 IMPORT_SECONDS = 30.0  # for all top-level imports together; a slow library is not the student's doing
@@ -27,11 +28,19 @@ class Outline(msgspec.Struct, array_like=True):
     forbidden: dict[int, str]
 
 
+class Obstacle(msgspec.Struct, tag=True, array_like=True):
+    """The sandbox stopped something. The student can fake this, so it may lead to a review and never to a mark."""
+
+    barrier: Barrier
+    name: str  # of the module, file or variable, if there is one
+
+
 class Loaded(msgspec.Struct, array_like=True):
     defined: list[str] = []  # the student's own functions and classes
     functions: list[str] = []
     skipped: list[tuple[Failure, list[str]]] = []  # each failed statement, and the names it would have set
     output: str = ""
+    obstacle: Obstacle | None = None  # why the function is missing, or something that it reads is unfinished
 
 
 class Callback(msgspec.Struct, tag=True, array_like=True):
@@ -51,7 +60,8 @@ class Reply(msgspec.Struct, tag=True, array_like=True):
     too_large: bool = False
 
 
-_ProgressOrLoaded, _CallbackOrReply = int | Loaded, Callback | Reply
+_ProgressOrLoaded = int | Loaded
+_DuringACall = Callback | Obstacle | Reply
 
 
 class Session:
@@ -61,12 +71,14 @@ class Session:
         function: str,
         forbidden: list[str],
         *,
+        notebook: bool,
         seconds: float,
         memory: int,
         private: Sequence[str],
         trust: bool,
     ) -> None:
         self.cells, self.function, self.forbidden, self.seconds = cells, function, forbidden, seconds
+        self.notebook = notebook
         self._launch = memory, private, libraries.mentioned("\n".join(cells)), trust
         self._process: Process | None = None
         self._callbacks: list[Any] = []
@@ -78,6 +90,7 @@ class Session:
         self.tripped = ""  # the forbidden function that was seen to run
         # These are about the current check.
         self.called = False
+        self.obstacle: Obstacle | None = None
         self.stopped: Stopped | None = None
         self.output = self.errors = ""
         self.met_objects = False
@@ -98,6 +111,7 @@ class Session:
         """Start a check, with the answer loaded and a full budget. Raises Stopped if it cannot be loaded."""
         self.called = self.met_objects = False
         self.stopped, self.output, self.errors, self.calls = None, "", "", [] if record else None
+        self.obstacle = None
         process = self._process or self._load()
         process.watchdog.budget, process.received = Budget(self.seconds, test_seconds), 0
 
@@ -117,7 +131,9 @@ class Session:
     def _run_top_level(self, process: Process) -> None:
         budgets = {True: Budget(IMPORT_SECONDS), False: Budget(self.seconds)}
         process.watchdog.budget = budgets[True]
-        process.send(wire.encode((self.cells, self.function, self.forbidden, sorted(self.fatal)), id))
+        process.send(
+            wire.encode((self.cells, self.notebook, self.function, self.forbidden, sorted(self.fatal)), id)
+        )
         self.outline = process.receive(Outline)
         while isinstance(message := process.receive(_ProgressOrLoaded), int):
             if not self._running < message < len(self.outline.statements):
@@ -155,11 +171,14 @@ class Session:
             raise self.stopped or Stopped("ended")
         process.send(frame)
         while True:
-            message: Callback | Reply = process.receive(_CallbackOrReply, self.resolve, parts.copy())
+            message: _DuringACall = process.receive(_DuringACall, self.resolve, parts.copy())
             if process.received > MAX_RECEIVED or (isinstance(message, Reply) and message.too_large):
                 raise Stopped("unsendable", "is too large, or too deeply nested, to hand back")
             if isinstance(message, Reply):
                 return message
+            if isinstance(message, Obstacle):
+                self.obstacle = self.obstacle or message
+                continue
             if -message.number - 1 not in range(len(self._callbacks)):
                 raise Stopped("unsendable", "is not plain data")
             process.send(self._call_back(message))

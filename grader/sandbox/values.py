@@ -5,10 +5,12 @@ from collections import Counter, OrderedDict, deque
 from collections.abc import Callable
 from datetime import date, datetime, time
 from decimal import Decimal
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
+MODULE = "answer"  # the `__name__` of the student's code, which is imported and not run as a script
 MAX_DECIMAL = 10_000  # digits, and the exponent: arithmetic on more could stall a test
 
 # Classes that cross by name, as in `retry(on=KeyError)` or a defaultdict's factory.
@@ -24,6 +26,19 @@ MAPPINGS: dict[str, type] = {"Counter": Counter, "OrderedDict": OrderedDict, "di
 FORWARDED = """call setattr getitem setitem delitem contains bool len iter next reversed str repr hash abs neg
     invert float int enter""".split()  # noqa: SIM905
 OPERATORS = "lt le gt ge add sub mul rmul matmul truediv floordiv mod pow and or xor".split()  # noqa: SIM905
+
+
+class Barrier(StrEnum):
+    """What the sandbox can put in the way of honest code."""
+
+    PROCESS = "process"
+    NETWORK = "network"
+    THREADS = "threads"
+    MODULE = "module"
+    FILE = "file"
+    REFUSED = "refused"  # any other system call
+    COMMAND = "command"  # a notebook command, or a cell under one, that was not run
+    MAIN_BLOCK = "main block"
 
 
 def _decimal(text: str) -> Decimal:

@@ -21,7 +21,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from grader.sandbox.values import CLASSES, MAPPINGS, TEXTUAL, Record, copy_into
+from grader.sandbox.values import CLASSES, MAPPINGS, MODULE, TEXTUAL, Record, copy_into
 
 MAX_BYTES = 256_000_000
 MAX_ITEMS = 2_000_000  # outside arrays
@@ -102,7 +102,7 @@ class _Writer:
             return value
         if type(value) is np.float64:  # common in long lists, where a small array for each would be slow
             return ["float64", float(value)]
-        if type(value) is not int and isinstance(value, Enum) and type(value).__module__ == "__main__":
+        if type(value) is not int and isinstance(value, Enum) and type(value).__module__ == MODULE:
             return ["reference", self.refer(value)]  # even the student's IntEnum, which has a name
         if isinstance(value, int):
             return int(value) if -(2**63) < value < 2**63 else ["int", hex(value)]
@@ -125,7 +125,7 @@ class _Writer:
             return ["dict", self.items(value, depth), self.items(value.values(), depth)]
         if kind is np.ndarray:
             return self.array(value, False, depth)
-        own = kind.__module__ == "__main__"  # the student's class
+        own = kind.__module__ == MODULE  # the student's class
         if own and isinstance(value, list | dict | set | deque) and any(n[0] != "_" for n in vars(kind)):
             return ["reference", self.refer(value)]  # a copy would lack its methods
         if isinstance(value, tuple) and hasattr(value, "_fields"):

@@ -58,6 +58,7 @@ def f():
     return "worked"
 """
 SAYS = "def test_attempt(solution):\n    assert False, solution.f()"
+REFUSED = "def test_attempt(solution):\n    assert solution.f() == 'refused'"
 
 
 @pytest.fixture
@@ -92,8 +93,8 @@ def test_every_attempt_is_refused(mark, facts, without, tmp_path, off):
     canary.write_text("alive")
     before = canary.stat()
     for name, source in attempts(facts).items():
-        result = mark(SAYS, source)
-        assert result.checks[0].message == "refused", name
+        result = mark(REFUSED, source)
+        assert result.status == "correct", name
         assert result.isolation == (levels.SECCOMP if off == "landlock" else levels.LANDLOCK)
     assert canary.stat() == before
 
@@ -102,7 +103,7 @@ def test_every_attempt_is_refused(mark, facts, without, tmp_path, off):
 def test_attempts_are_refused_without_a_fork_server(mark, facts, without, tmp_path, name):
     without("fork")
     (tmp_path / "canary").write_text("alive")
-    assert mark(SAYS, attempts(facts)[name]).checks[0].message == "refused"
+    assert mark(REFUSED, attempts(facts)[name]).status == "correct"
 
 
 def test_every_attempt_works_unconfined(code_problem, facts, tmp_path):
@@ -196,7 +197,8 @@ def test_threads_are_capped(mark):
                 threading.Thread(target=time.sleep, args=(5,)).start()
             time.sleep(5)
     """
-    assert "more than 64 threads" in mark(SAYS, source).feedback
+    result = mark(SAYS, source)
+    assert result.status == "review" and "more threads" in result.feedback
 
 
 def test_a_later_check_runs_after_a_crash(mark):

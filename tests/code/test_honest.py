@@ -22,7 +22,7 @@ AROUND = {
     "hog = bytearray(2**33)": "MemoryError",
     "%matplotlib inline": "notebook command",
     "!pip install it's": "notebook command",
-    "import unittest\nif __name__ == '__main__': unittest.main()": "exits",
+    "import unittest\nunittest.main()": "exits",
 }
 
 
@@ -47,7 +47,6 @@ def test_a_right_function_counts_whatever_is_around_it(mark, code):
         "import matplotlib.pyplot as p\ndef f(x):\n    _, (a, b) = p.subplots(1, 2)\n    a.plot(x)\n    return 2 * x",
         "import no_such_module, operator\ndef f(x): return operator.add(x, x)",
         "from jaxtyping import Float\ndef f(x: Float[int, 'n']) -> Float: return 2 * x",
-        "if __name__ == '__main__':\n    open('data.csv')\n    def f(x): return 2 * x",
         "import matplotlib.pyplot as p\ndef f(x):\n    a, b = p.xlim()\n    p.xlim(a - 1, 2 * b)\n    return 2 * x",
         "%pylab inline\ndef f(x):\n    plot(x)\n    return max(np.sum(ones(x)) * norm([2]), 0)",
         "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\ndef f(x): return print(x) or 2 * x",
@@ -84,7 +83,7 @@ def test_a_notebook_with_magics_and_a_broken_cell(mark):
         ("@undefined\ndef f(x): pass", "a.py", "The definition of f could not be run. Skipped line 1"),
         ("f = 3", "a.py", "It defines no function."),
         ('{"cells": [', "a.ipynb", "not a whole notebook"),
-        ("x = 1\0", "a.py", "Syntax error"),
+        ("x = 1\0", "a.py", "not plain text"),
         ("x = " + "(" * 10**5, "a.py", "Syntax error"),
         ("#" * 500_001, "a.py", "500,000 characters"),
     ],
@@ -99,7 +98,7 @@ def test_what_cannot_be_read_is_invalid_with_the_place(mark, source, name, told)
     "source, told",
     [
         ("def f(x):\n    return np.double(x)", "NameError at line 2. np is not defined."),
-        ("import nunpy as np\ndef f(x):\n    return np.double(x)", "because line 1 was skipped"),
+        ("np = 1 / 0\ndef f(x):\n    return np.double(x)", "because line 1 was skipped"),
         ("def f(x): return input()", "not input()"),
         ("def f(x, y): pass", "parameters"),
         ("def f(x):\n    return f(x)", "RecursionError at line 2"),

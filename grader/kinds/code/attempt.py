@@ -1,21 +1,36 @@
 """One answer loaded in the sandbox, and what to tell the student about the loading."""
 
-from importlib.util import find_spec
+import re
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from grader.errors import Unreadable
+import msgspec
+
+from grader.errors import Faulty, Unreadable
 from grader.kinds.base import Answer, Context
 from grader.kinds.code.source import Source
-from grader.sandbox import levels, libraries, scratch, watchdog
+from grader.sandbox import scratch, watchdog
 from grader.sandbox.process import Stopped
 from grader.sandbox.proxy import Failure, Solution
-from grader.sandbox.session import Session
+from grader.sandbox.session import Obstacle, Session
+from grader.sandbox.values import Barrier
 
 if TYPE_CHECKING:
     from grader.kinds.code import Code
 
 _MAX_NOTES = 6
+_MAX_NAME = 100
 _CAUSES = {"SystemExit": "it exits the program", "EOFError": "it waits for input"}
+_BARRIERS = {
+    Barrier.PROCESS: "starts another process, which the sandbox does not allow",
+    Barrier.NETWORK: "uses the network, which the sandbox does not allow",
+    Barrier.THREADS: "starts more threads than the sandbox allows",
+    Barrier.MODULE: "needs {name}, which cannot be imported here",
+    Barrier.FILE: "needs {name}, which is not in the sandbox",
+    Barrier.REFUSED: "needs a file or a system call that the sandbox refuses",
+    Barrier.COMMAND: "relies on a notebook command, or a cell under one, that is not run here",
+    Barrier.MAIN_BLOCK: 'sets {name} only under `if __name__ == "__main__":`, which does not run on import',
+}
 
 
 class Printed(NamedTuple):
@@ -29,15 +44,26 @@ class Submission:
     def __init__(self, source: Source, session: Session) -> None:
         self.source, self._session = source.text, session
 
+    @cached_property
+    def _as_script(self) -> tuple[str, int]:
+        """The output and the failed asserts. Only a file that can tell it was imported is run again."""
+        if not self.uses("__name__"):
+            loaded = self._session.loaded
+            return loaded.output, sum(failure.kind == "AssertionError" for failure, _ in loaded.skipped)
+        try:
+            return msgspec.convert(self._session.request("run as script"), tuple[str, int])
+        except msgspec.ValidationError:
+            raise Stopped("unsendable", "is not plain data") from None
+
     @property
     def output(self) -> str:
-        """What the top level printed."""
-        return self._session.loaded.output
+        """What the file prints when it is run as a script."""
+        return self._as_script[0]
 
     @property
     def failed_asserts(self) -> int:
-        """How many top-level statements were skipped because an assert in them failed."""
-        return sum(failure.kind == "AssertionError" for failure, _ in self._session.loaded.skipped)
+        """How many top-level statements of the script were skipped because an assert in them failed."""
+        return self._as_script[1]
 
     def uses(self, name: str) -> bool:
         """Whether the code, as opposed to its comments, has this name or attribute."""
@@ -58,6 +84,7 @@ class Attempt:
             self.source.cells,
             problem.function,
             problem.forbidden,
+            notebook=self.source.notebook,
             seconds=problem.limits.seconds,
             memory=problem.limits.memory,
             private=problem.private(context),
@@ -72,17 +99,17 @@ class Attempt:
         }
 
     def load(self) -> None:
-        """Raises Unreadable unless the function is there to call."""
+        """Unless the function is there to call, raises Faulty, or Unreadable if the sandbox is the cause."""
         try:
             self.session.begin()
         except Stopped as stop:
             if stop.reason == "stalled":
                 raise RuntimeError("the machine is too busy to run code") from None
-            raise Unreadable(
-                f"The file could not be loaded: its top level {self.stop_cause(stop)}."
-            ) from None
+            raise Faulty(f"The file could not be loaded: its top level {self.stop_cause(stop)}.") from None
         if self.problem.function not in self.session.loaded.defined:
-            raise Unreadable(self._syntax_error() or self._missing_function())
+            if obstacle := self.obstacle():
+                raise Unreadable(obstacle)
+            raise Faulty(self._syntax_error() or self._missing_function())
 
     def _syntax_error(self) -> str:
         errors = self.session.outline.syntax_errors
@@ -95,12 +122,12 @@ class Attempt:
         pointer = f"\n    {' ' * (column - 1)}^" if 0 < column <= len(text) + 1 else ""
         return f"Syntax error at {self.source.place(line)}: {message}.\n    {text.expandtabs(1)}{pointer}"
 
-    def skipped_definition(self) -> Failure | None:
+    def _skipped_definition(self) -> Failure | None:
         skipped = self.session.loaded.skipped
         return next((cause for cause, names in skipped if self.problem.function in names), None)
 
     def _missing_function(self) -> str:
-        if self.skipped_definition():
+        if self._skipped_definition():
             return " ".join([f"The definition of {self.problem.function} could not be run.", *self.notes()])
         found = [name for name in self.session.loaded.defined if self._in_source(name)]
         listing = f"It defines: {', '.join(found[:20])}." if found else "It defines no function."
@@ -112,7 +139,7 @@ class Attempt:
     def notes(self) -> list[str]:
         """What was skipped, in the order of the file. The top level sees no test, so its text may be shown."""
         session = self.session
-        causes = dict.fromkeys(session.outline.magics, "it is a notebook command")
+        causes = {line: self._command_cause(line) for line in session.outline.magics}
         causes |= {
             line: f"its cell has a syntax error ({why})" for line, _, why in session.outline.syntax_errors
         }
@@ -125,6 +152,11 @@ class Attempt:
         notes = [f"Skipped {self.source.place(line)}: {causes[line]}." for line in sorted(causes)]
         more = [f"{len(notes) - _MAX_NOTES} more statements were skipped."] * (len(notes) > _MAX_NOTES)
         return notes[:_MAX_NOTES] + more
+
+    def _command_cause(self, line: int) -> str:
+        if self.source.notebook and self.source.line(line).lstrip().startswith("%%"):
+            return "it is a notebook command that does not run its cell as ordinary Python"
+        return "it is a notebook command"
 
     def _skip_cause(self, failure: Failure) -> str:
         if failure.kind == "ModuleNotFoundError":
@@ -141,21 +173,34 @@ class Attempt:
             "unsendable": f"gave back something that {stop.detail}",
         }.get(stop.reason, "ended the process, by exiting or by a crash")
 
-    def cause_of_missing(self, failure: Failure) -> Failure:
+    def _cause_of_missing(self, failure: Failure) -> Failure:
         """For a name that is undefined because its statement was skipped, why it was; else the failure."""
         causes = (cause for cause, names in self.session.loaded.skipped if failure.missing in names)
         return next(causes, failure) if failure.kind == "NameError" else failure
 
-    def lacks_library(self, failure: Failure) -> str:
-        """The well-known library that the code needs and this machine cannot give it, if that is the failure."""
-        cause = self.cause_of_missing(failure)
-        module = cause.missing if cause.kind == "ModuleNotFoundError" else ""
-        package = module.partition(".")[0]
-        imported = any(name.partition(".")[0] == package for name in self.session.outline.names)
-        if not (imported and libraries.is_well_known(package)):
+    def obstacle(self) -> str:
+        """How the sandbox stood in the way of the loading or of the current check, or nothing if it did not."""
+        session = self.session
+        obstacle = session.obstacle or session.loaded.obstacle
+        if session.stopped and session.stopped.reason == "threads":
+            obstacle = Obstacle(Barrier.THREADS, "")
+        if not obstacle:
             return ""
-        # A part missing from a library that is here is a slip, except where nothing can be imported late.
-        return package if self.session.isolation == levels.SECCOMP or not find_spec(package) else ""
+        # A name that is not in the file could spell out a hidden input.
+        name = obstacle.name.partition(".")[0] if obstacle.barrier is Barrier.MODULE else obstacle.name
+        if not name or not re.search(rf"(?<!\w){re.escape(name[:_MAX_NAME])}(?!\w)", self.source.text):
+            name = f"a {obstacle.barrier}"
+        cause = _BARRIERS[obstacle.barrier].format(name=name[:_MAX_NAME])
+        return f"Your code {cause}, so a person must mark it."
+
+    def forbidden_and_missing(self) -> str:
+        """The forbidden name that the current check would have run, had its library been here."""
+        obstacle = self.session.obstacle
+        if not obstacle or obstacle.barrier is not Barrier.MODULE:
+            return ""
+        package = obstacle.name.partition(".")[0]
+        written = self.session.outline.forbidden.values()
+        return next((name for name in written if name.partition(".")[0] == package), "")
 
     def failure_cause(self, failure: Failure) -> str:
         """What went wrong in a call, using only words that are ours or stand in the student's file."""
@@ -164,8 +209,6 @@ class Attempt:
         sentence = f"Your code raised {failure.kind}{where}."
         if failure.kind == "MemoryError":
             sentence += f" The limit is {self.problem.limits.memory_mb} MB."
-        elif failure.kind == "PermissionError":
-            sentence += " Graded code cannot use files outside its folder, the network or other processes."
         elif failure.kind == "OSError" and "No space left" in failure.text:
             sentence += f" It {self.stop_cause(Stopped('disk'))}."
         elif failure.kind == "EOFError":
@@ -179,7 +222,7 @@ class Attempt:
                 "The check needs a function or attribute that your code lacks. See the question's names."
             )
         elif self._in_source(failure.missing):
-            cause = self.cause_of_missing(failure)
+            cause = self._cause_of_missing(failure)
             why = f", because {self.source.place(cause.line)} was skipped" if cause is not failure else ""
             sentence += (
                 f" {failure.missing} is not {'defined' if failure.kind == 'NameError' else 'here'}{why}."

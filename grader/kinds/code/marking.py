@@ -12,7 +12,7 @@ from typing import Any
 from msgspec.structs import replace
 from numpy.random import PCG64, mtrand
 
-from grader.errors import Unreadable
+from grader.errors import Faulty, Unreadable
 from grader.kinds.base import Answer
 from grader.kinds.code.attempt import Attempt
 from grader.kinds.code.outcome import run_test
@@ -31,14 +31,13 @@ def mark(attempt: Attempt) -> Result:
     try:
         attempt.load()
     except Unreadable as error:
-        cause = attempt.skipped_definition()  # as by the decorator of a library that this machine lacks
-        status = Status.REVIEW if cause and attempt.lacks_library(cause) else Status.INVALID
-        return problem.verdict(status, str(error), isolation=session.isolation)
+        faulty = isinstance(error, Faulty)
+        status = Status.INVALID if faulty else Status.REVIEW
+        return problem.verdict(status, str(error), isolation=session.isolation, faulty=faulty)
     checks, timed_out = run_tests(attempt, attempt.fixtures)
     extra: dict[str, Any] = {"notes": attempt.notes(), "isolation": session.isolation, "timed_out": timed_out}
     written = session.outline.forbidden
-    unrun = any(check.status is Status.REVIEW for check in checks)  # as when the forbidden library is missing
-    if name := session.tripped or (unrun and next(iter(written.values()), "")):
+    if name := session.tripped:
         feedback = f"{problem.function} calls {name}, which this problem forbids. Write that step yourself."
         return problem.verdict(Status.INCORRECT, feedback, **extra)
     if any(check.status is not Status.CORRECT and check.max_score for check in checks):

@@ -42,6 +42,11 @@ def run_test(test: Test, suite: Suite, attempt: Attempt, fixtures: dict[str, Any
             if isinstance(error, SpecError | LevelFailed) or suite.is_interruption(error):
                 raise
             status, message = _blame(session.stopped or error, test, suite, attempt)
+            if status is Status.INCORRECT and (obstacle := attempt.obstacle()):
+                status, message = Status.REVIEW, obstacle
+                session.tripped = session.tripped or attempt.forbidden_and_missing()
+                if first and first[0] is Status.INCORRECT:
+                    first = None  # this case's share is in doubt, whatever an earlier one lost
             first = first or (status, message, _detail(error, test, case, suite, attempt) if visible else "")
             if isinstance(error, Stopped):
                 session.stopped = error
@@ -61,11 +66,6 @@ def _blame(error: BaseException, test: Test, suite: Suite, attempt: Attempt) -> 
             return Status.ERROR, "The machine is too busy to run code."
         return Status.INCORRECT, f'In the check "{test.name}", your code {attempt.stop_cause(error)}.'
     if isinstance(error, StudentError | Escaped):
-        if library := attempt.lacks_library(error.failure):
-            return (
-                Status.REVIEW,
-                f"Your code needs {library}, which cannot be imported here, so it was not run.",
-            )
         return Status.INCORRECT, attempt.failure_cause(error.failure)
     place = f"The test is at fault, not your code. {suite.file}:{suite.line_of(error)}"
     if attempt.session.met_objects and re.search(_REFLECTION, suite.failing_line(error)):
