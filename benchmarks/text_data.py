@@ -46,6 +46,21 @@ def subjects() -> list[Case]:
     return cases
 
 
+def rewordings() -> list[Case]:
+    """Each answer under four rubrics: the bare claim, with either phrasing, and with both."""
+    cases = []
+    for row in yaml.safe_load((DATA / "text-rewordings.yaml").read_bytes()):
+        first, second = row["phrasings"]
+        for phrasings in ([], [first], [second], [first, second]):
+            rubric = [Point(row["claim"], phrasings=phrasings)]
+            problem = Text(
+                id="reworded", kind="text", title="Reworded", prompt=row["question"], rubric=rubric
+            )
+            cases += [Case("rewordings", problem, answer, [True]) for answer in row["right"]]
+            cases += [Case("rewordings", problem, answer, [False]) for answer in row["wrong"]]
+    return cases
+
+
 def built_in(path: Path) -> list[Case]:
     bank, cases = load_bank(BUILTIN), []
     for row in map(json.loads, path.read_bytes().splitlines()):

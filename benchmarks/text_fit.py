@@ -17,8 +17,9 @@ from text_data import DATA, CachedModel, Case, built_in, semeval, subjects
 from text_score import by_answer, by_point, graded
 
 from grader.prose.head import Head, Heads
-from grader.prose.local import LocalJudge, Marker, Sentence
+from grader.prose.local import CriterionMarker, LocalJudge
 from grader.prose.model import Array, Model
+from grader.prose.passages import Passage
 from grader.prose.screening import screen
 
 FOLDS = 5
@@ -36,10 +37,10 @@ BARE = Recipe({"scientsbank": 1, "beetle": 0.3, "subjects": 1, "pca": 0.1}, "sci
 PHRASED = Recipe({"scientsbank": 1, "beetle": 0.3, "subjects": 10, "pca": 10}, "pca", 0.975)
 
 
-def points(model: Model, head: Head, case: Case) -> Iterator[tuple[Marker, list[Sentence], bool]]:
+def points(model: Model, head: Head, case: Case) -> Iterator[tuple[CriterionMarker, Passage, bool]]:
     if sentences := screen(case.problem.prompt, case.answer).sentences:
         for point, met in zip(case.problem.rubric, case.met, strict=True):
-            marker = Marker(model, head, case.problem.prompt, point.criterion())
+            marker = CriterionMarker(model, head, case.problem.prompt, point.criterion())
             yield marker, marker.prepare(sentences), met
 
 

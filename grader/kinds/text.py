@@ -16,6 +16,7 @@ from grader.result import Check, Result, Status
 MAX_CHARACTERS = 20_000
 MAX_CLAIM_CHARACTERS = 600
 _MAX_QUOTE = 400
+_MAX_SYMBOLS = 8  # letters outside ASCII that any answer may have, as a short formula in Greek does
 
 
 class Misconception(Spec, frozen=True):
@@ -23,7 +24,7 @@ class Misconception(Spec, frozen=True):
     feedback: str = ""
 
 
-class Example(Spec, frozen=True):
+class GradedExample(Spec, frozen=True):
     answer: str
     met: bool
 
@@ -36,16 +37,19 @@ class Point(Spec, frozen=True):
     misconceptions: list[str | Misconception] = []
     terms: list[str] = []
     formula: Formula | None = None
-    examples: list[Example] = []
+    examples: list[GradedExample] = []
     nudge: str = ""
 
     @property
-    def mistakes(self) -> list[Misconception]:
+    def full_misconceptions(self) -> list[Misconception]:
         return [Misconception(m) if isinstance(m, str) else m for m in self.misconceptions]
+
+    def title(self, number: int) -> str:
+        return self.name or f"Point {number}"
 
     def criterion(self) -> Criterion:
         examples = tuple((example.answer, example.met) for example in self.examples)
-        wrong = tuple(as_fact(mistake.claim) for mistake in self.mistakes)
+        wrong = tuple(as_fact(each.claim) for each in self.full_misconceptions)
         claims = tuple(map(as_fact, (self.claim, *self.phrasings)))
         return Criterion(claims, wrong, tuple(self.terms), examples)
 
@@ -65,30 +69,36 @@ class Point(Spec, frozen=True):
         if self.formula and (fault := self.formula.fault()):
             yield ("formula",), fault
 
-    def computed(self, ruling: Ruling, answer: Screened) -> Ruling:
+    def with_formula_checked(self, ruling: Ruling, answer: Screened) -> Ruling:
         """The judge cannot tell `y = x^2` from `y = x^3`, so computing overrules it."""
         results = list(self.formula.check(answer.sentences)) if self.formula else []
-        right = next((result for result in results if result.holds), None)
-        if right and ruling.misconception is None and right.sentence not in answer.doubtful:
-            sure = right.range_stated or ruling.met
-            return Ruling(True, sure, right.sentence, reason="" if sure else "Which values does x take?")
-        if not results or right:
+        if not results:
             return ruling
+        if right := next((result for result in results if result.holds), None):
+            if ruling.misconception is not None or right.sentence in answer.doubtful:
+                return ruling
+            if right.range_stated or ruling.met:
+                return Ruling(met=True, sure=True, evidence=right.sentence)
+            return Ruling(met=True, sure=False, evidence=right.sentence, reason="Which values does x take?")
         # Credit from another sentence may be for a second example, with the formula as a contrast,
         # and several formulas may be the pieces of one.
-        elsewhere = ruling.met and ruling.sure and all(ruling.evidence != r.sentence for r in results)
+        credited_elsewhere = ruling.surely_met and all(ruling.evidence != r.sentence for r in results)
+        sure = len(results) == 1 and not credited_elsewhere
         reason = "Worked out, your formula does not have the property asked for."
-        return Ruling(False, len(results) == 1 and not elsewhere, results[0].sentence, reason=reason)
+        return Ruling(met=False, sure=sure, evidence=results[0].sentence, reason=reason)
 
     def check(self, number: int, ruling: Ruling) -> Check:
-        name, worth = self.name or f"Point {number}", self.points or 1.0
-        quote = ruling.evidence if len(ruling.evidence) <= _MAX_QUOTE else f"{ruling.evidence[:_MAX_QUOTE]}…"
-        if ruling.met and ruling.sure:
+        name = self.title(number)
+        worth = self.points or 1.0
+        quote = ruling.evidence
+        if len(quote) > _MAX_QUOTE:
+            quote = f"{quote[:_MAX_QUOTE]}…"
+        if ruling.surely_met:
             return Check(name, Status.CORRECT, worth, worth, "You made this point.", quote)
         if not ruling.sure:
             lead = ruling.reason or "It is not clear whether you made this point."
         elif ruling.misconception is not None:
-            lead = self.mistakes[ruling.misconception].feedback or "This is a known mistake."
+            lead = self.full_misconceptions[ruling.misconception].feedback or "This is a known mistake."
         else:
             lead = ruling.reason or "This point is missing."
         status = Status.INCORRECT if ruling.sure else Status.REVIEW
@@ -113,7 +123,7 @@ class Text(Problem, frozen=True, kw_only=True):
         return True
 
     def claims(self) -> list[tuple[str, str]]:
-        return [(p.name or f"Point {n}", " ".join(p.claim.split())) for n, p in enumerate(self.rubric, 1)]
+        return [(point.title(n), " ".join(point.claim.split())) for n, point in enumerate(self.rubric, 1)]
 
     def how_to_answer(self) -> str:
         return "Answer in a few sentences of English, in your own words."
@@ -136,25 +146,30 @@ class Text(Problem, frozen=True, kw_only=True):
         if len(text) > MAX_CHARACTERS:
             raise Unreadable(f"That is over the limit of {MAX_CHARACTERS:,} characters. Shorten it.")
         letters = [letter for letter in text if letter.isalpha()]
-        if sum(not letter.isascii() for letter in letters) > max(len(letters) / 2, 8):
+        foreign = [letter for letter in letters if not letter.isascii()]
+        if len(foreign) > max(len(letters) / 2, _MAX_SYMBOLS):
             raise Unreadable(f"The grader reads only English. {self.how_to_answer()}")
         return text
 
     def _result(self, answer: Screened, rulings: list[Ruling] | NoJudge) -> Result:
         if isinstance(rulings, NoJudge):
             return self.verdict(Status.REVIEW, f"Not marked yet. {rulings}", provisional=True)
-        pairs = [(p, p.computed(f, answer)) for p, f in zip(self.rubric, rulings, strict=True)]
-        if all(ruling.met and ruling.sure for _, ruling in pairs):
-            pairs = [(point, replace(ruling, sure=not ruling.narrow)) for point, ruling in pairs]
-        checks = [point.check(number, ruling) for number, (point, ruling) in enumerate(pairs, 1)]
-        made = sum(check.status is Status.CORRECT for check in checks)
-        summary = f"You made {made} of {len(checks)} point{'s' * (len(checks) > 1)}."
-        result = self.tally(checks, " ".join([summary, *answer.notes]))
+        rulings = [
+            point.with_formula_checked(ruling, answer)
+            for point, ruling in zip(self.rubric, rulings, strict=True)
+        ]
+        if all(ruling.surely_met for ruling in rulings):
+            # These would be full marks, which a narrow ruling cannot give.
+            rulings = [replace(ruling, sure=not ruling.narrow) for ruling in rulings]
+        checks = [point.check(index + 1, rulings[index]) for index, point in enumerate(self.rubric)]
+        made = sum(ruling.surely_met for ruling in rulings)
+        noun = "point" if len(checks) == 1 else "points"
+        result = self.tally(checks, " ".join([f"You made {made} of {len(checks)} {noun}.", *answer.notes]))
         if result.status is not Status.REVIEW:
             return result
-        likely = sum(check.max_score for check, (_, ruling) in zip(checks, pairs, strict=True) if ruling.met)
-        suggested = round(self.points * likely / sum(check.max_score for check in checks), 4)
-        feedback = (
-            f"{result.feedback} The grader is unsure of the rest: say it more plainly, or a person decides."
-        )
-        return replace(result, feedback=feedback, suggested_score=suggested)
+
+        weights = [check.max_score for check in checks]
+        likely = sum(weight for weight, ruling in zip(weights, rulings, strict=True) if ruling.met)
+        suggested = round(self.points * likely / sum(weights), 4)
+        advice = "The grader is unsure of the rest: say it more plainly, or a person decides."
+        return replace(result, feedback=f"{result.feedback} {advice}", suggested_score=suggested)

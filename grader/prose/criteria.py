@@ -25,6 +25,10 @@ class Ruling(msgspec.Struct, frozen=True):
     reason: str = ""  # for the student, where there is more to say than the verdict
     narrow: bool = False  # met surely enough for part marks, but not to complete full marks
 
+    @property
+    def surely_met(self) -> bool:
+        return self.met and self.sure
+
 
 class ClaimJudge(Protocol):
     workers: int  # how many calls may run at once

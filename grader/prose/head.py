@@ -11,8 +11,8 @@ from grader.prose.model import Array, Reading
 
 FILE = Path(__file__).with_name("head.npz")
 _COMMON_TOKENS = 300  # the vocabulary is in order of frequency, so these are "the", "of" and the like
-_GIVEN_WEIGHT = 0.15
-_EXAMPLE_NOISE = 1.0
+_GIVEN_WEIGHT = 0.15  # of such a token, or one in the question, where another has 1
+_EXAMPLE_NOISE = 1.0  # per feature; the larger it is, the less a graded example counts
 
 
 def emphasis(claim: list[int], question: list[int]) -> Array:
@@ -28,7 +28,14 @@ def features(reading: Reading, weights: Array) -> Array:
 
 def entailment(reading: Reading) -> float:
     """The model's own log-odds that the claim follows."""
-    return float(reading.logits[0] - np.logaddexp(*reading.logits[1:]))
+    entailed, neutral, contradicted = reading.logits
+    return float(entailed - np.logaddexp(neutral, contradicted))
+
+
+def contradiction(reading: Reading) -> float:
+    """The model's own log-odds that the claim is denied, against the likelier of its other verdicts."""
+    entailed, neutral, contradicted = reading.logits
+    return float(contradicted - max(entailed, neutral))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +52,8 @@ class Head:
 
     def correction(self, vector: Array, examples: Array, errors: Array) -> float:
         """How far graded examples move a score: the head's errors on them, weighted by likeness."""
-        known, new = (examples - self.centre) / self.spread, (vector - self.centre) / self.spread
+        known = (examples - self.centre) / self.spread
+        new = (vector - self.centre) / self.spread
         likeness = known @ known.T + _EXAMPLE_NOISE * len(new) * np.eye(len(known))
         return float(known @ new @ np.linalg.solve(likeness, errors))
 

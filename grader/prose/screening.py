@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from statistics import median
 
 import msgspec
 
@@ -40,6 +41,14 @@ _ASKS_FOR_A_LIST = re.compile(
 _THE_STUDENT = r"(?:the )?(?:student|answer|response) (?:should |must |correctly )*"
 _TELLS = "explain|mention|describe"
 _LIST = "A list of terms is not an explanation. Say in sentences how they are related."
+_LABEL = re.compile(r"[A-Z][\w ]{0,25}:")
+_FORMULA_OR_LABEL = re.compile(r"[=:<>→≈]|\b\d")
+_STRAIGHT_QUOTES = str.maketrans("’‘“”", "''\"\"", "`$")  # and no marks of code or maths
+_WRAPPED_LINE = 35  # characters; no editor wraps a line that is shorter
+_COPIED_WORDS = 8  # a shorter run of the question's words may be chance
+_LIST_WORDS = 5  # fewer are a terse answer
+_LIST_ITEMS = 4
+_WORDS_PER_JOINING_WORD = 10  # sentences have more joining words than this, and lists fewer
 
 
 class Screened(msgspec.Struct, frozen=True):
@@ -58,18 +67,19 @@ def content_words(text: str) -> list[str]:
 
 def split(text: str) -> list[str]:
     """Sentences, the same however the text was spaced, wrapped or bulleted."""
-    text = unicodedata.normalize("NFC", text).translate(str.maketrans("’‘“”", "''\"\"", "`$"))
+    text = unicodedata.normalize("NFC", text).translate(_STRAIGHT_QUOTES)
     text = "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cf", "Cc"))
     passages: list[list[str]] = []
     open_ended = False
     for raw in text.splitlines():
         line = " ".join(_BULLET.sub("", raw).split())
         # A line that an editor wrapped goes on; a bullet or a labelled line starts afresh.
-        if line and open_ended and not _BULLET.match(raw) and not re.match(r"[A-Z][\w ]{0,25}:", line):
+        starts_afresh = _BULLET.match(raw) or _LABEL.match(line)
+        if line and open_ended and not starts_afresh:
             passages[-1].append(line)
         elif line:
             passages.append([line])
-        open_ended = len(line) > 35
+        open_ended = len(line) > _WRAPPED_LINE
     return [part for lines in passages for part in _BOUNDARY.split(" ".join(lines)) if words(part)]
 
 
@@ -87,11 +97,11 @@ def screen(question: str, answer: str, claims: Sequence[str] = ()) -> Screened:
     whole = "\n".join(kept)
     list_wanted = any(_ASKS_FOR_A_LIST.search(" ".join(sentence[:3])) for sentence in asked)
     list_may_do = list_wanted or any(claim.count(",") > 1 for claim in claims)
-    if not list_may_do and _is_list(whole) and not _may_have_verb(whole):
+    if not list_may_do and _is_list(whole) and _is_single_terms(whole):
         return Screened((), {}, (*dict.fromkeys(notes), _LIST))
     doubtful = {s: "This seems to say it both ways." for s in kept if _HEDGE.search(s.casefold())}
     if not list_wanted:
-        listed = [s for s in kept if _is_list(whole) or (_is_list(s) and not _may_have_verb(s))]
+        listed = kept if _is_list(whole) else [s for s in kept if _is_list(s) and not _may_have_verb(s)]
         doubtful |= dict.fromkeys(listed, "This reads as a list of terms.")
     return Screened(tuple(kept), doubtful, tuple(dict.fromkeys(notes)))
 
@@ -102,24 +112,36 @@ def _copied(sentence: list[str], asked: Sequence[list[str]]) -> bool:
         return True
     question = [word for part in asked for word in part]
     run = SequenceMatcher(None, sentence, question, autojunk=False).find_longest_match().size
-    return run == len(sentence) >= 8
+    return run == len(sentence) and run >= _COPIED_WORDS
 
 
 def _is_list(text: str) -> bool:
     """Many words with nothing to join them. A formula is not a list, nor is a labelled line."""
     found = [word for word in words(text) if word not in ("and", "or", "between", "not", "no")]
     joined = sum(word in FUNCTION_WORDS for word in found)
-    if len(found) < 5 or joined > len(found) // 10 or re.search(r"[=:<>→≈]|\b\d", text):
+    if len(found) < _LIST_WORDS or joined > len(found) // _WORDS_PER_JOINING_WORD:
         return False
-    lengths = [len(words(item)) for item in re.split(r"[,;.\n]", text) if words(item)]
+    if _FORMULA_OR_LABEL.search(text):
+        return False
+    lengths = _item_lengths(text)
     if len(lengths) == 1:
-        return len(found) > 5 and "and" not in words(text)
-    return len(lengths) >= 4 and len(found) <= 2 * len(lengths)
+        return len(found) > _LIST_WORDS and "and" not in words(text)
+    return len(lengths) >= _LIST_ITEMS and len(found) <= 2 * len(lengths)
+
+
+def _is_single_terms(text: str) -> bool:
+    """Whether most items are one word. Longer ones may be statements, which only the judge can tell."""
+    return median(_item_lengths(text)) == 1
+
+
+def _item_lengths(text: str) -> list[int]:
+    return [len(words(item)) for item in re.split(r"[,;.\n]", text) if words(item)]
 
 
 def _may_have_verb(text: str) -> bool:
     """Notes such as "heat expands metal" have no joining words either, but they do say something."""
-    return len(re.split(r"[,;\n]", text)) < 4 and bool(re.search(r"\w\w(?:[^su]s|ed) \w", text.casefold()))
+    has_verb_ending = re.search(r"\w\w(?:[^su]s|ed) \w", text.casefold()) is not None
+    return has_verb_ending and len(re.split(r"[,;\n]", text)) < _LIST_ITEMS
 
 
 def as_fact(claim: str) -> str:

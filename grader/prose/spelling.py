@@ -22,8 +22,9 @@ def _is_slip(typed: str, meant: str) -> bool:
     """
     if typed[0] != meant[0] or typed[-1] != meant[-1] or abs(len(typed) - len(meant)) > 1:
         return False
-    at = next((i for i, pair in enumerate(zip(typed, meant, strict=False)) if pair[0] != pair[1]), None)
-    if at is None:
-        return True
-    typed, meant = typed[at:], meant[at:]
-    return typed[1:] == meant or typed == meant[1:] or typed[1::-1] + typed[2:] == meant
+    while typed and typed[:1] == meant[:1]:
+        typed, meant = typed[1:], meant[1:]
+    added = typed[1:] == meant
+    dropped = typed == meant[1:]
+    swapped = typed[:2][::-1] + typed[2:] == meant
+    return added or dropped or swapped

@@ -23,6 +23,33 @@ def test_a_bare_claim_is_judged_by_meaning_alone_or_in_a_group(model, make_probl
     assert results[-1].checks[0].detail == RIGHT
 
 
+SHORTAGE = (
+    "{claim: There is a shortage of flats., phrasings: [Landlords offer fewer flats than tenants want.]}"
+)
+INVASION = "{claim: Germanic tribes invaded the empire., phrasings: [The frontier was overrun.]}"
+
+
+@pytest.mark.parametrize(
+    ("point", "answer"),
+    [
+        (SHORTAGE, "There will be a shortage of flats because more people can afford them"),
+        (SHORTAGE, "Flats might become scarce."),
+        (SHORTAGE, "A housing shortage would be caused by the cap."),
+        (INVASION, "Barbarian invasions"),
+    ],
+    ids=["tense and reason", "mood", "voice", "note"],
+)
+def test_a_right_answer_in_another_form_gets_no_zero(model, make_problem, point, answer):
+    assert grade(make_problem("text", f"rubric: [{point}]"), answer).status in ("correct", "review")
+
+
+@pytest.mark.parametrize(
+    "answer", ["There will be a surplus of flats.", "Landlords might be happy.", "Taxes"]
+)
+def test_a_wrong_answer_in_another_form_still_gets_zero(model, make_problem, answer):
+    assert grade(make_problem("text", f"rubric: [{SHORTAGE}]"), answer).status == "incorrect"
+
+
 def test_saying_it_both_ways_earns_nothing(model, make_problem):
     assert (
         grade(make_problem("text", BARE), f"Arteries carry blood away from the heart. {WRONG[0]}").score == 0
