@@ -4,21 +4,34 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from functools import cache
+from itertools import islice
 
 from grader.bank import Bank, matching
+from grader.encoding import to_text
 from grader.kinds.code import Code
+from grader.kinds.entries import fold
+
+CODE = (".py", ".ipynb")
+SHEET = re.compile(r"(?i)(.*[\W_])?answers?([\W_].*)?\.(ya?ml|json|txt|md)")
+MAY_BE_SHEET = (".yaml", ".yml", ".json", ".txt", ".md")
+TESTS = re.compile(r"(?i)test_.*\.py|.*_tests?\.py")
+_COPY_NUMBER = re.compile(r"(\s*\(\d+\)|-\d\d?| \d| ?-? [Cc]opy( \d+)?)+$")  # as Canvas and desktops add
+_MAX_WORDS = 40  # of a name or a line that are searched for ids
+_MAX_WORDS_IN_ID = 8
 
 
 class Catalogue:
     def __init__(self, bank: Bank, only: tuple[str, ...] = ()) -> None:
         self.kinds: dict[str, str] = {}
         self.functions: dict[str, list[str]] = defaultdict(list)
+        self.parts: dict[str, set[str]] = {}
         sound = {problem.origin.file: problem for problem in bank.scan()[0]}
         for file in bank.in_order():
             if not (problem := sound.get(file)):  # its faults are reported if it turns out to be set
                 self.kinds.setdefault(file.stem, "")
                 continue
             self.kinds[problem.id] = problem.kind
+            self.parts[problem.id] = set(map(fold, problem.named_parts()))
             if isinstance(problem, Code):
                 self.functions[problem.function].append(problem.id)
         self.wanted = matching(self.kinds, only)
@@ -31,6 +44,15 @@ class Catalogue:
         repeats = Counter(ending for ending, _ in endings)
         self._short = {ending: id for ending, id in endings if repeats[ending] == 1}
         self.named, self.find = cache(self._named), cache(self._find)  # a class repeats its names
+        self.without_ids = cache(self._without_ids)
+
+    def kind(self, key: str) -> str:
+        return self.kinds.get(self.find(key) or "", "")
+
+    def may_answer(self, path: str) -> bool:
+        """Whether a file's name is such as an answer has."""
+        name = path.rpartition("/")[2]
+        return name.lower().endswith((*CODE, ".zip")) or bool(self.named(name) or SHEET.fullmatch(name))
 
     def _find(self, text: str) -> str | None:
         """The id that the whole of `text` spells; `A1` will do where only one problem's id ends so."""
@@ -44,21 +66,46 @@ class Catalogue:
         stem = name.rpartition(".")[0] or name
         if id := self.find(name) or self.find(stem):
             return [id]
-        words = re.findall(r"[^\W_]+", stem)[:40]
-        found, start = [], 0
-        while start < len(words):
-            ends = range(len(words), start, -1)
-            end = next((end for end in ends if self._spelt("-".join(words[start:end]))), start + 1)
-            found.append(self._spelt("-".join(words[start:end])))
-            start = end
         # A lone letter or number is an id only at the start: `notes (1)` is no answer to problem 1.
-        ids = [id for at, id in enumerate(found) if id and not (at and (len(id) == 1 or id.isdigit()))]
+        ids = [id for id, start, _ in self._spans(stem) if start == 0 or not (len(id) == 1 or id.isdigit())]
+        if not ids and (id := self.find(_COPY_NUMBER.sub("", stem))):
+            return [id]
         return list(dict.fromkeys(ids))
+
+    def mentioned(self, line: str) -> list[str]:
+        """The ids in a line of text, leaving out any that could as well be a word or a number."""
+        return [id for id, _, _ in self._spans(line) if not id.isalpha() and id[0].isalpha()]
+
+    def _without_ids(self, text: str) -> str:
+        """What a name says besides ids: `al` for `al_hw-1` and for `hw-1 al`."""
+        if self.find(text):
+            return ""
+        pieces, at = [], 0
+        for _, start, end in self._spans(text):
+            pieces.append(text[at:start])
+            at = end
+        if not (pieces and pieces[0] and _COPY_NUMBER.fullmatch(text[at:])):
+            pieces.append(text[at:])
+        stripped = (piece.strip(" _-.") for piece in pieces)
+        return "_".join(piece for piece in stripped if piece)
+
+    def _spans(self, text: str) -> list[tuple[str, int, int]]:
+        """Each id that whole words of `text` spell, with where it starts and ends."""
+        words = list(islice(re.finditer(r"[^\W_]+", text), _MAX_WORDS))
+        spans: list[tuple[str, int, int]] = []
+        for index, first in enumerate(words):
+            if spans and first.start() < spans[-1][2]:
+                continue
+            for last in reversed(words[index : index + _MAX_WORDS_IN_ID]):
+                if id := self._spelt(text[first.start() : last.end()]):
+                    spans.append((id, first.start(), last.end()))
+                    break
+        return spans
 
     def defined(self, source: bytes) -> list[str]:
         """The problems whose function a script or notebook defines."""
-        names = re.findall(rb'(?m)(?:^|^\xef\xbb\xbf|"|\\n|\r)(?:def|class) +(\w+)', source)
-        return list(dict.fromkeys(id for name in names for id in self.functions.get(name.decode(), ())))
+        names = re.findall(r'(?m)(?:^|"|\\n)(?:def|class) +(\w+)', to_text(source))
+        return list(dict.fromkeys(id for name in names for id in self.functions.get(name, ())))
 
 
 def _spelling(text: str) -> str:

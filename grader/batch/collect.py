@@ -10,20 +10,28 @@ from pathlib import Path
 import msgspec
 
 from grader.bank.advice import closest
-from grader.batch.catalogue import Catalogue
-from grader.batch.files import File, legible, list_files, unzip
-from grader.batch.layouts import TYPED, Handin, one_student, sort_out
-from grader.batch.sheet import page_text, read_sheet
+from grader.batch.catalogue import CODE, MAY_BE_SHEET, SHEET, TESTS, Catalogue
+from grader.batch.files import DAMAGE, File, legible, list_files, unzip
+from grader.batch.layouts import one_student, sort_out
+from grader.batch.page import page_text
+from grader.batch.platforms.base import TYPED, Handin
+from grader.batch.sheet import Entry, read_sheet, sheet_text
 from grader.errors import GraderError, Unreadable
+from grader.kinds.base import MAX_ANSWER_BYTES
+from grader.kinds.trimmings import may_answer
 from grader.reports.gradebook import Notice, Student
 from grader.result import Status
 
-_CODE = (".py", ".ipynb")
-_SHEET = re.compile(r"(?i)(.*[\W_])?answers?([\W_].*)?\.(ya?ml|json|txt|md)")
-_MAY_BE_SHEET = (".yaml", ".yml", ".json", ".txt")
-_SPEC = re.compile(rb"(?ms)^kind:.*^prompt:|^prompt:.*^kind:")
 MAX_ZIPS_IN_ZIPS = 5  # for one student
-_TESTS = re.compile(r"(?i)test_.*\.py|.*_tests?\.py")
+_MAX_GUESSES = 50  # at a misspelt id, for one student: each is a search of the bank
+_MAX_TWINS = 20  # answers to one problem that a new one is compared with
+_SPEC = re.compile(rb"(?ms)^kind:.*^prompt:|^prompt:.*^kind:")
+# What comes with code and is known to hold no answer. Any other file that is not read may hold one.
+_SUPPORT = re.compile(
+    r"(?i).*\.(py[ci]|csv|tsv|np[yz]|dat|pkl|toml|cfg|ini|lock|log|sh|bat|iml|xml)|makefile|licen[sc]e.*"
+    r"|requirements.*\.txt|environment\.ya?ml"
+)
+_NOTES = re.compile(r"(?i)(.*[\W_])?(readme|notes?|comments?|feedback|changelog|todo)([\W_].*)?")
 _FOR_PEOPLE = re.compile(r"\.(pdf|docx?|odt|rtf|pages|xlsx?|pptx?|png|jpe?g|gif|heic|html?|zip|rar|7z|t?gz)")
 
 
@@ -44,7 +52,9 @@ class Work(msgspec.Struct):
     student: Student
     answers: dict[str, list[Candidate]] = {}
     notices: list[Notice] = []
-    lost: Candidate | None = None  # an unreadable sheet, zip or document, which may have held any answer
+    lost: list[Candidate] = []  # what could not be read or placed, and may hold any answer
+    passed_over: dict[str, list[Candidate]] = {}  # named for a problem that another file answers
+    unused: list[File] = []  # the rest of what answers no problem
 
 
 class Collection(msgspec.Struct, frozen=True):
@@ -56,19 +66,13 @@ class Collection(msgspec.Struct, frozen=True):
 
 def collect(source: Path, out: Path, catalogue: Catalogue, student: str = "") -> Collection:
     """With `student`, everything in `source` is theirs."""
-
-    def is_answer(path: str) -> bool:
-        name = path.rpartition("/")[2]
-        return bool(
-            name.lower().endswith((*_CODE, ".zip")) or catalogue.named(name) or _SHEET.fullmatch(name)
-        )
-
     zipped = not source.is_dir()
     title = legible(source.stem if zipped else source.resolve().name)
     files = list_files(source, out)
-    layout, handins, strays = (
-        one_student(files, student) if student else sort_out(files, title, zipped, is_answer)
-    )
+    if student:
+        layout, handins, strays = one_student(files, student)
+    else:
+        layout, handins, strays = sort_out(files, title, zipped, catalogue)
     return Collection(title, layout, [_Matcher(handin, catalogue).work for handin in handins], strays)
 
 
@@ -81,16 +85,40 @@ def _candidate(source: str, suffix: str, data: bytes, load: Callable[[], bytes] 
     return Candidate(source, suffix, digest(data), digest(plain), load or (lambda: data))
 
 
-class _Unplaced(Unreadable):
-    """Typed text that names no problem, which a person can still match to one."""
+def contents(file: File) -> str:
+    """A digest of a file, or the reason that it cannot be had."""
+    try:
+        with file.open() as stream:
+            return digest(stream.read(MAX_ANSWER_BYTES))
+    except (Unreadable, *DAMAGE) as error:
+        return str(error)
+
+
+def _for_a_person(file: File, reason: str, status: Status = Status.REVIEW) -> Candidate:
+    return Candidate(file.path, digest=contents(file), verdict=(status, reason))
+
+
+def _unread(name: str) -> str:
+    suffix = os.path.splitext(name)[1].lower()
+    what = f"{suffix[1:].upper()} files such as {name}" if _FOR_PEOPLE.fullmatch(suffix) else name
+    return f"The grader cannot read {what}, so a person must mark this."
+
+
+def _from_sheet(path: str, entry: Entry) -> Candidate:
+    source = f"{path}:{entry.line}"
+    if not entry.doubt:
+        return _candidate(source, "", entry.text.encode())
+    doubted = _candidate(source, "", f"{entry.text}\n{entry.doubt}".encode(), entry.text.encode)
+    return msgspec.structs.replace(doubted, verdict=(Status.REVIEW, entry.doubt))
 
 
 class _Matcher:
+    """Sorts one student's files into their Work."""
+
     def __init__(self, handin: Handin, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
         self.work = Work(handin.student)
-        self.last_resorts: list[tuple[str, Candidate]] = []
-        self.unread: list[File] = []  # documents that name no problem
+        self.last_resorts: list[tuple[str, Candidate]] = []  # each counts if nothing else answers its problem
         self.zips_left = MAX_ZIPS_IN_ZIPS
         for name, file in handin.files:
             self.take(name, file)
@@ -98,128 +126,130 @@ class _Matcher:
         for id, candidate in self.last_resorts:
             if id in graded:
                 self.note(candidate.source, f"Another file was graded as {id}.")
+                self.work.passed_over.setdefault(id, []).append(candidate)
             else:
                 self.add(id, candidate)
-        if self.unread and not self.work.answers and not self.work.lost:  # such as one PDF of it all
-            names = ", ".join(file.path for file in self.unread[:5])
-            verdict = Status.REVIEW, f"The grader cannot read {names}, so a person must mark this."
-            self.work.lost = Candidate(names, verdict=verdict)
 
     def take(self, name: str, file: File, zipped: bool = False) -> None:
         suffix = os.path.splitext(name)[1].lower()
         ids = [] if name == TYPED else self.catalogue.named(name)
-        holds_many = name == TYPED or suffix == ".zip" or bool(not ids and _SHEET.fullmatch(name))
         try:
             if file.refusal:
                 raise Unreadable(file.refusal)
             if suffix == ".zip":
                 self.take_zip(file, zipped)
-            elif name == TYPED or (holds_many and suffix in (".txt", ".md")):
-                self.take_typed(file, boxed=name == TYPED)
-            elif holds_many:
-                self.take_sheet(file.path, file.read())
+            elif name == TYPED:
+                self.take_sheet(file, page_text(sheet_text(file.read())).encode(), may_be_bare=True)
+            elif not ids and SHEET.fullmatch(name):
+                self.take_sheet(file, file.read(), may_be_bare=suffix in (".txt", ".md"))
             elif ids and suffix in (".yaml", ".yml") and _SPEC.search(file.read()[:5000]):
                 self.note(file.path, "It is a problem's spec, not an answer.")
-            elif _TESTS.fullmatch(name) and not self.catalogue.find(name[:-3]):
+            elif TESTS.fullmatch(name) and not self.catalogue.find(name.removesuffix(".py")):
                 self.note(file.path, "It looks like a file of tests.")
             else:
-                self.take_file(file, suffix, ids)
+                self.take_file(name, file, suffix, ids)
         except (Unreadable, GraderError) as error:
-            status = Status.INVALID if isinstance(error, Unreadable) else Status.ERROR
-            if isinstance(error, _Unplaced):
-                status = Status.REVIEW
-            refused = Candidate(file.path, verdict=(status, f"{name} was not graded. {error}"))
+            status = Status.REVIEW if isinstance(error, Unreadable) else Status.ERROR
+            refused = _for_a_person(file, f"{name} was not graded. {error}", status)
             self.note(file.path, str(error))
             for id in self.catalogue.wanted.intersection(ids):
                 self.work.answers.setdefault(id, []).append(refused)
-            if (holds_many and not ids) or name == "*":
-                self.work.lost = refused
+            if not ids and not _SUPPORT.fullmatch(name):
+                self.work.lost.append(refused)
 
     def take_zip(self, file: File, zipped: bool) -> None:
-        self.zips_left -= zipped
-        if zipped and self.zips_left < 0:
-            raise Unreadable(f"It is over the limit of {MAX_ZIPS_IN_ZIPS} zips inside zips.")
+        if zipped:
+            self.zips_left -= 1
+            if self.zips_left < 0:
+                raise Unreadable(f"It is over the limit of {MAX_ZIPS_IN_ZIPS} zips inside zips.")
         for member in unzip(file):
             self.take(member.path.rpartition("/")[2], member, zipped=True)
 
-    def take_unnamed(self, file: File, suffix: str) -> None:
-        """A sheet under another name counts for what nothing else answers."""
-        entries: list[tuple[str, int, bytes | None]] = []
-        if suffix in _MAY_BE_SHEET:
-            with suppress(Unreadable, GraderError):
-                entries = read_sheet(file.read(), self.catalogue)
-        found = [
-            (id, _candidate(f"{file.path}:{line}", "", value))
-            for key, line, value in entries
-            if value and value.strip() and (id := self.catalogue.find(key))
-        ]
-        self.last_resorts += found
-        self.unread += [file] * bool(_FOR_PEOPLE.fullmatch(suffix))
-        if not found:
-            also = ", and it defines no problem's function" * (suffix in _CODE)
-            self.note(file.path, f"Its name holds no problem's id{also}.")
-
-    def take_file(self, file: File, suffix: str, ids: list[str]) -> None:
+    def take_file(self, name: str, file: File, suffix: str, ids: list[str]) -> None:
         if ids and _FOR_PEOPLE.fullmatch(suffix):
-            verdict = Status.REVIEW, f"The grader does not read {suffix} files, so a person must mark this."
-            unread = Candidate(file.path, likeness=digest(file.read()), verdict=verdict)
+            unread = Candidate(
+                file.path, likeness=digest(file.read()), verdict=(Status.REVIEW, _unread(name))
+            )
             self.last_resorts += [(id, unread) for id in ids]
             return
-        data = file.read() if ids or suffix in _CODE else b""
-        defined = self.catalogue.defined(data) if suffix in _CODE else []
+        data = file.read() if ids or suffix in CODE else b""
+        defined = self.catalogue.defined(data) if suffix in CODE else []
         if not ids and not defined:
-            self.take_unnamed(file, suffix)
+            self.take_unnamed(name, file, suffix)
             return
         candidate = _candidate(file.path, suffix, data, file.load)
         for id in ids or defined:
-            if self.catalogue.kinds[id] == "parts" or (suffix in _CODE) == (
-                self.catalogue.kinds[id] == "code"
-            ):
+            kind = self.catalogue.kinds[id]
+            suits = kind == "code" if suffix in CODE else kind != "code"
+            if suits or kind == "parts":
                 self.add(id, candidate)
             else:  # notes beside the code, or the script that worked out a number
                 self.last_resorts.append((id, candidate))
         if ids and set(ids).isdisjoint(defined):  # saved under the wrong problem's name
             self.last_resorts += [(id, candidate) for id in defined]
 
-    def take_typed(self, file: File, boxed: bool) -> None:
-        text = page_text(file.read()) if boxed else file.read()
-        keyed = any(
-            self.catalogue.find(key.decode(errors="replace"))
-            for key in re.findall(rb"(?m)^(.{1,99}?)[:=]", text)
-        )
-        if keyed or not text:
-            self.take_sheet(file.path, text)
-        elif len(self.catalogue.wanted) == 1:
-            self.last_resorts.append((min(self.catalogue.wanted), _candidate(file.path, "", text)))
+    def take_unnamed(self, name: str, file: File, suffix: str) -> None:
+        """A sheet under another name counts for what nothing else answers."""
+        entries: list[Entry] = []
+        plain = False
+        if suffix in MAY_BE_SHEET:
+            with suppress(Unreadable):
+                text = sheet_text(file.read())
+                plain = bool(_NOTES.fullmatch(name)) or not text.strip()
+                entries = read_sheet(file.read(), self.catalogue)
+        found = [(entry.id, entry) for entry in entries if entry.id and entry.text.strip()]
+        if name.lower().startswith("readme"):  # it names every problem, and answers none
+            found = [(id, entry) for id, entry in found if not entry.doubt and suffix != ".md"]
+        self.last_resorts += [(id, _from_sheet(file.path, entry)) for id, entry in found]
+        if found:
+            return
+        if suffix in CODE:
+            self.note(file.path, "Its name holds no problem's id, and it defines no problem's function.")
         else:
-            raise _Unplaced(
-                f"It does not say which problem it answers: {text.decode(errors='replace')[:500]}"
-            )
+            self.note(file.path, "Its name holds no problem's id.")
+        if plain or suffix == ".py" or _SUPPORT.fullmatch(name):
+            self.work.unused.append(file)
+        else:
+            self.work.lost.append(_for_a_person(file, _unread(name)))
 
-    def take_sheet(self, path: str, data: bytes) -> None:
-        entries = read_sheet(data, self.catalogue)
-        if entries and not any(self.catalogue.find(key) for key, _, _ in entries):
-            raise Unreadable(
-                f"`{entries[0][0]}` on line {entries[0][1]} is no problem's id, nor is any other key."
-            )
-        for key, line, value in entries:
-            id = self.catalogue.find(key)
-            source = f"{path}:{line}"
-            if id and value is None:
-                verdict = Status.INVALID, f"Line {line} has no colon. Write `{id}: ` and then the answer."
-                self.add(id, Candidate(source, likeness=digest(source.encode() + data), verdict=verdict))
-            elif id and value and value.strip():
-                self.add(id, _candidate(source, "", value))
-            elif value and value.strip():
-                guess = closest(key, self.catalogue.wanted) if len(self.work.notices) < 50 else None
-                self.note(source, f"`{key}` is no problem's id." + f" Did you mean {guess}?" * bool(guess))
+    def take_sheet(self, file: File, data: bytes, may_be_bare: bool) -> None:
+        """Raises Unreadable if it has text but names no problem, unless only one can be meant."""
+        text = sheet_text(data)
+        entries: list[Entry] = []
+        with suppress(Unreadable):
+            entries = read_sheet(data, self.catalogue)
+        if not any(entry.id for entry in entries) and re.search(r"(?m)^(?!#|---)\s*\S", text):
+            if not may_be_bare or len(self.catalogue.wanted) > 1:
+                raise Unreadable(f"It does not say which problem it answers: {text.strip()[:500]}")
+            self.last_resorts.append((min(self.catalogue.wanted), _candidate(file.path, "", data)))
+            return
+        listed = {entry.id for entry in entries if not entry.mention and (entry.text or not entry.doubt)}
+        for entry in entries:
+            if not entry.text.strip():
+                continue
+            if not entry.id:
+                self.take_unknown(file.path, entry)
+            elif not entry.mention:
+                self.add(entry.id, _from_sheet(file.path, entry))
+            elif entry.id not in listed:
+                self.last_resorts.append((entry.id, _from_sheet(file.path, entry)))
+
+    def take_unknown(self, path: str, entry: Entry) -> None:
+        reason = f"`{entry.key}` is no problem's id."
+        if len(self.work.notices) < _MAX_GUESSES and (guess := closest(entry.key, self.catalogue.wanted)):
+            reason += f" Did you mean {guess}?"
+        self.note(f"{path}:{entry.line}", reason)
+        if re.search(r"\d", entry.key) or may_answer(entry.text):  # perhaps an answer under a misspelt id
+            self.work.lost.append(_from_sheet(path, msgspec.structs.replace(entry, doubt=reason)))
 
     def add(self, id: str, candidate: Candidate) -> None:
         if id not in self.catalogue.wanted:
             self.note(candidate.source, f"It answers {id}, which --only leaves out.")
             return
         others = self.work.answers.setdefault(id, [])
-        if twin := next((other for other in others[:20] if other.likeness == candidate.likeness), None):
+        if twin := next(
+            (other for other in others[:_MAX_TWINS] if other.likeness == candidate.likeness), None
+        ):
             self.note(candidate.source, f"It is the same as {twin.source}.")
         else:
             others.append(candidate)

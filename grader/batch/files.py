@@ -4,11 +4,13 @@ import io
 import os
 import re
 import stat
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import IO
 
 import msgspec
 
@@ -24,7 +26,9 @@ _CLUTTER = {"__macosx", "__pycache__", "node_modules", "site-packages", "venv", 
 _LINK = "It is a symbolic link, and links are never followed. Hand in the file itself."
 _SPECIAL = "It is a device, pipe or socket, not a file."
 _TOO_LARGE = f"It is larger than the limit of {MAX_ANSWER_BYTES // 10**6} MB."
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+_UTF8_NAME = 0x800  # bits of a zip member's flags
+_ENCRYPTED = 0x1
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
@@ -32,6 +36,13 @@ class File(msgspec.Struct, frozen=True):
     path: str  # from the top of the download, with `/`; a folder's ends in one
     load: Callable[[], bytes] = bytes
     refusal: str = ""
+    stream: Callable[[], IO[bytes]] = io.BytesIO
+
+    def open(self) -> IO[bytes]:
+        """For a platform's own file, which may be of any size."""
+        if self.refusal not in ("", _TOO_LARGE):
+            raise Unreadable(self.refusal)
+        return self.stream()
 
     def read(self) -> bytes:
         if self.refusal:
@@ -79,7 +90,7 @@ def _walk(folder: str, prefix: str, skip: str) -> Iterator[File]:
     for entry in entries:
         path = prefix + legible(entry.name)
         if entry.is_file(follow_symlinks=False):
-            yield File(path, partial(_read, entry.path))
+            yield File(path, partial(_read, entry.path), stream=partial(_open, entry.path))
         elif not entry.is_dir(follow_symlinks=False):
             yield File(path, refusal=_LINK if entry.is_symlink() else _SPECIAL)
         elif path.count("/") >= MAX_DEPTH:
@@ -89,9 +100,13 @@ def _walk(folder: str, prefix: str, skip: str) -> Iterator[File]:
             yield from _walk(entry.path, path + "/", skip)
 
 
+def _open(path: str) -> io.FileIO:
+    return io.FileIO(os.open(path, _OPEN_FLAGS))
+
+
 def _read(path: str) -> bytes:
     try:
-        with open(os.open(path, _OPEN_FLAGS), "rb", buffering=0) as file:
+        with _open(path) as file:
             found = os.fstat(file.fileno())
             if not stat.S_ISREG(found.st_mode):
                 raise Unreadable(_SPECIAL)
@@ -105,7 +120,7 @@ def _read(path: str) -> bytes:
 def _open_zip(source: Path | io.BytesIO) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(source)
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise Unreadable(f"It is neither a folder nor a whole zip ({error}).") from error
 
 
@@ -123,30 +138,47 @@ def _members(
         raise Unreadable(f"It unpacks to more than {limits[0]:,} files or {limits[1] // 10**6:,} MB.")
     blame = Unreadable if prefix else GraderError  # a damaged download is no student's doing
     for info in infos:
-        name = re.sub(r"^(\./)+", "", info.filename.replace("\\", "/"))
+        name = re.sub(r"^(\./)+", "", _name(info).replace("\\", "/"))
         if ".." in name.split("/") or re.match("/|[A-Za-z]:/", name):
             # One name with no folders, so that it cannot pass for any student's file.
             yield File(prefix + name.replace("/", "\\"), refusal="Its path leaves the zip.")
         elif len(name) > MAX_PATH:
             yield File(prefix + name[:MAX_PATH], refusal=f"Its path is over {MAX_PATH:,} characters long.")
         elif name and not any(map(_is_clutter, name.split("/"))):
-            yield File(prefix + name, partial(_extract, reopen, info, blame), _refusal(info))
+            stream = partial(_open_member, reopen, info)
+            yield File(
+                prefix + name, partial(_extract, stream, info.file_size, blame), _refusal(info), stream
+            )
+
+
+def _name(info: zipfile.ZipInfo) -> str:
+    """Info-ZIP and macOS write UTF-8 names without the flag that says so, which Python reads as code page 437."""
+    if info.flag_bits & _UTF8_NAME:
+        return info.filename
+    try:
+        return unicodedata.normalize("NFC", info.filename.encode("cp437").decode())
+    except UnicodeError:
+        return info.filename
 
 
 def _refusal(info: zipfile.ZipInfo) -> str:
     kind = stat.S_IFMT(info.external_attr >> 16)
     if kind not in (0, stat.S_IFREG, stat.S_IFDIR):
         return _LINK if kind == stat.S_IFLNK else _SPECIAL
-    if info.flag_bits & 1:
+    if info.flag_bits & _ENCRYPTED:
         return "It is locked with a password."
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the rest unpack without bound
         return "It is packed by an unusual method. Make an ordinary zip."
     return _TOO_LARGE if info.file_size > MAX_ANSWER_BYTES else ""
 
 
-def _extract(reopen: Callable[[], zipfile.ZipFile], info: zipfile.ZipInfo, blame: type[Exception]) -> bytes:
+def _open_member(reopen: Callable[[], zipfile.ZipFile], info: zipfile.ZipInfo) -> IO[bytes]:
+    return reopen().open(info)
+
+
+def _extract(stream: Callable[[], IO[bytes]], size: int, blame: type[Exception]) -> bytes:
     try:
-        with reopen().open(info) as member:
-            return member.read(info.file_size + 1)
-    except _DAMAGE as error:
+        with stream() as member:
+            return member.read(size + 1)
+    except DAMAGE as error:
         raise blame(f"The zip is damaged here ({error}).") from error

@@ -7,102 +7,200 @@ So the sheet is cut into entries first, and only YAML's quotes, blocks and lists
 import json
 import re
 import textwrap
-from collections.abc import Iterator
-from html.parser import HTMLParser
+
+import msgspec
 
 from grader.bank.document import MAX_BYTES, Node, YamlError, parse
 from grader.batch.catalogue import Catalogue
 from grader.errors import Unreadable
-from grader.kinds.entries import value_of
+from grader.kinds.base import Answer
+from grader.kinds.entries import BULLET, FREE_FORM, fold, is_afterthought, value_of
+from grader.kinds.trimmings import is_trimming, may_answer, trimmed
 
 MAX_LINES = 10_000
-_ENTRY = re.compile(r"""([^\S\n]*)(?:- +)?["']?(\w[\w .‐-―-]{0,99})["']?[^\S\n]*([:=：])(.*)""")
-_NO_COLON = "\0"  # no sheet holds this character
-_FORM = "Write one answer a line, as `id: answer`."
+_LEAD = rf"(?P<indent>[^\S\n]*)(?P<bullet>{BULLET})?(?P<open>[*_`\"'(\[]{{0,3}})"
+_CLOSE = r"(?P<close>[*_`\"')\]]{0,3})"
+_KEYED = re.compile(rf"{_LEAD}(?P<key>\w[\w .‐-―-]{{0,99}}?){_CLOSE}[^\S\n]*(?P<sign>[:=：])(?P<rest>.*)")
+_UNKEYED = re.compile(
+    rf"(?P<hashes>#+ *)?{_LEAD}(?i:(?:problem|question|exercise) )?"
+    rf"(?P<key>[^\W\d][\w.-]{{1,79}}?){_CLOSE}(?P<sign>[.):]?[*_]*)(?P<rest>\s.*|)"
+)
+_SKIPPED = re.compile(r"(#.*|---|\.\.\.|```\w*)\s*")
+_STILL_OPEN = re.compile(r"""|[|>].*|'([^']|'')*|"([^"\\]|\\.?)*""")  # a first line that needs more
 
 
-def read_sheet(data: bytes, catalogue: Catalogue) -> list[tuple[str, int, bytes | None]]:
-    """Each entry's key, line and answer, which is None if the colon was left out.
+class Entry(msgspec.Struct):
+    key: str  # as typed
+    id: str | None  # of the problem that the key names
+    line: int
+    text: str = ""
+    doubt: str = ""  # why a person must read this, in place of the grader
+    mention: bool = False  # the problem is only named here, which matters if nothing else answers it
 
-    Raises Unreadable if there is text but no entry.
-    """
-    _check_size(data)
-    if b"\0" in data:
-        raise Unreadable("It is not UTF-8 text. Save it as plain text in UTF-8.")
-    # A byte that is not UTF-8 passes through, to spoil only the answer that holds it.
-    text = re.sub(r"\r\n?", "\n", data.decode("utf-8-sig", "surrogateescape"))
-    body = re.sub(r"(?m)^(#.*|---|\.\.\.|```\w*)[^\S\n]*$", "", text)
+
+def sheet_text(data: bytes) -> str:
+    """Raises Unreadable for a file that is too large or is not plain text."""
+    too_large = Unreadable(f"It is over the limit of {MAX_BYTES // 10**6} MB or {MAX_LINES:,} lines.")
+    if len(data) > MAX_BYTES:
+        raise too_large
+    text = Answer(data).text
+    if text.count("\n") > MAX_LINES:
+        raise too_large
+    if "\0" in text:
+        raise Unreadable("It is not plain text. Save it as plain text.")
+    return text
+
+
+def read_sheet(data: bytes, catalogue: Catalogue) -> list[Entry]:
+    """Raises Unreadable if there is text but no entry."""
+    lines = sheet_text(data).split("\n")
+    body = "\n".join("" if _SKIPPED.fullmatch(line) else line for line in lines)
     whole = _mapping(body) if re.search(r"\A\s*\{|: +[&*!]", body) else {}  # JSON, anchors, tags
-    entries: list[tuple[str, int, str | None]]
     if body.lstrip().startswith("{") and whole:
-        entries = [(key, node.line, _typed(node, _kind(key, catalogue))) for key, node in whole.items()]
-    else:
-        cut = _cut(body.split("\n"), catalogue)
-        entries = [(key, line, _value(raw, _kind(key, catalogue), whole.get(key))) for key, line, raw in cut]
+        return [
+            Entry(key, catalogue.find(key), node.line, _typed(node, catalogue.kind(key)))
+            for key, node in whole.items()
+        ]
+    entries = _Cutter(catalogue, whole).cut(lines)
     if body.strip() and not entries:
-        raise Unreadable(f"No answer can be found in it. {_FORM}")
-    return [(key, at, None if it is None else it.encode(errors="surrogateescape")) for key, at, it in entries]
+        raise Unreadable("No answer can be found in it. Write one answer a line, as `id: answer`.")
+    return entries
 
 
-def _check_size(data: bytes) -> None:
-    if len(data) > MAX_BYTES or len(data.splitlines()) > MAX_LINES:
-        raise Unreadable(f"It is over the limit of {MAX_BYTES // 10**6} MB or {MAX_LINES:,} lines.")
+class _Cutter:
+    """Goes down a sheet, with one entry open at a time."""
+
+    def __init__(self, catalogue: Catalogue, parsed: dict[str, Node]) -> None:
+        self.catalogue, self.parsed = catalogue, parsed
+        self.entries: list[Entry] = []
+        self.entry = Entry("", None, 0)  # for what comes before the first key
+        self.lines = [""]  # of the open entry, from what follows its key
+        self.margin = 0
+        self.kind = ""
+
+    def cut(self, lines: list[str]) -> list[Entry]:
+        for number, line in enumerate(lines, 1):
+            if self._open_at_key(line, number) or self._open_at_id(line, number):
+                continue
+            self.lines.append("" if _SKIPPED.fullmatch(line) else line)
+            self._note_mentions(self.lines[-1], number)
+        self._close()
+        return sorted(self.entries, key=lambda entry: entry.line)
+
+    @property
+    def _short(self) -> bool:
+        return self.kind not in (*FREE_FORM, "parts")
+
+    def _open_at_key(self, line: str, number: int) -> bool:
+        """`key: answer`, with any bullet or emphasis."""
+        match = _KEYED.fullmatch(line)
+        if not match:
+            return False
+        key, indented = match["key"].strip(), len(match["indent"]) > self.margin
+        id = self.catalogue.find(key) or self.catalogue.find(
+            re.sub(r"(?i)^(problem|question|exercise) ", "", key)
+        )
+        if id:  # an id that has drifted out of the margin counts too
+            inside = indented and self.kind and _STILL_OPEN.fullmatch(self.lines[0].strip()[:200])
+            if inside or (match["sign"] == "=" and self.kind in ("derivation", "code")):
+                return False
+        elif indented or match["sign"] == "=" or match["bullet"] or self._belongs_above(key):
+            return False
+        elif self.entry.id and self._short and is_afterthought(key, line):
+            self.entry.doubt = f"Line {number} may change this answer: {line.strip()[:200]}"
+        if not self.kind:
+            self.margin = len(match["indent"])
+        self._open(Entry(key, id, number), _without_emphasis(match))
+        if not id:
+            self._note_mentions(match["rest"], number)
+        return True
+
+    def _belongs_above(self, key: str) -> bool:
+        """Whether a key that is no problem's id is part of the open answer, as `Example:` is in prose."""
+        if " " in key or fold(key) in self.catalogue.parts.get(self.entry.id or "", ()):
+            return True
+        if not self.entry.id or not key.isalpha():
+            return False
+        unanswered = len(self.lines) < 5 and not "".join(self.lines).strip()
+        in_prose = self.kind in ("text", "derivation") and not self.lines[0].strip().startswith(
+            tuple("'\"|>")
+        )
+        return in_prose or (unanswered and key.casefold() in ("answer", "solution"))
+
+    def _open_at_id(self, line: str, number: int) -> bool:
+        """An id with no colon: as a heading, as `hw-2) 5`, or as `hw-2 - 5`, whose dash may be a minus."""
+        match = _UNKEYED.fullmatch(line)
+        id = self.catalogue.find(match["key"]) if match else None
+        if not match or not id or (match["indent"] and self.kind):
+            return False
+        entry, rest = Entry(match["key"], id, number), match["rest"]
+        marked = match["sign"] or match["close"] or rest.startswith("\t")
+        if not self._short and not (re.search(r"\d", id) and (marked or not rest.strip() or match["hashes"])):
+            self.entries.append(_mentioned(id, number, line))
+            return False
+        if match["hashes"]:  # the rest is a title, or an answer that was commented out
+            if rest.strip():
+                self.entries.append(_mentioned(id, number, line))
+            rest = ""
+        elif rest.strip() and not marked:
+            entry.doubt = f"Line {number} has no colon. Write `{id}: ` and then the answer."
+        self._open(entry, rest)
+        return True
+
+    def _note_mentions(self, line: str, number: int) -> None:
+        """Outside prose and code, a line such as `PS hw-1 may be 6` is about the problem that it names."""
+        if not self._short or not line.strip():
+            return
+        for id in self.catalogue.mentioned(line):
+            if id != self.entry.id:
+                entry = _mentioned(id, number, line)
+                is_title = not self.entry.key and number == 1
+                entry.mention = is_title or not may_answer(self.catalogue.without_ids(line))
+                self.entries.append(entry)
+
+    def _open(self, entry: Entry, first: str) -> None:
+        self._close()
+        self.entry, self.lines = entry, [first]
+        self.kind = self.catalogue.kinds.get(entry.id or "", "")
+
+    def _close(self) -> None:
+        entry = self.entry
+        if not entry.key:
+            return
+        first, *below = trimmed(self.lines, self._short)
+        entry.text = _value(first.strip(), below, self.kind, self.parsed.get(entry.key))
+        if entry.id or below or not is_trimming(f"{entry.key}:{first}"):
+            self.entries.append(entry)
 
 
-def _kind(key: str, catalogue: Catalogue) -> str:
-    return catalogue.kinds.get(catalogue.find(key) or "", "")
+def _mentioned(id: str, number: int, line: str) -> Entry:
+    doubt = f"Line {number} names {id}, but not as `{id}: answer`: {line.strip()[:200]}"
+    return Entry(id, id, number, line.strip(), doubt, mention=True)
 
 
-def _cut(lines: list[str], catalogue: Catalogue) -> Iterator[tuple[str, int, list[str]]]:
-    """Each entry's key, line number and lines."""
-    key, start, margin, raw, above = "", 0, 0, [""], ""
-    for number, line in enumerate(lines, 1):
-        match, kind = _ENTRY.fullmatch(line), _kind(key, catalogue)
-        if match and _starts(match, catalogue, len(match[1]) > margin, kind, above):
-            margin, name, first = margin if kind else len(match[1]), match[2].strip(), match[4]
-        elif name := _without_colon(line, kind, catalogue):
-            first = _NO_COLON
-        else:
-            raw.append(line)
-            continue
-        if key:
-            yield key, start, raw
-        key, start, raw, above = name, number, [first], first.strip()[:200]
-    if key:
-        yield key, start, raw
+def _without_emphasis(match: re.Match[str]) -> str:
+    """What follows the key, less the end of any emphasis that began before it: `**a:** 5` or `**a: 5**`."""
+    rest, mark = match["rest"], match["open"]
+    if not mark or match["close"] or mark.strip("*_`"):
+        return rest
+    if rest.startswith(mark):
+        return rest.removeprefix(mark)
+    return rest.rstrip().removesuffix(mark)
 
 
-def _without_colon(line: str, kind: str, catalogue: Catalogue) -> str:
-    """The id that starts a line such as `hw-2 - 5`, which would otherwise spoil the short answer above it."""
-    word = re.match(r"([^\W\d][\w.-]{1,79}?)[.)]?(\s|$)", line)
-    short = kind in ("", "numeric", "choice", "expression")
-    return word[1] if short and word and catalogue.find(word[1]) else ""
-
-
-def _starts(match: re.Match[str], catalogue: Catalogue, indented: bool, kind: str, above: str) -> bool:
-    """Whether `key: …` starts an entry, below one of this kind whose first line is `above`."""
-    name, colon = match[2].strip(), match[3] != "="
-    continues = bool(kind and re.fullmatch(r"""|[|>].*|'([^']|'')*|"([^"\\]|\\.?)*""", above))
-    if catalogue.find(name):  # an id that has drifted out of the margin counts too
-        return not (indented and continues) and (colon or kind not in ("derivation", "code"))
-    in_prose = kind == "text" and not above.startswith(("'", '"', "|", ">")) and name.isalpha()  # Example: …
-    return colon and not (indented or in_prose or " " in name or match[0].lstrip()[0] == "-")
-
-
-def _value(raw: list[str], kind: str, parsed: Node | None) -> str | None:
-    if (first := raw[0].strip()) == _NO_COLON:
-        return None
+def _value(first: str, below: list[str], kind: str, parsed: Node | None) -> str:
     if parsed and first.startswith(("&", "*", "!!")):
         return _typed(parsed, kind)
-    text = value_of(first, textwrap.dedent("\n".join(raw[1:])), kind)
-    wrapped = kind == "expression" and not first.startswith(("|", ">", "'", '"'))  # as YAML folds a long line
-    return text.replace("\n", " ") if wrapped else text
+    text = value_of(first, textwrap.dedent("\n".join(below)), kind)
+    if kind == "expression" and not first.startswith(("|", ">", "'", '"')):  # as YAML folds a long line
+        return re.sub(r"(?<!\n)\n(?!\n)", " ", text)
+    return text
 
 
 def _mapping(text: str) -> dict[str, Node]:
     """What YAML makes of `text`; nothing if it finds any fault."""
     try:
-        root, faults = parse(text.encode(errors="surrogateescape"))
+        root, faults = parse(text.encode())
     except YamlError:
         return {}
     return root.value if isinstance(root.value, dict) and not faults else {}
@@ -114,40 +212,3 @@ def _typed(node: Node, kind: str) -> str:
     if isinstance(node.value, list) and kind in ("derivation", "text"):
         return "\n".join(item.typed() for item in node.value)
     return node.typed()
-
-
-def page_text(data: bytes) -> bytes:
-    """What was typed into a text box, out of the page that the platform wraps it in."""
-    _check_size(data)
-    text = data.decode("utf-8-sig", "replace")
-    if not re.search(r"(?i)</(p|div|body|pre)>|<br", text):
-        return data
-    page = _Page()
-    page.feed(text)
-    page.close()
-    lines = "".join(page.pieces).replace("\xa0", " ").split("\n")
-    return textwrap.dedent("\n".join(line.rstrip() for line in lines if line.strip())).encode()
-
-
-class _Page(HTMLParser):
-    UNSEEN = ("title", "style", "script", "h1")  # Canvas puts the assignment and the student's name in h1
-    BLOCKS = ("p", "div", "br", "li", "tr", "pre", "h2", "h3", "h4")
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-        self.inside: set[str] = set()
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.inside.add(tag)
-        formula = dict(attrs).get("data-equation-content")  # Canvas's equation editor leaves an image
-        marks = {"sup": "^(", "sub": "_", "td": " "}  # or x² would be read as x2
-        self.pieces.append(formula or ("\n" if tag in self.BLOCKS else marks.get(tag, "")))
-
-    def handle_endtag(self, tag: str) -> None:
-        self.inside.discard(tag)
-        self.pieces.append("\n" if tag in self.BLOCKS else ")" * (tag == "sup"))
-
-    def handle_data(self, data: str) -> None:
-        if self.inside.isdisjoint(self.UNSEEN):
-            self.pieces.append(data if "pre" in self.inside else re.sub(r"\n\s*", "\n", data))

@@ -10,15 +10,22 @@ from difflib import get_close_matches
 import msgspec
 import yaml
 
+from grader.kinds.trimmings import is_trimming, may_answer, trimmed
+
 MAX_LIST_DEPTH = 10
-_FREE_FORM = ("text", "derivation", "code")  # any line may belong to an answer of these kinds
+_MAX_NEAR_MISSES = 200  # unknown names that are tried as misspellings, which is slow
+FREE_FORM = ("text", "derivation", "code")  # any line may belong to an answer of these kinds
+BULLET = r"(?:[-*+–]|\d{1,2}[.)])[ \t]+|[•◦▪·][ \t]*"
+_EMPHASISED = re.compile(r"(\*\*|`)((?:(?!\1).)+)\1")
 _BLOCK = re.compile(r"[|>][-+\d]{0,2}(\s+#.*)?")
 _QUOTED = re.compile(r"""\s*("(?:[^"\\]|\\[\s\S])*+"|'(?:[^']|'')*+')(?:\s+#.*)?""")
 _NAME = r"\w[\w .-]{0,60}?"
 # From the surest way of starting an entry to the least sure.
 _HEADINGS = (
-    rf"(?:- )?[*\"'(]{{0,3}}(?P<name>{_NAME})[*\"')]{{0,3}}[ \t]{{0,9}}[:：](?:\*\*)?",
-    rf"\(?(?P<name>{_NAME})(?:\)|\.(?=\s|$))",
+    rf"(?:{BULLET})?[*_`\"'(]{{0,3}}(?P<name>{_NAME})[*_`\"')]{{0,3}}[ \t]{{0,9}}[:：](?:\*\*|__|\*(?= ))?",
+    rf"(?:[-*•] )?(?:\*\*)?\(?(?P<name>{_NAME})(?:\)|\.(?=\s|$|\*))(?:\*\*)?",
+    rf"\*\*(?P<name>{_NAME})\*\*",
+    rf"(?P<name>(?i:part) {_NAME})\s*$",
     rf"#{{1,6}} (?P<name>{_NAME}):?\s*$",
 )
 
@@ -26,6 +33,7 @@ _HEADINGS = (
 class Entry(msgspec.Struct, frozen=True):
     text: str
     line: int  # of the file, where the text starts
+    afterthought: int = 0  # a later line that may change this answer
 
 
 class _Heading(msgspec.Struct, frozen=True):
@@ -40,14 +48,22 @@ def fold(name: str) -> str:
     return re.sub(r"^part(?:[\s_-]+|(?=\d))|[\s_-]", "", name.strip().casefold())
 
 
+def is_afterthought(key: str, line: str) -> bool:
+    """Whether a line under an unknown key may change the answer above it, as `Correction: 6` does."""
+    another_label = re.fullmatch(r"\w|\S*\d\S*", key)
+    return not another_label and not is_trimming(line) and may_answer(line)
+
+
 def split(text: str, kinds: Mapping[str, str]) -> tuple[dict[str, list[Entry]], list[int]]:
     """The entries for each part, given the parts' kinds by name, and the lines that belong to none."""
     names = {fold(name): name for name in kinds}
     found: dict[str, list[Entry]] = {name: [] for name in kinds}
     if mapping := _braced(text):
         for given, value in mapping:
-            found.get(names.get(fold(given), ""), []).append(Entry(value, 1))
-        return found, []
+            if name := names.get(fold(given)):
+                found[name].append(Entry(value, 1))
+        all_known = all(fold(given) in names for given, _ in mapping)
+        return found, [] if all_known else [1]
     numbered = list(_lines(text, kinds))
     lines = [line for _, line in numbered]
     headings = _headings(lines, names, kinds)
@@ -56,17 +72,28 @@ def split(text: str, kinds: Mapping[str, str]) -> tuple[dict[str, list[Entry]], 
     for heading, end in zip(headings, starts[1:], strict=True):
         kind, below = kinds[heading.part], lines[heading.index + 1 : end]
         length = _extent(below, kind, _indent(lines[heading.index]))
-        stray += range(heading.index + 1 + length, end)
-        found[heading.part].append(_entry(heading.rest, below[:length], kind, numbered[heading.index][0]))
-    unread = (numbered[index] for index in stray)
-    return found, [number for number, line in unread if not re.match(r"[\s-]*$|\s*(#|```)", line)]
+        after = range(heading.index + 1 + length, end)
+        stray += after
+        entry = _entry(heading.rest, below[:length], kind, numbered[heading.index][0])
+        for index in after:
+            keyed = re.match(_HEADINGS[0], lines[index].lstrip())
+            if is_afterthought(keyed["name"] if keyed else "", lines[index]) and not _is_skipped(
+                lines[index]
+            ):
+                entry = msgspec.structs.replace(entry, afterthought=numbered[index][0])
+        found[heading.part].append(entry)
+    return found, [numbered[index][0] for index in stray if not _is_skipped(lines[index])]
+
+
+def _is_skipped(line: str) -> bool:
+    return bool(re.match(r"[\s-]*$|\s*(#|```)", line)) or is_trimming(line)
 
 
 def _lines(text: str, kinds: Mapping[str, str]) -> Iterator[tuple[int, str]]:
     """Numbered lines, with `a: 1, b: 2` made two. Prose and code run to the end of their line."""
-    short = "|".join(re.escape(name) for name, kind in kinds.items() if kind not in _FREE_FORM) or "(?!)"
+    short = "|".join(re.escape(name) for name, kind in kinds.items() if kind not in FREE_FORM) or "(?!)"
     # `a = 1` starts an entry only where it cannot be a line of some answer.
-    by_colon = ":" in text or set(kinds.values()) & set(_FREE_FORM)
+    by_colon = ":" in text or set(kinds.values()) & set(FREE_FORM)
     sign, gap = (":", "[,;] ?| ") if by_colon else ("=", "[,;] ?")
     opens = re.compile(rf"(?i) ?({short}) ?{sign}")
     follows = re.compile(rf"(?i)(?:{gap})(?=(?:{'|'.join(map(re.escape, kinds))}) ?{sign})")
@@ -91,10 +118,11 @@ def _headings(lines: list[str], names: dict[str, str], kinds: Mapping[str, str])
             if not (match := re.match(pattern, line.lstrip())):
                 continue
             name, inside = fold(match["name"]), margin is not None and _indent(line) > margin + 1
-            if name not in names and not form and not inside and (near_misses := near_misses + 1) < 200:
+            if name not in names and form == 0 and not inside and near_misses < _MAX_NEAR_MISSES:
+                near_misses += 1
                 name = _misspelt(name, names)
             if name in names and not inside:
-                margin = _indent(line) if kinds[names[name]] in _FREE_FORM else None
+                margin = _indent(line) if kinds[names[name]] in FREE_FORM else None
                 doubt = (name != fold(match["name"]), form, _indent(line), match["name"] != names[name])
                 found.append(_Heading(names[name], doubt, index, line.lstrip()[match.end() :].strip()))
                 break
@@ -115,7 +143,7 @@ def _indent(line: str) -> int:
 def _extent(below: list[str], kind: str, margin: int) -> int:
     """How many of the lines below a heading are its own, so that an unknown entry spoils no other."""
     indented = next((_indent(line) > margin for line in below if line.strip() and line[0] != "#"), False)
-    if kind in _FREE_FORM and not (kind == "code" and indented and below[0].lstrip()[:4] == "def "):
+    if kind in FREE_FORM and not (kind == "code" and indented and below[0].lstrip()[:4] == "def "):
         return len(below)
     foreign = (
         i for i, line in enumerate(below) if _indent(line) <= margin and re.match(_HEADINGS[0], line.lstrip())
@@ -125,10 +153,11 @@ def _extent(below: list[str], kind: str, margin: int) -> int:
 
 def _entry(first: str, below: list[str], kind: str, line: int) -> Entry:
     below = ["" if text.startswith(("#", "```")) else text for text in below]
+    below = trimmed([first, *below], short=kind not in FREE_FORM)[1:]
     on_heading = bool(first) and not _BLOCK.fullmatch(first)
     # Code that starts on the heading's line keeps the indentation of its body.
     rest = "\n".join(below) if on_heading and kind == "code" else textwrap.dedent("\n".join(below))
-    return Entry(value_of(first, rest, kind).rstrip(), line + (not on_heading))
+    return Entry(value_of(first, rest, kind).rstrip(), line if on_heading else line + 1)
 
 
 def value_of(first: str, rest: str, kind: str) -> str:
@@ -141,8 +170,10 @@ def value_of(first: str, rest: str, kind: str) -> str:
         return _unquoted(text)
     if kind != "text":
         text = re.sub(r"(?m)(^|[ \t])#.*", "", text).rstrip()
-    if kind in _FREE_FORM:
+    if kind in FREE_FORM:
         return "\n".join(map(_unquoted, [] if first else _items(text))) or text
+    if emphasised := _EMPHASISED.fullmatch(text.strip()):
+        return emphasised[2]
     return _listed(text.strip()) if not first else text
 
 

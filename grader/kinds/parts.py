@@ -7,9 +7,10 @@ from pathlib import Path
 
 from msgspec.structs import force_setattr
 
-from grader.errors import Unreadable
+from grader.errors import Faulty, Unreadable
 from grader.kinds.base import Answer, Context, Fault, Problem
 from grader.kinds.entries import Entry, fold, split
+from grader.kinds.trimmings import may_answer
 from grader.result import Check, Result, Status
 
 MAX_CHARACTERS = 200_000
@@ -41,8 +42,9 @@ class Parts(Problem, frozen=True, kw_only=True):
     def question(self) -> str:
         blocks = [self.prompt]
         for part in self.parts.values():
-            how = part.how_to_answer().replace("*", "\\*")  # plain text, set in Markdown
-            blocks += [f"### {_titled(part)}", part.question(), how * (part.kind != "code")]
+            how = "" if part.kind == "code" else part.how_to_answer()
+            how = how.replace("*", "\\*")  # plain text, set in Markdown
+            blocks += [f"### {_titled(part)}", part.question(), how]
         return "\n\n".join(block.strip() for block in blocks if block.strip())
 
     def how_to_answer(self) -> str:
@@ -76,8 +78,13 @@ class Parts(Problem, frozen=True, kw_only=True):
             raise Unreadable(f"That is over the limit of {MAX_CHARACTERS:,} characters.")
         entries, stray = self.entries(answer.text)
         if not any(entries.values()):
-            raise Unreadable(f"No part is answered. {self.how_to_answer()}")
-        results = {name: _grade_part(part, entries[name], context) for name, part in self.parts.items()}
+            failure = Unreadable if stray else Faulty  # a blank is a zero, and unplaced text is not
+            raise failure(f"No part is answered. {self.how_to_answer()}")
+        lines = answer.text.split("\n")
+        unplaced = next((number for number in stray if _may_answer_a_part(lines[number - 1])), 0)
+        results = {
+            name: _grade_part(part, entries[name], unplaced, context) for name, part in self.parts.items()
+        }
         notes = [f"{name}: {note}" for name, result in results.items() for note in result.notes]
         if stray:
             notes.append(f"Line {stray[0]} belongs to no part and was not marked. {self.how_to_answer()}")
@@ -91,6 +98,9 @@ class Parts(Problem, frozen=True, kw_only=True):
         )
         if all(result.status in _UNANSWERED for result in results.values()):
             force_setattr(total, "status", Status.INVALID)
+            force_setattr(
+                total, "faulty", all(r.faulty or r.status is Status.MISSING for r in results.values())
+            )
         elif total.status is Status.REVIEW and not self.handout:
             likely = sum(r.suggested_score or r.score for r in results.values())
             share = likely / sum(result.max_score for result in results.values())
@@ -116,25 +126,44 @@ def _titled(part: Problem) -> str:
     return part.id if fold(part.title) == fold(part.id) else f"{part.id}: {part.title}"
 
 
-def _grade_part(part: Problem, entries: list[Entry], context: Context) -> Result:
-    """Whatever goes wrong in one part stays in it."""
+def _may_answer_a_part(line: str) -> bool:
+    """Whether a line that belongs to no part looks like an answer under a wrong name, and not like a title."""
+    _, colon, value = line.partition(":")
+    return may_answer(value) if colon else not re.match(r"[\W_]*[^\W\d]{3}", line)
+
+
+def _grade_part(part: Problem, entries: list[Entry], unplaced: int, context: Context) -> Result:
+    """Whatever goes wrong in one part stays in it. `unplaced` is a line that may answer any part, or 0."""
+    if not entries and unplaced:
+        return part.verdict(Status.INVALID, f"If line {unplaced} answers this, start it with `{part.id}:`.")
     if not entries:
         return part.verdict(Status.MISSING, f"Not answered. Start a line with `{part.id}:`.")
     if len(entries) > 1:
         lines = f"lines {entries[0].line} and {entries[1].line}"
         return part.verdict(Status.INVALID, f"Answered twice, on {lines}. Keep one.")
+    if line := entries[0].afterthought:
+        return part.verdict(Status.INVALID, f"Line {line} may change this answer. Give one answer only.")
     return part.judged(Answer.typed(entries[0].text), context)
 
 
 def _check(result: Result, entries: list[Entry]) -> Check:
     """A part's Result as one check, which names those of its own checks that fell short."""
     short = [check for check in result.checks if check.status is not Status.CORRECT]
-    lines = [f"Read as: {result.read_as}"] * bool(result.read_as) + [result.feedback]
+    lines = [f"Read as: {result.read_as}"] if result.read_as else []
+    lines.append(result.feedback)
     lines += [f"- {check.name.rstrip('.')}: {check.message}".rstrip(": ") for check in short]
     detail = "\n\n".join(check.detail for check in short if check.detail)
     line = entries[0].line if entries else None
+    message = "\n".join(lines)
     return Check(
-        result.problem, result.status, result.score, result.max_score, "\n".join(lines), detail, line
+        result.problem,
+        result.status,
+        result.score,
+        result.max_score,
+        message,
+        detail,
+        line,
+        faulty=result.faulty,
     )
 
 

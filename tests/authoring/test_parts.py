@@ -51,6 +51,8 @@ def texts(text):
         "size: 5\n    pair: 3, 1\nplain words: B",
         "size: 5, pair: 3, 1; Plain words: B",
         "size: 5 pair: 3, 1\nplain words: B",
+        "Homework 3\nName: Ann\n\n• size: 5\n\nSection 2\n* pair: 3, 1\n3. plain words: B\n\nThanks,\nAnn",
+        "**size)** 5\n**pair**\n3, 1\nPart plain words\n**B**\n\nAnn Lee",
         "size = 5\npair=(3, 1), plain words = B",
         "{size: 5, pair: 3, 1, plain words: B}",
         "size:\npair: 3, 1\nplain words: B\nsize: 5",
@@ -69,6 +71,12 @@ def test_one_bad_part_costs_only_itself(problem, size, status):
     result = grade(problem, f"pair: 3, 1\n{size}\nplain words: B")
     assert (result.status, result.score) == ("partial", 2)
     assert [check.status for check in result.checks] == [status, "correct", "correct"]
+
+
+@pytest.mark.parametrize("after", ["Correction: 6", "\nOr maybe 6", "\nThanks, or 6", "Name: Ann\nor 6"])
+def test_a_second_thought_is_never_dropped(problem, after):
+    result = grade(problem, f"pair: 3, 1\nplain words: B\nsize: 5\n{after}")
+    assert [check.status for check in result.checks] == ["invalid", "correct", "correct"]
 
 
 def test_the_starter_is_no_answer_until_it_is_filled_in(problem):

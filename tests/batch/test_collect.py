@@ -22,6 +22,8 @@ from grader.batch.catalogue import Catalogue
         ("hw-1.txt.txt", ["hw-1"]),
         ("hw-1", ["hw-1"]),
         ("c3.py", ["hw-C3"]),
+        ("C3-1.py", ["hw-C3"]),
+        ("C3 (1).py", ["hw-C3"]),
         ("other-C3.py", []),
         ("hw-12.txt", []),
         ("hw-C3b.py", []),
@@ -72,7 +74,7 @@ def test_code_is_found_by_its_function_in_a_notebook_or_a_zip(course):
     course.write({"nb/Untitled.ipynb": notebook, "zip/work.zip": packed.getvalue(), "bad/work.zip": "PK"})
     course.write({"nb/test_hw-C3.py": "assert False", "nb/hw-C3 notes.txt": "How I did it"})
     course.grade("--only", "hw-C3")
-    assert course.statuses("hw-C3") == {"nb": "correct", "zip": "correct", "bad": "invalid"}
+    assert course.statuses("hw-C3") == {"nb": "correct", "zip": "correct", "bad": "review"}
     assert set(course.notices()) == {"nb/test_hw-C3.py", "nb/hw-C3 notes.txt", "bad/work.zip"}
 
 
@@ -84,7 +86,7 @@ def test_links_and_special_files_are_refused_by_name(course):
     os.truncate(course.source / "huge/hw-1.txt", 60_000_000)
     course.grade("--only", "hw-1")
     assert course.statuses("hw-1") == {"honest": "correct"} | dict.fromkeys(
-        ["link", "pipe", "huge"], "invalid"
+        ["link", "pipe", "huge"], "review"
     )
     notices = course.notices()
     assert "symbolic link" in notices["link/hw-1.txt"] and "symbolic link" in notices["alias"]
@@ -96,7 +98,7 @@ def test_a_zip_member_that_escapes_links_or_swells_is_refused_by_name(course):
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
     course.zip({"a/hw-1.txt": "0.8", "b/../a/hw-1.txt": "0", link: "0.8", "big/hw-1.txt": bytes(50_000_001)})
     course.grade("--only", "hw-1")
-    assert course.statuses("hw-1") == {"a": "correct", "link": "invalid", "big": "invalid"}
+    assert course.statuses("hw-1") == {"a": "correct", "link": "review", "big": "review"}
     assert course.notices()["b\\..\\a\\hw-1.txt"] == "Its path leaves the zip."
 
 
@@ -107,7 +109,7 @@ def test_an_oversized_archive_is_refused(course):
             archive.writestr(f"{number}.txt", "")
     course.write({"a/all.zip": packed.getvalue(), "b/hw-1.txt": "0.8"})
     course.grade("--only", "hw-1")
-    assert course.statuses("hw-1") == {"a": "invalid", "b": "correct"}
+    assert course.statuses("hw-1") == {"a": "review", "b": "correct"}
     assert "5,000 files" in course.notices()["a/all.zip"]
 
 
@@ -118,8 +120,8 @@ def test_a_broken_sheet_affects_only_its_student_and_only_what_is_broken(course)
     )
     course.grade("--only", "hw-[12]")
     broken = ["binary", "prose", "half", "latin"]
-    assert course.statuses("hw-1") == dict.fromkeys(broken, "invalid") | {"ok": "correct"}
-    assert [course.statuses("hw-2")[who] for who in broken] == ["invalid", "invalid", "correct", "correct"]
+    assert course.statuses("hw-1") == dict.fromkeys(broken, "review") | {"ok": "correct"}
+    assert [course.statuses("hw-2")[who] for who in broken] == ["review", "review", "correct", "correct"]
 
 
 def test_a_bare_answer_counts_for_a_lone_problem_and_goes_to_a_person_otherwise(course):
@@ -197,8 +199,8 @@ def test_work_handed_in_oddly_is_not_taken_for_no_work(course):
     )
     course.grade()
     right = dict.fromkeys(["zips", "renamed", "markdown", "notes", "repository"], "correct")
-    assert course.statuses("hw-1") == right | {"deep": "invalid", "scan": "review", "colon": "invalid"}
-    assert (course.statuses("hw-2")["notes"], course.statuses("hw-2")["colon"]) == ("missing", "correct")
+    assert course.statuses("hw-1") == right | {"deep": "review", "scan": "review", "colon": "review"}
+    assert [course.statuses("hw-2")[who] for who in ("renamed", "colon")] == ["missing", "correct"]
     assert "Line 2 has no colon" in course.results()["colon", "hw-1"]["feedback"]
     assert "Did you mean hw-2?" in course.notices()["colon/answers.yaml:3"]
 

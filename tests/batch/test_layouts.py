@@ -1,10 +1,14 @@
 """Each platform's download gives the marks that the plain layout does."""
 
+import io
+import zipfile
+
 import pytest
 
 from grader import load_bank
 from grader.batch.catalogue import Catalogue
 from grader.batch.collect import collect
+from grader.errors import GraderError
 
 WORK = {
     "one": {"answers.yaml": "hw-1: 4/5\nhw-2: B\n", "hw-C3.py": "def double(x):\n    return 2 * x\n"},
@@ -21,6 +25,9 @@ LAYOUTS = {
     "plain": ("{who}/{name}", {}),
     "plain in a folder": ("week 1/{who}/{name}", {"__MACOSX/week 1/._one": "x"}),
     "Canvas": ("student_{who}_{id}_555{id}_{name}", {}),
+    "Canvas quiz": ("student_{who}{id}_question_7_555{id}_{name}", {}),
+    "Brightspace": ("{id}-9 - Student {who} - Jan 5, 2027 905 AM - {name}", {}),
+    "Brightspace folders": ("{id}-9 - Student {who} - Jan 5, 2027 1159 PM/{name}", {}),
     "Canvas anonymous": ("anon_{who}Xy_555{id}_{name}", {}),
     "Moodle": ("Student {who}_{id}_assignsubmission_file_/{name}", {}),
     "Moodle flat": ("Student {who}_{id}_assignsubmission_file_{name}", {}),
@@ -139,7 +146,96 @@ def test_typed_text_needs_no_id_when_there_is_one_problem(gather):
         (["s_1_2_x/hw-1.txt", "b/hw-1.txt", "submission_3/hw-1.txt"], ["b", "s_1_2_x", "submission_3"]),
         (["student-submissions/student-01/hw-1.txt"], ["student-01"]),
         (["a/hw-1.txt", "2026_01_02_notes.txt"], ["a"]),
+        (["al_hw-1.txt", "Al_hw-2 (1).txt", "bo_lee_hw-1-1.txt"], ["Al", "bo_lee"]),
+        (["class/hw-1_1001.txt", "class/hw-1_1002.txt"], ["1001", "1002"]),
+        (["al answers.yaml", "bo answers.yaml"], ["al", "bo"]),
+        (["hw-1.txt", "hw-1_final.txt", "hw-1 draft 2.txt", "hw-1-1.txt"], ["week1"]),
+        (["x/al/hw-1.txt", "x/bo/hw-1.txt", "y/cy/hw-1.txt"], ["al", "bo", "cy"]),
+        (["x/al_hw-1.txt", "x/bo_hw-1.txt", "y/cy_hw-1.txt", "y/di_hw-1.txt"], ["al", "bo", "cy", "di"]),
+        (["a/old/hw-1.txt", "a/new/hw-1.txt", "b/hw-1.txt"], ["a", "b"]),
+        (["a/hw-1 fast.txt", "a/hw-1 slow.txt", "b/hw-1.txt"], ["a", "b"]),
+        (["a/sums/hw-1.txt", "a/quiz/hw-2.txt", "b/sums/hw-1.txt", "b/quiz/hw-2.txt"], ["a", "b"]),
+        (["hw-1/answer.txt", "hw-C3/hw-C3.py"], ["week1"]),
     ],
 )
 def test_who_the_students_are(gather, files, students):
     assert list(answers(gather(dict.fromkeys(files, "1")))) == students
+
+
+@pytest.mark.parametrize(
+    ("files", "named"),
+    [
+        (["al_hw-1.txt", "bo_hw-2.txt"], "al, bo"),
+        (["al_hw-1.txt", "bo_hw-1.txt", "hw-1.txt"], "hw-1.txt"),
+        (["al_hw-1.txt", "al_hw-1_quick.txt", "bo_hw-1.txt"], "al_quick"),
+        (["hw-1/al.txt", "hw-1/bo.txt", "hw-2/al.txt"], "hw-1, hw-2"),
+        (["hw-1/al/answer.txt", "hw-2/al/answer.txt"], "hw-1, hw-2"),
+        (["al/hw-1.txt", "late/bo/hw-1.txt", "late/cy/hw-1.txt"], "late"),
+        (["x/al/hw-1.txt", "x/bo/hw-1.txt", "y/al/hw-1.txt"], "al"),
+        (["x/al/hw-1.txt", "x/bo/hw-2.txt", "y/cy/hw-1.txt", "y/di/hw-2.txt"], "x, y"),
+        (["x/al_101_7_hw-1.txt", "x/bo_102_8_hw-1.txt", "y/cy/hw-1.txt"], "x"),
+    ],
+)
+def test_a_layout_with_two_readings_is_refused_by_name(gather, files, named):
+    with pytest.raises(GraderError, match=f": {named}\\."):
+        gather(dict.fromkeys(files, "1"))
+
+
+def packed(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+ZIPS = {f"{who}.zip": packed({"work/hw-1.txt": who, "__MACOSX/._x": ""}) for who in ("al", "bo")}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        ZIPS,
+        {f"class/{name}": data for name, data in ZIPS.items()},
+        {"download.zip": packed(ZIPS)},
+        {"download.zip": packed({"al_101_7_hw-1.txt": "al", "bo_102_8_hw-1.txt": "bo"})},
+        {"al.zip": ZIPS["al.zip"], "bo/hw-1.txt": "bo"},
+    ],
+)
+def test_zips_stand_for_folders(gather, files):
+    assert answers(gather(files)) == {"al": {"hw-1": ["al"]}, "bo": {"hw-1": ["bo"]}}
+
+
+def test_files_named_only_for_their_students(gather, course):
+    found = gather({"al.py": course.RIGHT, "bo.py": course.HALF})
+    assert answers(found) == {"al": {"hw-C3": [course.RIGHT]}, "bo": {"hw-C3": [course.HALF]}}
+
+
+def test_a_brightspace_upload_replaces_only_its_namesake(gather):
+    uploads = {"105 PM - hw-1.txt": "new", "1005 AM - hw-1.txt": "old", "905 AM - hw-2.txt": "kept"}
+    found = gather({f"7-9 - Ann Lee-Wu - Jan 5, 2027 {name}": text for name, text in uploads.items()})
+    assert answers(found) == {"Ann Lee-Wu": {"hw-1": ["new"], "hw-2": ["kept"]}}
+
+
+def test_moodle_teams_keep_their_names(gather):
+    folders = ["Team A_12_assignsubmission_file", "Default group_assignsubmission_file"]
+    found = gather({f"{folder}/hw-1.txt": "1" for folder in folders})
+    assert [(work.student.name, work.student.id) for work in found.works] == [
+        ("Default group", ""),
+        ("Team A", "12"),
+    ]
+
+
+def test_names_in_a_zip_without_the_utf8_flag(gather, course):
+    course.source = course.root / "week1.zip"
+    data = packed({"Jos??/hw-1.txt": "1", "Ren?/hw-1.txt": "2"})
+    data = data.replace(b"Jos??", "José".encode()).replace(b"Ren?", "René".encode("cp437"))
+    course.source.write_bytes(data)
+    assert list(answers(gather({}))) == ["José", "René"]
+
+
+def test_gradescope_metadata_may_be_larger_than_any_answer(gather, monkeypatch):
+    monkeypatch.setattr("grader.batch.files.MAX_ANSWER_BYTES", 100)
+    results = "  :results: {tests: [{output: long, ':submitters': []}]}\n  :score: 1\n"
+    metadata = METADATA.replace("  :created_at", f"{results}  :created_at")
+    found = gather({"submission_101/hw-1.txt": "1", "submission_metadata.yml": metadata})
+    assert list(answers(found)) == ["one@example.org"]

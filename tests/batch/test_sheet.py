@@ -24,10 +24,13 @@ def read(course):
     files = {f"{id}.yaml": f"id: {id}\ntitle: A\nprompt: B\nkind: {keys}" for id, keys in specs.items()}
     course.write(files, course.bank)
     catalogue = Catalogue(load_bank(course.bank))
-    return lambda text: {
-        key: value if value is None else value.decode()
-        for key, _, value in read_sheet(text.encode(), catalogue)
-    }
+
+    def read(text):
+        """Each key's answer, or None where a person must look."""
+        entries = [entry for entry in read_sheet(text.encode(), catalogue) if not entry.mention]
+        return {entry.key: None if entry.doubt else entry.text for entry in entries}
+
+    return read
 
 
 @pytest.mark.parametrize(
@@ -85,6 +88,62 @@ def test_a_value_is_what_was_typed(read, typed):
 )
 def test_the_ways_that_people_write_a_sheet(read, text, expected):
     assert read(text) == expected
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Homework 3 - Linear Algebra\nName: Ann Lee\nStudent ID: 1234567\n\nhw-1: 5\nhw-2: B",
+        "hw-1: 5\n\nPart C\nhw-2: B",
+        "hw-1: 5\nPart 2: Multiple choice\nhw-2: B\nPage 1 of 1",
+        "hw-1: 5\n\nShort answers\n=====\nhw-2: B",
+        "hw-1: 5\n\n**Section II**\n\nhw-2: B\n\n***",
+        "hw-1: 5\nhw-2: B\n\nThanks,\nJosé Müller\n",
+        "hw-1: 5\nhw-2: B\nBest regards, Ann",
+        "hw-1: 5\nhw-2: B\n\n- Ann Lee (s1234567)\n\nSent from my iPhone",
+        "hw-1: 5\nhw-2: B\nStudent name: Ann Lee\nDate: 5 January 2027",
+        "**hw-1:** 5\n**hw-2**: B",
+        "* **hw-1: 5**\n* `hw-2`: **B**",
+        "• hw-1: 5\n• __hw-2:__ B",
+        "1. hw-1: 5\n2) hw-2: B",
+        "hw-1) 5\n(hw-2) B",
+        "hw-1\t5\nhw-2\tB",
+        "# Week 1\n\n## hw-1: A title\n\n5\n\n## Problem hw-2\nAnswer: B",
+    ],
+)
+def test_what_surrounds_the_answers_spoils_none(read, sheet):
+    assert {key: text.strip() for key, text in read(sheet).items()} == {"hw-1": "5", "hw-2": "B"}
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        "or 0.7",
+        "\n0.7",
+        "\nOr maybe not",
+        "\nProbably Seven",
+        "Correction: 0.7",
+        "Note: or 0.7",
+        "\nPart C: 0.7",
+        "\nThanks, or 0.7",
+        "\nThanks,\nAnn\nPS it may be 0.7",
+        "\n**Or 0.7**",
+        "Name: Ann\nor 0.7",
+        "hw-2: B\n\nPS hw-1 could be 0.7",
+        "hw-2: B\n\n**hw-1:** 0.7",
+        "hw-2: B\n\n## hw-1\n0.7",
+    ],
+)
+def test_nothing_hides_a_second_answer(course, after):
+    course.write({"a/answers.txt": f"hw-1: 0.8\n{after}\n"})
+    course.grade("--only", "hw-[12]")
+    assert course.statuses("hw-1") == {"a": "review"}
+
+
+def test_a_sign_off_leaves_prose_whole(read):
+    assert read("t: It is centred.\n\nVariance Matters\n\nThanks,\nAnn") == {
+        "t": "It is centred.\n\nVariance Matters"
+    }
 
 
 def test_whatever_yaml_writes_reads_back(read):

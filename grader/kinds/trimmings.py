@@ -1,0 +1,79 @@
+"""What people write round their answers: a title, a name, a heading, a sign-off.
+
+Only these forms are dropped. Any other line stays with the answer above it, to be read or refused.
+"""
+
+import re
+
+_RULE = re.compile(r"[-=_*~—–]{3,}")
+_SECTION = re.compile(
+    r"(?i:part|section|question|problem|exercise|task|chapter|page|week|homework|assignment)s? +"
+    r"(?:[A-Za-z]|[IVX]+|[A-Z]?\d+(?:\.\d+)?[a-z]?)(?: of \d+)?(?:(?: ?[-–—:.)] *| (?=\())(?P<words>.*))?"
+)
+_IDENTITY = re.compile(
+    r"(?i)(?:(?:student|full|first|last|my)[ _-]?)?"
+    r"(?:name|student|author|id|number|no\.?|e-?mail|date|course|class|section|group|team|title|assignment"
+    r"|collaborators?|instructor|teacher|tutor)[*_]* ?[:：].*"
+)
+_CLOSING = re.compile(
+    r"(?i:(?:many )?thanks(?: a lot| again)?|thank you(?: very much)?|cheers|(?:yours )?sincerely|yours(?: truly)?"
+    r"|(?:(?:best|kind|warm) )?regards|(?:all the )?best(?: wishes)?|the end|end(?: of \w+)?|sent from my \w+"
+    r"|(?:submitted|written) by|signed)(?:[,.!: ]+(?P<words>.*))?"
+)
+_WORDS = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|\. | & )[^\W\d_]+){0,5}[.:]?")
+_STUDENT_NUMBER = re.compile(r"(?<=[^\W\d]),? \(?[A-Za-z]?\d{6,}\)?$|(?<=[a-z]) [A-Z]\.$")
+_SECOND_THOUGHT = re.compile(
+    r"(?i)\b(?:or|either|maybe|perhaps|possibly|probably|might|could|also|actually|instead|rather|otherwise"
+    r"|alternativ\w+|correction|wait|ignore|wrong|not|no|yes|true|false|none|both|all|negative|minus|plus|half"
+    r"|zero|one|two|three|four|five|six|seven|eight|nine|ten|twice|times|squared|percent|pi|infinity)\b"
+)
+_VALUE = re.compile(r"[\d=^√π∞]|(?<!['’])\b(?![aI] [a-z])[A-Za-z]\b(?!['’])")
+
+
+def may_answer(text: str) -> bool:
+    """Whether words might give an answer or take one back."""
+    return bool(_VALUE.search(text) or _SECOND_THOUGHT.search(text))
+
+
+def is_trimming(line: str) -> bool:
+    """Whether a line says by its own words that it is no answer."""
+    if _RULE.fullmatch(line.strip()):
+        return True
+    text = _plain(line)
+    if _IDENTITY.fullmatch(text):
+        return not re.search(r"(?i)\b(?:or|maybe)\b", text)
+    if match := _SECTION.fullmatch(text) or _CLOSING.fullmatch(text):
+        words = _plain(match["words"] or "").strip("()!")
+        return not words or _is_name_or_title(words)
+    return False
+
+
+def trimmed(lines: list[str], short: bool) -> list[str]:
+    """An answer's lines, the first of which is beside its key, without the trimmings at their end.
+
+    After a `short` answer, a few plain words that are set apart are a title or a name. In prose they are prose.
+    """
+    first = next((index for index, line in enumerate(lines) if line.strip()), 0)
+    end = len(lines)
+    for index in range(len(lines) - 1, 0, -1):
+        line, above = lines[index], lines[index - 1]
+        if not line.strip():
+            continue
+        if line[0].isspace() and not short:
+            break
+        signed = bool(_CLOSING.fullmatch(_plain(above)))
+        apart = not above.strip() or is_trimming(above) or line.startswith(("**", "—", "–", "--"))
+        named = index > first and (signed or (short and apart)) and _is_name_or_title(_plain(line))
+        if not (named or is_trimming(line)):
+            break
+        end = index
+    return lines[:end]
+
+
+def _plain(line: str) -> str:
+    return line[:200].strip(" \t\xa0*_#=~-–—")
+
+
+def _is_name_or_title(text: str) -> bool:
+    text = _STUDENT_NUMBER.sub("", text)
+    return bool(_WORDS.fullmatch(text)) and not text[0].islower() and not may_answer(text)
