@@ -15,9 +15,10 @@ from grader.batch.catalogue import Catalogue
 from grader.errors import Unreadable
 from grader.kinds.base import Answer
 from grader.kinds.entries import BULLET, FREE_FORM, fold, is_afterthought, value_of
-from grader.kinds.trimmings import is_trimming, may_answer, trimmed
+from grader.kinds.trimmings import is_trimming, may_answer, set_apart, trimmed
 
 MAX_LINES = 10_000
+_LONG = (*FREE_FORM, "parts")
 _LEAD = rf"(?P<indent>[^\S\n]*)(?P<bullet>{BULLET})?(?P<open>[*_`\"'(\[]{{0,3}})"
 _CLOSE = r"(?P<close>[*_`\"')\]]{0,3})"
 _KEYED = re.compile(rf"{_LEAD}(?P<key>\w[\w .‐-―-]{{0,99}}?){_CLOSE}[^\S\n]*(?P<sign>[:=：])(?P<rest>.*)")
@@ -74,6 +75,7 @@ class _Cutter:
         self.catalogue, self.parsed = catalogue, parsed
         self.entries: list[Entry] = []
         self.entry = Entry("", None, 0)  # for what comes before the first key
+        self.answer = self.entry  # the last entry that had an id
         self.lines = [""]  # of the open entry, from what follows its key
         self.margin = 0
         self.kind = ""
@@ -89,7 +91,11 @@ class _Cutter:
 
     @property
     def _short(self) -> bool:
-        return self.kind not in (*FREE_FORM, "parts")
+        return self.kind not in _LONG
+
+    @property
+    def _blank(self) -> bool:
+        return not any(line.strip() for line in reversed(self.lines))
 
     def _open_at_key(self, line: str, number: int) -> bool:
         """`key: answer`, with any bullet or emphasis."""
@@ -104,10 +110,13 @@ class _Cutter:
             inside = indented and self.kind and _STILL_OPEN.fullmatch(self.lines[0].strip()[:200])
             if inside or (match["sign"] == "=" and self.kind in ("derivation", "code")):
                 return False
+        elif self.entry.id and key.casefold() in ("answer", "solution") and self._blank:
+            self.lines.append(match["indent"] + _without_emphasis(match).strip())
+            return True
         elif indented or match["sign"] == "=" or match["bullet"] or self._belongs_above(key):
             return False
-        elif self.entry.id and self._short and is_afterthought(key, line):
-            self.entry.doubt = f"Line {number} may change this answer: {line.strip()[:200]}"
+        elif is_afterthought(key, line):
+            self._doubt(number, line)
         if not self.kind:
             self.margin = len(match["indent"])
         self._open(Entry(key, id, number), _without_emphasis(match))
@@ -119,13 +128,12 @@ class _Cutter:
         """Whether a key that is no problem's id is part of the open answer, as `Example:` is in prose."""
         if " " in key or fold(key) in self.catalogue.parts.get(self.entry.id or "", ()):
             return True
-        if not self.entry.id or not key.isalpha():
-            return False
-        unanswered = len(self.lines) < 5 and not "".join(self.lines).strip()
-        in_prose = self.kind in ("text", "derivation") and not self.lines[0].strip().startswith(
-            tuple("'\"|>")
-        )
-        return in_prose or (unanswered and key.casefold() in ("answer", "solution"))
+        unquoted = not self.lines[0].strip().startswith(("'", '"', "|", ">"))
+        return self.kind in ("text", "derivation") and unquoted and key.isalpha()
+
+    def _doubt(self, number: int, line: str) -> None:
+        if self.answer.id and self.catalogue.kinds[self.answer.id] not in _LONG and not self.answer.doubt:
+            self.answer.doubt = f"Line {number} may change this answer: {line.strip()[:200]}"
 
     def _open_at_id(self, line: str, number: int) -> bool:
         """An id with no colon: as a heading, as `hw-2) 5`, or as `hw-2 - 5`, whose dash may be a minus."""
@@ -161,6 +169,8 @@ class _Cutter:
     def _open(self, entry: Entry, first: str) -> None:
         self._close()
         self.entry, self.lines = entry, [first]
+        if entry.id:
+            self.answer = entry
         self.kind = self.catalogue.kinds.get(entry.id or "", "")
 
     def _close(self) -> None:
@@ -168,6 +178,12 @@ class _Cutter:
         if not entry.key:
             return
         first, *below = trimmed(self.lines, self._short)
+        if self._short and not first.strip().startswith(("|", ">", "'", '"')):
+            for offset, line in enumerate(below, 1):
+                if not entry.id and entry.key.isalpha() and is_afterthought("", line):
+                    self._doubt(entry.line + offset, line)
+            if entry.id and (offset := set_apart([first, *below])):
+                self._doubt(entry.line + offset, below[offset - 1])
         entry.text = _value(first.strip(), below, self.kind, self.parsed.get(entry.key))
         if entry.id or below or not is_trimming(f"{entry.key}:{first}"):
             self.entries.append(entry)

@@ -10,7 +10,7 @@ from difflib import get_close_matches
 import msgspec
 import yaml
 
-from grader.kinds.trimmings import is_trimming, may_answer, trimmed
+from grader.kinds.trimmings import is_trimming, may_answer, set_apart, trimmed
 
 MAX_LIST_DEPTH = 10
 _MAX_NEAR_MISSES = 200  # unknown names that are tried as misspellings, which is slow
@@ -157,7 +157,9 @@ def _entry(first: str, below: list[str], kind: str, line: int) -> Entry:
     on_heading = bool(first) and not _BLOCK.fullmatch(first)
     # Code that starts on the heading's line keeps the indentation of its body.
     rest = "\n".join(below) if on_heading and kind == "code" else textwrap.dedent("\n".join(below))
-    return Entry(value_of(first, rest, kind).rstrip(), line if on_heading else line + 1)
+    apart = 0 if kind in FREE_FORM or _BLOCK.fullmatch(first) else set_apart([first, *below])
+    text = value_of(first, rest, kind).rstrip()
+    return Entry(text, line if on_heading else line + 1, line + apart if apart else 0)
 
 
 def value_of(first: str, rest: str, kind: str) -> str:

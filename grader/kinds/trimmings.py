@@ -70,6 +70,19 @@ def trimmed(lines: list[str], short: bool) -> list[str]:
     return lines[:end]
 
 
+def set_apart(lines: list[str]) -> int:
+    """The index of the first line that follows a gap or a heading after a short answer has begun, or 0."""
+    begun = gap = False
+    for index, line in enumerate(lines):
+        if not line.strip() or (begun and is_trimming(line)):
+            gap = begun
+        elif gap and not line[0].isspace():
+            return index
+        else:
+            begun = True
+    return 0
+
+
 def _plain(line: str) -> str:
     return line[:200].strip(" \t\xa0*_#=~-–—")
 

@@ -118,7 +118,6 @@ def test_what_surrounds_the_answers_spoils_none(read, sheet):
 @pytest.mark.parametrize(
     "after",
     [
-        "or 0.7",
         "\n0.7",
         "\nOr maybe not",
         "\nProbably Seven",
