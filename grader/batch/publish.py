@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from grader.batch.decisions import decided
 from grader.batch.store import Store
+from grader.batch.upgrade import upgraded
 from grader.errors import GraderError
 from grader.reports import canvas, feedback, moodle, tables
 from grader.reports.gradebook import Gradebook
@@ -32,6 +33,7 @@ class Published(msgspec.Struct, frozen=True):
 def record(book: Gradebook, store: Store) -> Gradebook:
     """Store a run's gradebook. What an earlier run was told about the platform holds until it is changed."""
     earlier = store.gradebook()
+    store.replace_decisions(upgraded(store.decisions(), earlier, book))
     if earlier:
         book = replace(book, out_of=book.out_of or earlier.out_of)
         if book.layout == moodle.LAYOUT:

@@ -93,7 +93,7 @@ def filled_in(book: Gradebook) -> Iterator[str]:
     head, *body = book.worksheet
     labels = _labels(head)
     matching = _Matching(book)
-    rows = [head]
+    rows = [[" ".join(label.split()) for label in head]]  # Moodle matches a heading exactly
     for index, (cells, line) in enumerate(zip(body, matching.lines, strict=True)):
         own = {_COMMENTS: line.get(_COMMENTS, "")}  # the teacher's words go back to Moodle as they came
         row = matching.rows.get(index)

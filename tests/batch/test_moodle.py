@@ -22,7 +22,7 @@ def test_a_teams_mark_goes_to_its_members_and_not_to_whoever_has_its_number(cour
     folders = {"Red team_1": "0.8", "Blue_2": "0.1", "Default group": "0.8", "Gone_4": "0.8"}
     groups = ["Blue", "Red_team", "Red_team", "Green", "Default group"]
     said = fill(course, folders, *((id, f"Person {id}", group, "") for id, group in enumerate(groups, 1)))
-    assert column(course)[:4] == ["0", "20", "20", ""]
+    assert column(course) == ["0", "20", "20", "", "20"]
     assert "Gone: the worksheet has no group of that name" in said
 
 
