@@ -45,7 +45,7 @@ def convert(source: Path, target: Path, layers: tuple[int, ...]) -> None:
 
 def overflow_probe() -> onnx.ModelProto:
     """The product in `dense8` with the largest weights. It is shipped ready, as onnx is slow to import."""
-    constants = {
+    constants: dict[str, NDArray[Any]] = {
         "weights": np.full((PROBE_WIDTH, 1), LARGEST_INT8, np.int8),
         "one": np.ones((), np.float32),
         "zero": np.array(ZERO_POINT, np.uint8),
