@@ -8,6 +8,7 @@ from grader.authoring.inputs import Call, brief, fresh, nudged
 from grader.authoring.likeness import Gap, gap
 from grader.kinds.base import Answer, Context
 from grader.kinds.code import Code
+from grader.kinds.code.isolation import isolated
 from grader.kinds.code.marking import run_tests
 from grader.kinds.code.outcome import run_test
 from grader.kinds.code.suite import Suite, Test
@@ -91,7 +92,8 @@ def recorded(problem: Code, source: str, context: Context, test: Test) -> list[C
     calls: list[Call] = []
     with problem.running(Answer.typed(source), context) as attempt:
         solution = _Recorder(attempt.fixtures["solution"], attempt.session.loaded.functions, calls)
-        run_test(test, Suite(problem.tests_file), attempt, attempt.fixtures | {"solution": solution})
+        fixtures = attempt.fixtures | {"solution": solution}
+        isolated(problem.tests_file, lambda: run_test(test, Suite(problem.tests_file), attempt, fixtures))
     return calls
 
 

@@ -17,6 +17,7 @@ from grader.authoring.inputs import Call
 from grader.authoring.literal import literal_check
 from grader.kinds.base import Answer, Context
 from grader.kinds.code import Code
+from grader.kinds.code.isolation import isolated
 from grader.kinds.code.source import Source
 from grader.kinds.code.suite import Suite, Test
 
@@ -55,7 +56,7 @@ class Visible(NamedTuple):
 
 def visible_tests(problem: Code, right: Sequence[Answer], context: Context) -> Visible:
     """`right` is the reference, if there is one, and then any other right answers."""
-    suite = Suite(problem.tests_file)
+    suite = isolated(problem.tests_file, lambda: Suite(problem.tests_file))
     body = ast.parse(suite.source).body
     # A test is known by where it starts, since its name may be reused or imported.
     functions = {_start(node): node for node in body if isinstance(node, ast.FunctionDef)}

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
@@ -124,6 +125,19 @@ class Bank:
         return build(
             root, origin, (f"{file}:{fault.line}: {fault.message}" for fault in faults), values, thorough
         )
+
+    def variants(self, problem: Problem) -> list[Problem]:
+        """Each different, sound variant that any name or seed can draw, starting with this one."""
+        if not problem.parameters:
+            return [problem]
+        from grader.bank.variants import COUNT
+
+        found = {str(problem.parameters): problem}
+        for seed in range(COUNT):
+            with suppress(SpecError):  # nobody can have been shown it
+                variant = self.load(problem.origin.file, seed=seed)
+                found.setdefault(str(variant.parameters), variant)
+        return list(found.values())
 
     def reference(self, problem: Problem) -> Path | None:
         """`solutions/<id>.<ext>`: the answer as a student would hand it in."""

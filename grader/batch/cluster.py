@@ -14,10 +14,12 @@ from typing import Any, cast
 from msgspec.structs import replace
 
 from grader.batch import fingerprint
-from grader.batch.dispatch import Outcome, Queue, Task
+from grader.batch.bundle import Bundle, bundle
 from grader.batch.pool import Worker
+from grader.batch.tasks import Outcome, Queue, Task
 from grader.batch.worker import Job
 from grader.errors import GraderError
+from grader.kinds.base import Context
 
 try:
     import distributed
@@ -30,23 +32,29 @@ _WAIT_FOR_WORKERS = 120  # seconds
 class _Grading(distributed.WorkerPlugin):
     """One run's bank and grading processes on a Dask worker, including one that joins late."""
 
-    def __init__(self, files: dict[str, bytes]) -> None:
-        self.files, self.source = files, fingerprint.of_source()
+    def __init__(self, carried: Bundle) -> None:
+        self.carried = carried
+        self.source = fingerprint.of_source()
 
     def setup(self, worker: Any) -> None:
         self.idle: list[Worker] = []
         self.workers: list[Worker] = []
-        self.bank = tempfile.mkdtemp(prefix="bank-", dir=worker.local_directory)
-        for name, data in self.files.items():
-            (path := Path(self.bank, name)).parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
+        self.folder = Path(tempfile.mkdtemp(prefix="bank-", dir=worker.local_directory)).resolve()
+        for name, data in self.carried.laid_out("problems", "modules").items():
+            path = self.folder / name
+            if data is None:
+                path.mkdir(parents=True, exist_ok=True)
+            else:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+        self.bank = str(self.folder / "problems" / self.carried.bank)
 
     def teardown(self, worker: Any) -> None:
         for each in self.workers:
             each.stop()
         for each in self.idle:
             each.close()
-        shutil.rmtree(self.bank, ignore_errors=True)
+        shutil.rmtree(self.folder, ignore_errors=True)
 
     def grade(self, job: Job) -> list[bytes | None]:
         if self.source != fingerprint.of_source():
@@ -56,13 +64,17 @@ class _Grading(distributed.WorkerPlugin):
         try:
             worker = self.idle.pop()
         except IndexError:
-            self.workers.append(worker := Worker())
+            worker = Worker(modules=[str(self.folder / "modules")])
+            self.workers.append(worker)
         try:
             lines = list(worker.grade(replace(job, setup=replace(job.setup, bank=self.bank))))
         except GraderError:
             worker.close()
             raise
-        worker.close() if worker.stopped else self.idle.append(worker)
+        if worker.stopped:
+            worker.close()
+        else:
+            self.idle.append(worker)
         return lines
 
 
@@ -73,7 +85,10 @@ def _grade(run: str, job: Job) -> list[bytes | None]:
 def on_cluster(queue: Queue, address: str, stopping: threading.Event) -> Iterator[Outcome]:
     if not queue.tasks:
         return
-    plugin = _Grading(fingerprint.bundle(list({t.problem.id: t.problem for t in queue.tasks}.values())))
+    problems = {(task.problem.id, str(task.problem.parameters)): task.problem for task in queue.tasks}
+    setup = queue.setup
+    context = Context(setup.trust, tuple(map(Path, setup.private)))
+    plugin = _Grading(bundle(problems.values(), Path(setup.bank), context))
     run = f"grade-{uuid.uuid4()}"
     try:
         with distributed.Client(address, set_as_default=False) as client:  # type: ignore[no-untyped-call]

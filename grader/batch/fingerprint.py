@@ -1,11 +1,15 @@
 """Digests of what decides a mark, apart from the answer. A stored Result is reused while they hold."""
 
+import json
 import os
 import sys
 from functools import cache
 from pathlib import Path
 
+import msgspec
+
 import grader
+from grader import reads
 from grader.batch.collect import digest
 from grader.kinds.base import Problem
 
@@ -32,16 +36,33 @@ def of_problem(problem: Problem) -> str:
     return digest(ascii([of_source(), sys.version, _installed(), settings, files]).encode())
 
 
-def bundle(problems: list[Problem]) -> dict[str, bytes]:
-    """A bank of just these problems, by relative path, for a machine that does not share this disk."""
-    files = {Path(os.path.abspath(file)) for problem in problems for file in problem.files()}
-    files |= {Path(os.path.abspath(p.origin.file.parent / p.figure)) for p in problems if p.figure}
-    top = os.path.commonpath([file.parent for file in files])
-    return {file.relative_to(top).as_posix(): file.read_bytes() for file in sorted(files)}
-
-
 @cache
 def _installed() -> list[str]:
     """Every package with its version, which both the grader and student code may import."""
     folders = [folder for folder in sys.path if os.path.isdir(folder)]
     return sorted(name for folder in folders for name in os.listdir(folder) if name.endswith(".dist-info"))
+
+
+class Basis(msgspec.Struct):
+    """All that was read to give one problem's stored Results. They share a token, which is in their keys."""
+
+    token: str
+    found: reads.Reads = {}
+
+    @classmethod
+    def current(cls, stored: bytes | None, bank: str) -> "Basis":
+        """The stored one if the disk still agrees with it. Otherwise a new one, which no Result has."""
+        if stored:
+            basis = cls(**json.loads(stored))
+            if reads.unchanged(reads.located(basis.found, bank)):
+                return basis
+        return cls(os.urandom(16).hex())
+
+    def add(self, found: reads.Reads) -> bool:
+        """Take in what one more answer's grading read. False if an earlier one found something else there."""
+        return all(self.found.setdefault(place, state) == state for place, state in found.items())
+
+    def holds(self, bank: str) -> bool:
+        """Whether nothing is known to have changed since it was read."""
+        seen = {place: state for place, state in self.found.items() if state != reads.UNSEEN}
+        return reads.unchanged(reads.located(seen, bank))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import tempfile
 import zipfile
 from importlib import metadata
@@ -9,11 +10,11 @@ from pathlib import Path
 
 import grader
 from grader.bank import Bank
-from grader.batch.fingerprint import bundle
+from grader.batch.bundle import bundle
 from grader.batch.run import Batch, Options
 from grader.batch.store import open_store
 from grader.errors import GraderError
-from grader.kinds.base import Problem
+from grader.kinds.base import Context, Problem
 from grader.reports.gradescope import results
 
 _SETUP = """#!/usr/bin/env bash
@@ -32,7 +33,7 @@ venv/bin/pip install -r requirements.txt
 venv/bin/python -m compileall -q lib
 """
 _FETCH_MODEL = """# Grade one answer, so that the language model is in the image.
-PYTHONPATH=lib venv/bin/python -m grader --problems problems {id} '{answer}' || true
+PYTHONPATH=lib venv/bin/python -m grader --problems {bank} {id} '{answer}' || true
 """
 _RUN = """#!/usr/bin/env bash
 set -euo pipefail
@@ -47,20 +48,27 @@ def export(problems: list[Problem], seed: int, target: Path) -> None:
     """The zip carries this very grader, so that Gradescope marks as `grade batch` does here."""
     if handouts := [problem.id for problem in problems if problem.handout]:
         raise GraderError(f"{handouts[0]} is from a bank for students, with no keys. Export your own bank.")
+    bank = Bank(problems[0].origin.private[0])
+    variants = [variant for problem in problems for variant in bank.variants(problem)]
+    carried = bundle(variants, bank.folder, Context())
+    folder = Path("problems", carried.bank).as_posix()
+    assignment = {"bank": folder, "only": [problem.id for problem in problems], "seed": seed}
     setup = _SETUP
     if text := next((problem for problem in problems if problem.needs_model), None):
         parts = [name for name, part in text.named_parts().items() if part.needs_model]
         setup += _FETCH_MODEL.format(
-            id=text.id, answer=f"{parts[0] + ': ' if parts else ''}This is a sentence."
+            bank=shlex.quote(folder),
+            id=text.id,
+            answer=f"{parts[0] + ': ' if parts else ''}This is a sentence.",
         )
     needs = [line for line in metadata.requires("eigengrade") or [] if "extra ==" not in line]
     package = Path(grader.__file__).parent
-    files = {
+    files: dict[str, bytes | None] = {
         "setup.sh": setup.encode(),
         "run_autograder": _RUN.encode(),
         "requirements.txt": "".join(f"{line}\n" for line in needs).encode(),
-        "assignment.json": json.dumps({"only": [problem.id for problem in problems], "seed": seed}).encode(),
-        **{f"problems/{name}": data for name, data in bundle(problems).items()},
+        "assignment.json": json.dumps(assignment).encode(),
+        **carried.laid_out("problems", "lib"),
     }
     for file in sorted(package.rglob("*")):
         if file.is_file() and _LEFT_OUT.isdisjoint(file.relative_to(package).parts):
@@ -69,6 +77,9 @@ def export(problems: list[Problem], seed: int, target: Path) -> None:
     try:
         with zipfile.ZipFile(draft, "w") as archive:
             for name, data in files.items():
+                if data is None:
+                    archive.mkdir(name)
+                    continue
                 info = zipfile.ZipInfo(name)
                 info.create_system = 3  # Unix, so that the mode counts
                 info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
@@ -83,9 +94,11 @@ def _autograde() -> None:
     about = Path("submission_metadata.json")
     users = json.loads(about.read_bytes()).get("users", []) if about.exists() else []
     student = min((user.get("email") or "student" for user in users), default="student")
-    options = Options(jobs=1, student=student, **json.loads(Path("source/assignment.json").read_bytes()))
+    assignment = json.loads(Path("source/assignment.json").read_bytes())
+    bank = Bank(Path("source", assignment.pop("bank")))
+    options = Options(jobs=1, student=student, **assignment)
     with tempfile.TemporaryDirectory() as folder, open_store(Path(folder), print) as store:
-        book = Batch(Path("submission"), store.folder, Bank(Path("source/problems")), options).run(store)
+        book = Batch(Path("submission"), store.folder, bank, options).run(store)
     Path("results").mkdir(exist_ok=True)
     Path("results/results.json").write_text(json.dumps(results(book), indent=1))
 

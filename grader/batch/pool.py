@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import msgspec
@@ -20,14 +20,11 @@ _ATTEMPTS = 3
 _START = "import sys; sys.path[:] = sys.argv[1:]; from grader.batch.worker import serve; serve()"
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Worker:
     """One process, started when first needed."""
 
-    def __init__(self, for_model: bool = False) -> None:
+    def __init__(self, for_model: bool = False, modules: Sequence[str] = ()) -> None:
+        self.modules = modules  # more folders to import from
         self.for_model = for_model
         self.process: subprocess.Popen[bytes] | None = None
         self.asked_at: float | None = None
@@ -35,7 +32,7 @@ class Worker:
         self.false_starts = 0
 
     def grade(self, job: Job) -> Iterator[bytes | None]:
-        """Each task's Result as JSON, or None for one that ends every process that it is given to."""
+        """Each task's line (see `worker.split`), or None for one that ends every process that it is given to."""
         done = deaths = 0
         while done < len(job.tasks) and not self.stopped:
             tasks = job.tasks[done : done + 1 if deaths else None]  # after a death, find whose fault it is
@@ -69,7 +66,7 @@ class Worker:
     def _start(self) -> "subprocess.Popen[bytes]":
         one_thread = {} if self.for_model else {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
         self.process = subprocess.Popen(
-            [sys.executable, "-c", _START, *sys.path],
+            [sys.executable, "-c", _START, *sys.path, *self.modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             # A test's warning may quote a student; the model's download has progress to show.

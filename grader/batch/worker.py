@@ -13,6 +13,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from grader import reads
 from grader.bank import Bank
 from grader.errors import GraderError
 from grader.grading import grade, grade_many
@@ -20,6 +21,7 @@ from grader.kinds.base import Answer, Context, Problem
 from grader.result import Result, Status
 
 REFUSED = b"!"  # starts a line that says why nothing can be graded
+_THEN_READS = b"\t"  # follows a Result on its line; JSON as written here has no tab of its own
 
 
 class Setup(msgspec.Struct, frozen=True):
@@ -47,8 +49,14 @@ def serve() -> None:
         os.write(results.fileno(), b"ready\n")
         try:
             for line in jobs:
-                for result in _grade(msgspec.json.decode(line, type=Job)):
-                    results.write(_encode(result) + b"\n")
+                job = msgspec.json.decode(line, type=Job)
+                for result, found in _grade(job):
+                    results.write(_encode(result))
+                    if found:
+                        results.write(
+                            _THEN_READS + json.dumps(reads.relative(found, job.setup.bank)).encode()
+                        )
+                    results.write(b"\n")
                     results.flush()
         except GraderError as error:
             results.write(REFUSED + json.dumps(str(error)).encode() + b"\n")
@@ -71,27 +79,55 @@ def _problem(bank: str, id: str, student: str, seed: int) -> Problem:
     return _bank(Path(bank)).get(id, "", seed)
 
 
-def _grade(job: Job) -> Iterator[Result]:
+@lru_cache(maxsize=4)
+def _variants(bank: str, id: str, seed: int) -> list[Problem]:
+    return _bank(Path(bank)).variants(_problem(bank, id, "", seed))
+
+
+def _grade(job: Job) -> Iterator[tuple[Result, reads.Reads]]:
     setup = job.setup
     context = Context(setup.trust, tuple(map(Path, setup.private)))
     problems = [_problem(setup.bank, job.problem, student, setup.seed) for student, _ in job.tasks]
     answers = [answer for _, answer in job.tasks]
     if problems[0].needs_model and not problems[0].parameters:
-        yield from grade_many(problems[0], answers, context)
-    else:
-        unnamed = _problem(setup.bank, job.problem, "", setup.seed)
-        yield from (_grade_one(*pair, unnamed, context) for pair in zip(problems, answers, strict=True))
+        with reads.recording() as found:
+            results = grade_many(problems[0], answers, context)
+        for result in results:
+            yield result, found
+        return
+    for problem, answer in zip(problems, answers, strict=True):
+        with reads.recording() as found:
+            result = grade(problem, answer, context)
+            if problem.parameters and result.status.final and result.score < result.max_score:
+                variants = _variants(setup.bank, job.problem, setup.seed)
+                result = _unless_asked_otherwise(result, problem, variants, answer, context)
+        yield result, found
 
 
-def _grade_one(problem: Problem, answer: Answer, unnamed: Problem, context: Context) -> Result:
-    """A student who forgot `--student` was asked another question, and may have answered it rightly."""
-    result = grade(problem, answer, context)
-    doubt = problem.parameters != unnamed.parameters and result.status in (Status.INCORRECT, Status.PARTIAL)
-    if doubt and grade(unnamed, answer, context).status is Status.CORRECT:
-        feedback = (
-            "This is right for the variant shown without --student, but not for yours. A person decides."
-        )
-        return replace(result, status=Status.REVIEW, suggested_score=result.score, feedback=feedback)
+def _unless_asked_otherwise(
+    result: Result, drawn: Problem, variants: list[Problem], answer: Answer, context: Context
+) -> Result:
+    """A lower mark stands only if no variant gives more.
+
+    Nothing that is handed in says which question the student saw, and any spelling of a name or any seed
+    may draw any variant.
+    """
+    if result.timed_out:  # each try would take as long, so try only the one shown without a name
+        variants = variants[:1]
+    for variant in variants:
+        if variant.parameters == drawn.parameters:
+            continue
+        other = grade(variant, answer, context)
+        score = other.suggested_score or other.score
+        if score > result.score:
+            values = ", ".join(f"{name} = {value}" for name, value in variant.parameters.items())
+            feedback = (
+                f"This fits another variant of the question ({values}) better than the one drawn for you. "
+                "You may have seen that one, under another name or seed. A person decides."
+            )
+            return replace(result, status=Status.REVIEW, suggested_score=score, feedback=feedback)
+        if other.provisional:
+            result = replace(result, provisional=True)
     return result
 
 
@@ -100,3 +136,9 @@ def _encode(result: Result) -> bytes:
         return msgspec.json.encode(result)
     except UnicodeEncodeError:  # student code can print half a surrogate pair
         return json.dumps(msgspec.to_builtins(result), ensure_ascii=False).encode(errors="replace")
+
+
+def split(line: bytes) -> tuple[bytes, reads.Reads]:
+    """A worker's line as a Result in JSON, and what was read to give it, with places relative to the bank."""
+    result, _, found = line.partition(_THEN_READS)
+    return result, json.loads(found) if found else {}

@@ -56,7 +56,7 @@ _STUDENTS_NAMED = 10  # of those who are below --fail-under
 )
 @click.option("--regrade", is_flag=True, help="Grade everything again. People's decisions are kept.")
 @options.problems
-@options.seed
+@options.kept_seed
 @options.trust
 def command(
     folder: Path,

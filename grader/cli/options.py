@@ -20,6 +20,9 @@ problems = click.option(
 )
 student = click.option("--student", default="", envvar="GRADE_STUDENT", help="Whose variant of a problem.")
 seed = click.option("--seed", default=0, envvar="GRADE_SEED", help="Which draw of a problem's variants.")
+kept_seed = click.option(
+    "--seed", type=int, envvar="GRADE_SEED", help="Which draw of the variants. Default: as last time, else 0."
+)
 trust = click.option("--trust", is_flag=True, help="Run code even where this machine cannot confine it.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 

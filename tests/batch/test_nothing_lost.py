@@ -21,18 +21,27 @@ from grader.batch.store import open_store
 
 
 def before_each_grading(course, code=""):
-    """Adds a test that logs where it ran, then runs `code` with `log` as all the lines so far."""
+    """Adds a test that logs where it ran, then runs `code` with `log` as all the lines so far.
+
+    It goes through the C library, since the grader undoes what a test writes through Python.
+    """
     path = course.root / "log"
+    path.touch()
     tests = course.bank / "hw-C3_tests.py"
     tests.write_text(
-        "import os, time\n\n"
+        "import ctypes, os, time\n"
+        "libc = ctypes.CDLL(None)\n"
+        "def exists(path): return libc.access(path.encode(), os.F_OK) == 0\n"
+        "def append(path, line):\n"
+        "    with open(libc.open(path.encode(), os.O_RDWR | os.O_APPEND), 'a+') as file:\n"
+        "        print(line, file=file, flush=True)\n"
+        "        file.seek(0)\n"
+        "        return file.readlines()\n"
         "def test_mishap(solution):\n"
-        f"    with open({str(path)!r}, 'a') as file:\n"
-        "        print(os.getppid(), __file__, file=file)\n"
-        f"    log = open({str(path)!r}).readlines()\n"
+        f"    log = append({str(path)!r}, f'{{os.getppid()}} {{__file__}}')\n"
         f"    {code}\n" + tests.read_text()
     )
-    return lambda: path.read_text().splitlines() if path.exists() else []
+    return lambda: path.read_text().splitlines()
 
 
 def enrol(course, size):
@@ -99,9 +108,7 @@ def test_killed_at_20_random_points_it_ends_with_the_clean_marks(course):
 def test_an_interrupted_run_keeps_what_it_had_graded(course, how):
     hold = course.root / "hold"
     hold.touch()
-    log = before_each_grading(
-        course, f"while len(log) > 3 and os.path.exists({str(hold)!r}): time.sleep(0.01)"
-    )
+    log = before_each_grading(course, f"while len(log) > 3 and exists({str(hold)!r}): time.sleep(0.01)")
     enrol(course, 6)
     with start(course, "--only", "hw-C3") as run:
         until(lambda: len(log()) == 4)
@@ -161,7 +168,7 @@ def test_a_dead_worker_is_replaced_and_only_what_always_kills_it_is_an_error(cou
 
 
 def test_a_problem_edited_during_the_run_gives_no_marks(course):
-    before_each_grading(course, "if len(log) == 1: print('# edited', file=open(__file__, 'a'), flush=True)")
+    before_each_grading(course, "if len(log) == 1: append(__file__, '# edited')")
     course.write({"a/hw-C3.py": course.RIGHT})
     assert "edited during the run" in course.grade(exits=2).stderr
     assert not (course.out / "results.jsonl").exists()
@@ -221,10 +228,10 @@ def test_without_isolation_code_needs_trust(course):
 def test_a_dask_run_that_loses_a_worker_ends_with_the_clean_marks(course):
     pytest.importorskip("distributed")
     hold = course.root / "hold"
-    log = before_each_grading(course, f"while os.path.exists({str(hold)!r}): time.sleep(0.01)")
+    log = before_each_grading(course, f"while exists({str(hold)!r}): time.sleep(0.01)")
     enrol(course, 12)
     clean = clean_run(course)
-    (course.root / "log").unlink()
+    (course.root / "log").write_text("")
     hold.touch()
     with ExitStack() as stack:
 

@@ -175,12 +175,3 @@ def test_comparers_allow_exactly_their_freedom(seed):
 @pytest.mark.parametrize("value", [None, "1", [[1], [1, 2]], np.nan, [1j], {}, object(), True])
 def test_comparers_are_false_for_what_is_not_numbers(value):
     assert as_real(value) is None and not close(value, 1) and not same_up_to_sign(value, [1])
-
-
-def test_helpers_of_helpers_and_named_folders_decide_a_mark(code_problem, tmp_path):
-    problem = code_problem("import helper\ndef test_a(solution):  # other\n    pass")
-    files = {"helper.py": "from kit.io import load", "kit/io.py": "open('data/x.csv')", "data/x.csv": ""}
-    for name, text in (files | {"other/y.csv": ""}).items():
-        (path := tmp_path / "problems" / name).parent.mkdir(exist_ok=True)
-        path.write_text(text)
-    assert {file.name for file in problem.files()[2:]} == {"helper.py", "io.py", "x.csv"}

@@ -1,7 +1,6 @@
 """A Python function, run in the sandbox against tests that run outside it."""
 
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -51,25 +50,14 @@ class Code(Problem, frozen=True, kw_only=True):
         return f"Hand in a .py file or a notebook that defines {self.function}."
 
     def files(self) -> list[Path]:
-        """The spec, the tests, what lies beside them that they or their helpers name, and the reference."""
-        beside = {path for path in self.tests_file.parent.iterdir() if path.name != "__pycache__"}
-        named, pending = set[Path](), [self.tests_file]
-        while pending:
-            text = pending.pop().read_text("utf-8", "replace")
-            # A folder's name may be any word, so it counts only as a module or within a path.
-            words = set(re.findall(r"[\w.-]+", text))
-            modules = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s*(?:import|from) .*", text))))
-            folders = modules | set(re.findall(r"""["'/]([\w.-]+)(?=["'/])""", text))
-            for path in list(beside):
-                if path.name in (folders if path.is_dir() else words) or (
-                    path.suffix == ".py" and path.stem in words | modules
-                ):
-                    beside.remove(path)
-                    found = [f for f in (path, *path.rglob("*")) if f.is_file() and f.suffix != ".pyc"]
-                    named.update(found)
-                    pending += [file for file in found if file.suffix == ".py"]
         reference = [self.reference_file] if self.reference_file else []
-        return list(dict.fromkeys([self.origin.file, self.tests_file, *sorted(named), *reference]))
+        return [self.origin.file, self.tests_file, *reference]
+
+    def files_read(self, context: Context) -> list[Path]:
+        """The other files and the folders that the tests need, found by running them."""
+        from grader.kinds.code.needs import files_read
+
+        return files_read(self, context)
 
     @property
     def reference_file(self) -> Path | None:

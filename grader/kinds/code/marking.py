@@ -1,20 +1,16 @@
 """Runs all of a problem's tests against one answer and adds them up."""
 
-import io
-import random
-import threading
-import warnings
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
-from numpy.random import PCG64, mtrand
 
+from grader import reads
 from grader.errors import Faulty, Unreadable
 from grader.kinds.base import Answer
 from grader.kinds.code.attempt import Attempt
+from grader.kinds.code.isolation import isolated
 from grader.kinds.code.outcome import run_test
 from grader.kinds.code.suite import Suite
 from grader.result import Check, Result, Status
@@ -22,8 +18,8 @@ from grader.result import Check, Result, Status
 MAX_TIME_OUTS = 2  # after which the remaining checks are not run, so that an endless loop costs seconds
 _NOT_RUN = "Not run, because earlier checks ran out of time."
 
-_one_at_a_time = threading.RLock()  # tests borrow process-wide state: stdout, warnings, random seeds
-_reference_failures: dict[tuple[bytes, bytes, str], set[int]] = {}
+# By reference and problem: the checks that it fails, and what was read to find that out.
+_reference_failures: dict[tuple[bytes, str], tuple[set[int], reads.Reads]] = {}
 
 
 def mark(attempt: Attempt) -> Result:
@@ -57,33 +53,24 @@ def mark(attempt: Attempt) -> Result:
 
 def run_tests(attempt: Attempt, fixtures: dict[str, Any]) -> tuple[list[Check], bool]:
     """A Check for each test, in the file's order, and whether a clock stopped anything."""
-    with _one_at_a_time, redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"), _seeded():
-        suite = Suite(attempt.problem.tests_file)
-        if not attempt.problem.handout and not any(test.marking.points for test in suite.tests):
-            raise suite.fault(1, "no test is worth any points. Add a function whose name starts with `test`.")
-        checks, time_outs = {}, 0
-        # Visible tests go first: afterwards, the student's code could print what a hidden one gave it.
-        for index, test in sorted(enumerate(suite.tests), key=lambda item: not item[1].marking.visible):
-            if time_outs >= MAX_TIME_OUTS:
-                checks[index] = Check(test.name, Status.INCORRECT, 0.0, test.marking.points, _NOT_RUN)
-                continue
-            checks[index] = run_test(test, suite, attempt, fixtures)
-            time_outs += getattr(attempt.session.stopped, "reason", "") == "time"
+    return isolated(attempt.problem.tests_file, lambda: _run_tests(attempt, fixtures))
+
+
+def _run_tests(attempt: Attempt, fixtures: dict[str, Any]) -> tuple[list[Check], bool]:
+    suite = Suite(attempt.problem.tests_file)
+    if not attempt.problem.handout and not any(test.marking.points for test in suite.tests):
+        raise suite.fault(1, "no test is worth any points. Add a function whose name starts with `test`.")
+    checks, time_outs = {}, 0
+    # Visible tests go first: afterwards, the student's code could print what a hidden one gave it.
+    for index, test in sorted(enumerate(suite.tests), key=lambda item: not item[1].marking.visible):
+        if time_outs >= MAX_TIME_OUTS:
+            checks[index] = Check(test.name, Status.INCORRECT, 0.0, test.marking.points, _NOT_RUN)
+            continue
+        checks[index] = run_test(test, suite, attempt, fixtures)
+        if attempt.session.stopped and attempt.session.stopped.reason == "time":
+            time_outs += 1
     timed_out = time_outs > 0 or "time" in attempt.session.fatal.values()
     return [checks[index] for index in sorted(checks)], timed_out
-
-
-@contextmanager
-def _seeded() -> Iterator[None]:
-    """Tests that draw from the global generators get the same numbers each time; the caller's are put back."""
-    before, bits = random.getstate(), mtrand.get_bit_generator()
-    random.seed(0)
-    mtrand.set_bit_generator(PCG64(0))
-    try:
-        yield
-    finally:
-        random.setstate(before)
-        mtrand.set_bit_generator(bits)
 
 
 def _vouched_for(checks: list[Check], attempt: Attempt) -> list[Check]:
@@ -94,17 +81,25 @@ def _vouched_for(checks: list[Check], attempt: Attempt) -> list[Check]:
         or (reference := Answer.from_file(file)).data == attempt.answer.data
     ):
         return checks
-    key = reference.data, problem.tests_file.read_bytes(), repr(problem)
-    if key not in _reference_failures:
-        _reference_failures[key] = set()
-        with suppress(Unreadable), problem.running(reference, attempt.context) as model:
+    key = reference.data, repr(problem)
+    if key not in _reference_failures or not reads.unchanged(_reference_failures[key][1]):
+        failures: set[int] = set()
+        with (
+            reads.recording() as found,
+            suppress(Unreadable),
+            problem.running(reference, attempt.context) as model,
+        ):
             results, timed_out = run_tests(model, model.fixtures)
-            failures = {i for i, check in enumerate(results) if check.status is not Status.CORRECT}
-            _reference_failures[key] = set() if timed_out else failures
+            if not timed_out:
+                failures = {i for i, check in enumerate(results) if check.status is not Status.CORRECT}
+        _reference_failures[key] = failures, found
+    failures, found = _reference_failures[key]
+    for place, state in found.items():
+        reads.report(place, state)
     message = "The problem is at fault: its own solution fails this check. Run `grade validate`."
     return [
         replace(check, status=Status.ERROR, message=message)
-        if index in _reference_failures[key] and check.status in (Status.INCORRECT, Status.PARTIAL)
+        if index in failures and check.status in (Status.INCORRECT, Status.PARTIAL)
         else check
         for index, check in enumerate(checks)
     ]

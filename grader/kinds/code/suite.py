@@ -2,7 +2,6 @@
 
 import inspect
 import itertools
-import os
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from types import CodeType, ModuleType, TracebackType
 from typing import Any, NamedTuple
 
 from grader.errors import SpecError
+from grader.kinds.code.isolation import is_authors
 from grader.sandbox.proxy import Escaped
 from grader.testing import Marking
 
@@ -52,12 +52,11 @@ def _block(source: bytes, line: int) -> str:
 
 
 class Suite:
-    """Load one for each answer: then what one answer does to the tests' data cannot reach the next."""
+    """Load one for each answer, and only within `isolation.isolated`."""
 
     def __init__(self, file: Path) -> None:
         self.file, self.source = str(file), file.read_bytes()
-        self.own_files = {self.file}
-        self.scope = self._execute(os.path.dirname(os.path.abspath(file)))
+        self.scope = self._execute()
         found = self._collect(self.scope, _marks(self.scope.get("pytestmark", [])), None)
         self.tests = [test for test in found if test.cases]
 
@@ -77,7 +76,7 @@ class Suite:
 
     def raised_here(self, error: BaseException) -> bool:
         """Whether the author's own code raised this, as opposed to a library that it called."""
-        return traces(error)[-1].tb_frame.f_code.co_filename in self.own_files
+        return is_authors(traces(error)[-1].tb_frame.f_code.co_filename)
 
     def is_interruption(self, error: BaseException) -> bool:
         """Ctrl-C, or a signal handler's exit: these are meant for the whole run."""
@@ -85,10 +84,9 @@ class Suite:
             isinstance(error, Escaped) or (isinstance(error, SystemExit) and self.raised_here(error))
         )
 
-    def _execute(self, folder: str) -> dict[str, Any]:
+    def _execute(self) -> dict[str, Any]:
         module = sys.modules[_MODULE] = ModuleType(_MODULE)
-        module.__file__, known = self.file, len(sys.modules)
-        sys.path.append(folder)  # for helper modules beside the tests
+        module.__file__ = self.file
         try:
             exec(_compiled(self.source, self.file), vars(module))
         except BaseException as error:
@@ -97,12 +95,6 @@ class Suite:
             raise self.fault(
                 self.line_of(error), f"the tests do not load: {type(error).__name__}."
             ) from error
-        finally:
-            sys.path.remove(folder)
-            # Another problem's helper may have the same name.
-            for name in list(sys.modules)[known:] if len(sys.modules) > known else ():
-                if Path(getattr(sys.modules[name], "__file__", None) or "").parent == Path(folder):
-                    self.own_files.add(str(sys.modules.pop(name).__file__))
         return vars(module)
 
     def _collect(self, scope: dict[str, Any], marks: list[Any], owner: type | None) -> Iterator[Test]:

@@ -1,0 +1,215 @@
+"""Runs a problem's tests so that nothing from one answer is left for the next, and reports what they read.
+
+Student code is confined elsewhere. But the tests run in this process, and an answer can change what they hand
+it, so their modules, the files that they write and the interpreter's settings are put back after each run.
+This knows nothing of how tests are found or called.
+"""
+
+import builtins
+import contextvars
+import decimal
+import io
+import os
+import random
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from functools import cache, wraps
+from importlib.util import source_from_cache
+from pathlib import Path
+from types import FrameType
+from typing import Any, TypeVar
+
+from numpy.random import PCG64, mtrand
+
+from grader import reads
+from grader.kinds.code.helpers import Helpers, is_installed
+from grader.kinds.code.written import Written
+
+_Value = TypeVar("_Value")
+
+_GRADER = os.path.join(Path(__file__).parents[2], "")
+_SYSTEM = ("/proc/", "/sys/", "/dev/null", "/dev/std", "/dev/fd/", "/dev/urandom", "/usr/share/zoneinfo")
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+# For each of Python's audit events that changes the disk, which of its arguments are the paths changed.
+_CHANGES = {
+    "os.remove": (0,),
+    "os.rename": (0, 1),
+    "os.rmdir": (0,),
+    "os.truncate": (0,),
+    "os.link": (1,),
+    "os.symlink": (1,),
+    "shutil.rmtree": (0,),
+}
+_LISTS = {"os.listdir", "os.scandir"}
+_TEMPORARY = {"tempfile.mkstemp", "tempfile.mkdtemp"}
+_PROGRAMS = {"subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork"}
+_THREADS = {"_thread.start_new_thread", "_thread.start_joinable_thread"}
+_EVENTS = {"open", "os.mkdir", "sqlite3.connect", *_THREADS, *_CHANGES, *_LISTS, *_TEMPORARY, *_PROGRAMS}
+
+_one_at_a_time = threading.RLock()  # a run borrows what the whole process shares
+_run: "_Run | None" = None
+
+
+def isolated(tests: Path, work: Callable[[], _Value]) -> _Value:
+    """Call `work`, which loads and runs the tests in this file. Calls must not be nested."""
+    global _run
+    _listen()
+    with _one_at_a_time, ExitStack() as stack:
+        run = _Run(str(tests))
+        stack.callback(run.written.undo)
+        stack.enter_context(_settings_kept())
+        stack.enter_context(_seeded())
+        stack.enter_context(redirect_stdout(io.StringIO()))
+        stack.enter_context(warnings.catch_warnings(action="ignore"))
+        stack.enter_context(run.helpers)
+        for name in ("stat", "lstat", "access"):  # looking for a file raises no audit event
+            stack.callback(setattr, os, name, getattr(os, name))
+            setattr(os, name, _reporting(getattr(os, name)))
+        sys.path.append(run.helpers.folders[0])
+        reads.report(os.path.abspath(tests))
+        _run = run
+        try:
+            # numpy and decimal keep their settings in the context.
+            return contextvars.copy_context().run(_with_own_decimals, work)
+        finally:
+            _run = None
+
+
+def is_authors(file: str) -> bool:
+    """Whether this is the file of the running tests, or of one of their helpers."""
+    return _run is not None and file in _run.helpers.files
+
+
+def _with_own_decimals(work: Callable[[], _Value]) -> _Value:
+    decimal.setcontext(decimal.Context())
+    return work()
+
+
+class _Run:
+    def __init__(self, tests: str) -> None:
+        self.start = os.getcwd()
+        self.threads: list[object] = []  # that the tests started
+        self.helpers = Helpers(tests, self.read)
+        self.written = Written(self.helpers.folders[0])
+
+    def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in _PROGRAMS:
+            reads.report(os.path.abspath(os.devnull), reads.UNSEEN)
+        elif event in _THREADS:
+            self.threads.append(getattr(arguments[0], "__self__", None))
+        elif event in _LISTS:
+            self.read(arguments[0] or os.curdir, listed=True)
+        elif event in _TEMPORARY:
+            self.written.temporary(os.path.realpath(os.fsdecode(arguments[0])))
+        elif event in _CHANGES:
+            for index in _CHANGES[event]:
+                self.change(arguments[index], through_link=event == "os.truncate")
+        elif event == "os.mkdir":
+            if os.path.lexists(arguments[0]):
+                self.read(arguments[0])
+            else:
+                self.change(arguments[0], through_link=False)
+        elif event == "sqlite3.connect":
+            self.change(os.fsdecode(arguments[0]).removeprefix("file:").partition("?")[0], through_link=True)
+        elif arguments[2] & _WRITING and not os.path.isdir(arguments[0]):
+            self.change(arguments[0], through_link=True)
+        else:
+            self.read(arguments[0])
+
+    def read(self, given: Any, listed: bool = False) -> None:
+        if isinstance(given, int):  # a descriptor, whose opening was heard
+            return
+        name = os.fsdecode(given)
+        if name.endswith(".pyc"):
+            with suppress(ValueError):
+                name = source_from_cache(name)
+        path = os.path.realpath(name) if os.pardir in name else os.path.abspath(name)
+        if self._is_the_systems(path) or self.written.covers(path):
+            return
+        if not os.path.isabs(name) and os.getcwd() == self.start:
+            path = os.path.normpath(name)  # a run from another folder would read another file
+        reads.report(reads.listing(path) if listed else path)
+
+    def change(self, given: Any, through_link: bool) -> None:
+        if isinstance(given, int) or given in ("", ":memory:"):
+            return
+        folder, name = os.path.split(os.path.abspath(os.fsdecode(given)))
+        path = os.path.join(os.path.realpath(folder), name)
+        if self._is_the_systems(path) or os.path.basename(folder) == "__pycache__" or name == "__pycache__":
+            return
+        if through_link:
+            path = os.path.realpath(path)
+        if not self.written.covers(path):
+            self.read(given)
+            self.written.save(path)
+
+    def _is_the_systems(self, path: str) -> bool:
+        if path.startswith(tuple(map(reads.listing, self.helpers.folders))) or path in self.helpers.files:
+            return False
+        return path.startswith(_SYSTEM) or is_installed(path)
+
+    def caused(self, frame: FrameType | None) -> bool:
+        """Whether the author's code is behind this call, and not the grader or a library's own loading."""
+        while frame:
+            code = frame.f_code
+            if code.co_filename in self.helpers.files:
+                return True
+            if code.co_filename.startswith(_GRADER) or code.co_name == "_find_and_load":
+                return False
+            frame = frame.f_back
+        return threading.current_thread() in self.threads
+
+
+@cache
+def _listen() -> None:
+    """Python cannot remove an audit hook, so one serves every run."""
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in _EVENTS and (run := _run) and run.caused(sys._getframe().f_back):
+            run.hear(event, arguments)
+
+    sys.addaudithook(hook)
+
+
+def _reporting(look: Callable[..., _Value]) -> Callable[..., _Value]:
+    @wraps(look)
+    def looking(path: Any, *more: Any, **options: Any) -> _Value:
+        if (run := _run) and options.get("dir_fd") is None and run.caused(sys._getframe().f_back):
+            run.read(path)
+        return look(path, *more, **options)
+
+    return looking
+
+
+@contextmanager
+def _settings_kept() -> Iterator[None]:
+    folder, path, depth = os.getcwd(), list(sys.path), sys.getrecursionlimit()
+    environment, names = os.environ.copy(), vars(builtins).copy()
+    try:
+        yield
+    finally:
+        os.chdir(folder)
+        sys.path[:] = path
+        sys.setrecursionlimit(depth)
+        for name in vars(builtins).keys() - names.keys():
+            delattr(builtins, name)
+        vars(builtins).update(names)
+        if os.environ != environment:
+            os.environ.clear()
+            os.environ.update(environment)
+
+
+@contextmanager
+def _seeded() -> Iterator[None]:
+    """Tests that draw from the global generators get the same numbers each time; the caller's are put back."""
+    before, bits = random.getstate(), mtrand.get_bit_generator()
+    random.seed(0)
+    mtrand.set_bit_generator(PCG64(0))
+    try:
+        yield
+    finally:
+        random.setstate(before)
+        mtrand.set_bit_generator(bits)
