@@ -228,7 +228,14 @@ def test_without_isolation_code_needs_trust(course):
 def test_a_dask_run_that_loses_a_worker_ends_with_the_clean_marks(course):
     pytest.importorskip("distributed")
     hold = course.root / "hold"
-    log = before_each_grading(course, f"while exists({str(hold)!r}): time.sleep(0.01)")
+    here = str(course.bank)  # where the tests also run, to see what must be sent
+    logged = before_each_grading(
+        course, f"while {here!r} not in __file__ and exists({str(hold)!r}): time.sleep(0.01)"
+    )
+
+    def log():
+        return [line for line in logged() if here not in line]
+
     enrol(course, 12)
     clean = clean_run(course)
     (course.root / "log").write_text("")
@@ -257,5 +264,5 @@ def test_a_dask_run_that_loses_a_worker_ends_with_the_clean_marks(course):
         hold.unlink()
         assert run.wait(120) == 0, run.stderr.read()
     assert course.read("results.jsonl") == clean
-    assert not any(str(course.bank) in line for line in log())  # each worker had its own copy of the bank
+    assert len(log()) >= 12 and len(logged()) - len(log()) == 1  # the workers had their own copies
     assert not list((course.root / "w2").rglob("hw-C3*"))

@@ -99,3 +99,11 @@ def test_a_corrected_file_also_clears_the_reference(problem, tmp_path):
         (tmp_path / "problems/key.txt").write_text(key)
         statuses.append(grade(made, Answer(b"def f(items): return 7", "a.py")).status)
     assert statuses == ["error", "incorrect"]
+
+
+@pytest.mark.parametrize(("then", "left"), [("pass", "--"), ("assert log.read_text() == '-'", "")])
+def test_a_log_is_kept_unless_the_tests_read_it(problem, tmp_path, then, left):
+    made = problem("log = HERE / 'log'", "with log.open('a') as file: file.write('-')", then)
+    (tmp_path / "problems/log").touch()
+    assert [grade(made, RIGHT).status for _ in range(2)] == ["correct"] * 2
+    assert (tmp_path / "problems/log").read_text() == left

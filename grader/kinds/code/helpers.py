@@ -1,18 +1,22 @@
 """The author's own modules: imported afresh for each run of the tests, and forgotten after it.
 
-Libraries stay loaded, since they are slow to import and many cannot be imported twice.
+Libraries, which are the installed packages that are large or compiled, stay loaded: they are slow to import,
+and many cannot be imported twice.
 """
 
 import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
+from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, ModuleSpec, SourceFileLoader
+from itertools import chain
+from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 
-from grader.sandbox import libraries, paths
+from grader.sandbox import paths
 
 _OURS = {"grader", "pytest", "_pytest", "numpy", "sympy", "yaml"}
+_MAX_HELPER_MODULES = 40  # an installed package with more is a library
 _INSTALLED = tuple(
     os.path.join(folder, "") for folder in (os.path.dirname(os.__file__), *paths.library_folders())
 )
@@ -86,11 +90,23 @@ class Helpers:
         return spec
 
     def _is_library(self, spec: ModuleSpec) -> bool:
-        if spec.origin and os.path.dirname(spec.origin) == self.folders[0]:
+        if spec.name in _OURS or spec.origin in ("built-in", "frozen"):
+            return True
+        home = next(iter(spec.submodule_search_locations or []), spec.origin or "")
+        if os.path.dirname(home) == self.folders[0] or not is_installed(home):
             return False
-        if spec.name in sys.stdlib_module_names or libraries.is_well_known(spec.name):
-            return not spec.has_location or is_installed(spec.origin or "")
-        return spec.name in _OURS
+        return spec.name in sys.stdlib_module_names or _is_large_or_compiled(home)
+
+
+@lru_cache(maxsize=256)
+def _is_large_or_compiled(package: str) -> bool:
+    modules = 0
+    for file in chain([Path(package)], Path(package).rglob("*")):
+        if file.suffix == ".py":
+            modules += 1
+        if modules > _MAX_HELPER_MODULES or file.name.endswith(tuple(EXTENSION_SUFFIXES)):
+            return True
+    return False
 
 
 def _importer() -> FrameType:

@@ -33,6 +33,7 @@ _Value = TypeVar("_Value")
 _GRADER = os.path.join(Path(__file__).parents[2], "")
 _SYSTEM = ("/proc/", "/sys/", "/dev/null", "/dev/std", "/dev/fd/", "/dev/urandom", "/usr/share/zoneinfo")
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+_LOGGING = os.O_WRONLY | os.O_APPEND
 # For each of Python's audit events that changes the disk, which of its arguments are the paths changed.
 _CHANGES = {
     "os.remove": (0,),
@@ -59,7 +60,7 @@ def isolated(tests: Path, work: Callable[[], _Value]) -> _Value:
     _listen()
     with _one_at_a_time, ExitStack() as stack:
         run = _Run(str(tests))
-        stack.callback(run.written.undo)
+        stack.callback(run.undo)
         stack.enter_context(_settings_kept())
         stack.enter_context(_seeded())
         stack.enter_context(redirect_stdout(io.StringIO()))
@@ -92,8 +93,17 @@ class _Run:
     def __init__(self, tests: str) -> None:
         self.start = os.getcwd()
         self.threads: list[object] = []  # that the tests started
+        self.looked_at: set[str] = set()
+        self.logs: set[str] = set()  # files that were only added to
         self.helpers = Helpers(tests, self.read)
         self.written = Written(self.helpers.folders[0])
+
+    def undo(self) -> None:
+        # A log that the tests never read carries nothing to the next answer, and its author wants it.
+        if self.logs:
+            for path in self.logs - set(map(os.path.realpath, self.looked_at)):
+                self.written.keep(path)
+        self.written.undo()
 
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in _PROGRAMS:
@@ -115,7 +125,7 @@ class _Run:
         elif event == "sqlite3.connect":
             self.change(os.fsdecode(arguments[0]).removeprefix("file:").partition("?")[0], through_link=True)
         elif arguments[2] & _WRITING and not os.path.isdir(arguments[0]):
-            self.change(arguments[0], through_link=True)
+            self.change(arguments[0], through_link=True, log=arguments[2] & _LOGGING == _LOGGING)
         else:
             self.read(arguments[0])
 
@@ -127,13 +137,14 @@ class _Run:
             with suppress(ValueError):
                 name = source_from_cache(name)
         path = os.path.realpath(name) if os.pardir in name else os.path.abspath(name)
+        self.looked_at.add(path)
         if self._is_the_systems(path) or self.written.covers(path):
             return
         if not os.path.isabs(name) and os.getcwd() == self.start:
             path = os.path.normpath(name)  # a run from another folder would read another file
         reads.report(reads.listing(path) if listed else path)
 
-    def change(self, given: Any, through_link: bool) -> None:
+    def change(self, given: Any, through_link: bool, log: bool = False) -> None:
         if isinstance(given, int) or given in ("", ":memory:"):
             return
         folder, name = os.path.split(os.path.abspath(os.fsdecode(given)))
@@ -142,9 +153,11 @@ class _Run:
             return
         if through_link:
             path = os.path.realpath(path)
-        if not self.written.covers(path):
+        if log and not self.written.covers(path):
+            self.logs.add(path)
+        elif not log:
             self.read(given)
-            self.written.save(path)
+        self.written.save(path)
 
     def _is_the_systems(self, path: str) -> bool:
         if path.startswith(tuple(map(reads.listing, self.helpers.folders))) or path in self.helpers.files:

@@ -58,6 +58,10 @@ class Written:
         elif not os.path.exists(path):
             self._before[path] = None
 
+    def keep(self, path: str) -> None:
+        """Leave this path as the run left it."""
+        self._before.pop(path, None)
+
     def undo(self) -> None:
         """Raises OSError if something cannot be put back."""
         try:
