@@ -47,8 +47,7 @@ _CHANGES = {
 _LISTS = {"os.listdir", "os.scandir"}
 _TEMPORARY = {"tempfile.mkstemp", "tempfile.mkdtemp"}
 _PROGRAMS = {"subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork"}
-_THREADS = {"_thread.start_new_thread", "_thread.start_joinable_thread"}
-_EVENTS = {"open", "os.mkdir", "sqlite3.connect", *_THREADS, *_CHANGES, *_LISTS, *_TEMPORARY, *_PROGRAMS}
+_EVENTS = {"open", "os.mkdir", "sqlite3.connect", *_CHANGES, *_LISTS, *_TEMPORARY, *_PROGRAMS}
 
 _one_at_a_time = threading.RLock()  # a run borrows what the whole process shares
 _run: "_Run | None" = None
@@ -92,7 +91,7 @@ def _with_own_decimals(work: Callable[[], _Value]) -> _Value:
 class _Run:
     def __init__(self, tests: str) -> None:
         self.start = os.getcwd()
-        self.threads: list[object] = []  # that the tests started
+        self.earlier_threads = {thread.ident for thread in threading.enumerate()}
         self.looked_at: set[str] = set()
         self.logs: set[str] = set()  # files that were only added to
         self.helpers = Helpers(tests, self.read)
@@ -108,8 +107,6 @@ class _Run:
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in _PROGRAMS:
             reads.report(os.path.abspath(os.devnull), reads.UNSEEN)
-        elif event in _THREADS:
-            self.threads.append(getattr(arguments[0], "__self__", None))
         elif event in _LISTS:
             self.read(arguments[0] or os.curdir, listed=True)
         elif event in _TEMPORARY:
@@ -164,7 +161,7 @@ class _Run:
             return False
         return path.startswith(_SYSTEM) or is_installed(path)
 
-    def caused(self, frame: FrameType | None) -> bool:
+    def caused(self, frame: FrameType | None, reading: bool) -> bool:
         """Whether the author's code is behind this call, and not the grader or a library's own loading."""
         while frame:
             code = frame.f_code
@@ -173,7 +170,8 @@ class _Run:
             if code.co_filename.startswith(_GRADER) or code.co_name == "_find_and_load":
                 return False
             frame = frame.f_back
-        return threading.current_thread() in self.threads
+        # A new thread may be the tests' pool or the calling program's own, whose writes must not be undone.
+        return reading and threading.get_ident() not in self.earlier_threads
 
 
 @cache
@@ -181,8 +179,10 @@ def _listen() -> None:
     """Python cannot remove an audit hook, so one serves every run."""
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in _EVENTS and (run := _run) and run.caused(sys._getframe().f_back):
-            run.hear(event, arguments)
+        if event in _EVENTS and (run := _run):
+            reading = event in _LISTS or (event == "open" and not arguments[2] & _WRITING)
+            if run.caused(sys._getframe().f_back, reading):
+                run.hear(event, arguments)
 
     sys.addaudithook(hook)
 
@@ -190,7 +190,11 @@ def _listen() -> None:
 def _reporting(look: Callable[..., _Value]) -> Callable[..., _Value]:
     @wraps(look)
     def looking(path: Any, *more: Any, **options: Any) -> _Value:
-        if (run := _run) and options.get("dir_fd") is None and run.caused(sys._getframe().f_back):
+        if (
+            (run := _run)
+            and options.get("dir_fd") is None
+            and run.caused(sys._getframe().f_back, reading=True)
+        ):
             run.read(path)
         return look(path, *more, **options)
 
