@@ -9,7 +9,11 @@ import pytest
 
 from grader import load_bank
 
-HEAD = "import importlib, json, os, runpy, subprocess, sys\nfrom concurrent.futures import ThreadPoolExecutor\nfrom pathlib import Path\nHERE = Path(__file__).parent\n"
+HEAD = """import importlib, os, runpy, subprocess, sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+HERE = Path(__file__).parent
+"""
 VARYING = "id: v\nkind: numeric\ntitle: A\nprompt: Say <<a>>.\nparameters: {a: 1..900}\nanswer: <<a>>\n"
 
 
