@@ -11,6 +11,7 @@ from grader.errors import Unreadable
 from grader.grading import grade
 from grader.kinds.base import Answer, Problem
 from grader.kinds.choice import Choice
+from grader.kinds.numeric import Numeric
 from grader.kinds.parts import Parts
 from grader.result import Status
 
@@ -77,10 +78,15 @@ def probes(bank: Bank, problem: Problem) -> Iterator[Probe | Finding]:
 def _from_spec(leaf: Problem) -> Iterator[Probe | Finding]:
     place = leaf.origin.place
     if key := own_answer(leaf):
-        # A numeric key may be a sum, such as 3*4, that a student would have to work out.
-        allowed = {Status.CORRECT, Status.INVALID} if leaf.kind == "numeric" else RIGHT
         fix = "Write `answer` in the form that the spec asks of students."
-        yield Probe("key", leaf, Answer.typed(key), allowed, place(("answer",)), fix)
+        typed = key
+        if isinstance(leaf, Numeric) and grade(leaf, key).status is Status.INVALID:
+            # A key may be a sum, such as 3*4, that a student would have to work out.
+            typed = leaf.key_in_decimals()
+            if leaf.form != "arithmetic":
+                message = f"`form: {leaf.form}` refuses `answer` as it is written, so `{typed}` was tried."
+                yield Finding.warning(place(("answer",)), f"{message} {fix}")
+        yield Probe("key", leaf, Answer.typed(typed), RIGHT, place(("answer",)), fix)
     for index, mistake in enumerate(getattr(leaf, "mistakes", ()) if key else ()):
         fix = "It must be read, and marked wrong: correct it, or remove it."
         wrong = {Status.INCORRECT, Status.PARTIAL}

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from grader.errors import SpecError, Unreadable
 from grader.kinds.base import Answer, Context, Fault, Problem, Typed
 from grader.kinds.symbols import Domain, Mistake, SymbolSpec, declared, symbol_faults
-from grader.maths import forms
+from grader.maths import forms, meanings
 from grader.maths.equivalence import Comparison, compare, flaw, members, sort_of
 from grader.maths.errors import (
     MathsError,
@@ -21,14 +21,15 @@ from grader.maths.errors import (
 )
 from grader.maths.evaluate import Evaluator
 from grader.maths.inference import read_key
+from grader.maths.labels import is_name
 from grader.maths.latex import latex
 from grader.maths.lexer import FUNCTIONS
 from grader.maths.printer import show
 from grader.maths.reader import read
-from grader.maths.statements import plain, relations
+from grader.maths.statements import plain, relations, without_numbered_roots
 from grader.maths.symbols import Symbol, Vocabulary, ascii_name, greek_name
 from grader.maths.tree import CONSTANTS, Node, branches, names, sym, walk
-from grader.maths.wrapping import formulas_in, line_breaks, trees_in, unwrapped
+from grader.maths.wrapping import formulas_in, is_shown_alone, line_breaks, trees_in, unwrapped
 from grader.result import Result, Status
 
 _FORMS = {
@@ -113,14 +114,14 @@ class Expression(Problem, frozen=True, kw_only=True):
         return f"{how}{using}. Plain text such as sqrt(a^2 + 1)/(2*b), Unicode and LaTeX all work."
 
     def preview(self, text: str) -> list[str]:
-        return [latex(self._read(text, self._key())[0])]
+        return [latex(self._read(text, self._key())[1])]
 
     def grade(self, answer: Answer, context: Context) -> Result:
         key = self._key()
-        given, *other_readings = self._read(answer.text, key)
+        text, given = self._read(answer.text, key)
         found = self._compare(key.tree, given, key)
         try:
-            status, feedback = self._judge(found, given, other_readings, key)
+            status, feedback = self._judge(found, text, given, key)
         except OutOfTimeError as error:
             found, status, feedback = (
                 Comparison(None, "", True),
@@ -141,59 +142,127 @@ class Expression(Problem, frozen=True, kw_only=True):
     def _compare(self, expected: Node, given: Node, key: _Key) -> Comparison:
         return compare(expected, given, key.symbols, self.domain, key.assume, self.up_to or "")
 
-    def _read(self, text: str, key: _Key) -> list[Node]:
-        """The answer by the rules, then as it may have been meant."""
+    def _read(self, text: str, key: _Key) -> tuple[str, Node]:
+        """The answer without what was typed round it, and its tree."""
         try:
             text = unwrapped(text)
             if not any(part.op == "pm" for part in walk(key.tree)) and sort_of(key.tree) == "expression":
                 text = text.replace("+-", "+ -")
             text = self._without_label(line_breaks(re.sub(r"\n(?=[ \t]*[-−] )", " ", text))[0], key)
-            readings = [read(text, key.symbols)]
+            tree = read(text, key.symbols)
         except ReadError as error:
             raise Unreadable(f"{error.explain(text)} {self.how_to_answer()}") from error
-        with suppress(ReadError):
-            readings.append(read(text, key.symbols, tight_products=True))
-        return list(dict.fromkeys(_without_numbered_roots(one, key) for one in readings))
+        return text, _with_roots_joined(tree, key)
 
     def _without_label(self, text: str, key: _Key) -> str:
         """Drops a leading `=`, and `f(x) =` or `v =` where the prompt gives the answer that name."""
         label, equals, rest = text.replace("$", " ").partition("=")
         if not equals or sort_of(key.tree) == "statement" or label.endswith(("<", ">", "!")):
             return text
-        name = _squeezed(label)
-        head = re.match(r"[A-Za-z]\w*(?=['(]|$)", name)
-        is_function = bool(head and "(" in name and head[0] not in FUNCTIONS.keys() | key.names)
-        asked = [_squeezed(side) for formula in formulas_in(self.prompt) for side in formula.split("=")]
-        words = re.findall(r"(?<![\w'])(?![aAI]\b)\w+", self.prompt)
-        is_named = (
-            name in asked + [ascii_name(word) for word in words]
-            and name not in key.names
-            and not name.isdigit()
-        )
-        return rest.lstrip("=") if not name or is_function or is_named else text
+        return rest.lstrip("=") if self._names_the_answer(label, key) else text
 
-    def _judge(self, found: Comparison, given: Node, others: list[Node], key: _Key) -> tuple[Status, str]:
+    def _names_the_answer(self, label: str, key: _Key) -> bool:
+        name = _squeezed(label)
+        if not name or name in key.names:
+            return not name
+        asked = [_squeezed(side) for formula in formulas_in(self.prompt) for side in formula.split("=")]
+        if is_name(label):
+            head, bracket, _ = name.replace("'", "").partition("(")
+            words = re.findall(r"(?<![\w'])(?![aAI]\b)\w+", self.prompt)
+            if (bracket and head and head not in key.names) or name in [*asked, *map(ascii_name, words)]:
+                return True
+        if name not in asked:
+            return False
+        with suppress(ReadError):
+            formula = read(label, key.symbols)
+            if not names(formula) - CONSTANTS - key.names:  # then the = is a claim, which must be true
+                return bool(self._compare(key.tree, formula, key).same)
+        return is_shown_alone(label, self.prompt)
+
+    def _judge(self, found: Comparison, text: str, given: Node, key: _Key) -> tuple[Status, str]:
         if found.same:
-            if unmet := self._unmet_form(given, key):
-                return Status.INCORRECT, f"That is equivalent to the answer, but it {unmet}."
-            if self.form == "factored" and not forms.is_factored(key.tree):
-                raise SpecError(f"{self.origin.place(('answer',))}: `answer` is not fully factored.")
-            return Status.CORRECT, "That is right."
-        if found.same is False and (advice := self._needs_retyping(found, given, others, key)):
+            return self._judge_equivalent(text, given, key)
+        if found.same is False and (advice := self._needs_retyping(found, text, given, key)):
             return Status.INVALID, advice
         for mistake in self.mistakes if not found.timed_out else ():
             if self._compare(read(mistake.answer, key.symbols), given, key).same:
                 return Status.INCORRECT, mistake.feedback
         if found.same is None:
             return self._undecided(found, given)
-        return Status.INCORRECT, f"{_strangers(given, key)}{found.reason}"
+        return self._not_understood(given, key) or (Status.INCORRECT, found.reason)
 
-    def _needs_retyping(self, found: Comparison, given: Node, others: list[Node], key: _Key) -> str:
+    def _judge_equivalent(self, text: str, given: Node, key: _Key) -> tuple[Status, str]:
+        if unmet := self._unmet_form(given, key):
+            return Status.INCORRECT, f"That is equivalent to the answer, but it {unmet}."
+        if self.form == "factored" and not forms.is_factored(key.tree, key.tree):
+            raise SpecError(f"{self.origin.place(('answer',))}: `answer` is not fully factored.")
+        if parts := self._unfamiliar_parts(given, key):
+            if any(parts[0] in walk(tree) for tree in trees_in(self.prompt, key.symbols)):
+                return Status.INCORRECT, f"That is equivalent, but it leaves {show(parts[0])} as it was."
+            return Status.REVIEW, f"That is equivalent. A person will check the form of {show(parts[0])}."
+        if self._may_be_another_interval(text, given, key):
+            return Status.REVIEW, "If this is an interval, its brackets matter. A person will check them."
+        if re.fullmatch(r"(?:\w+\s*=\s*)?(\d+),\1", text.strip()) and key.tree.op not in ("list", "seq"):
+            return Status.INVALID, "That could be one number or two. Type a decimal point in a number."
+        return Status.CORRECT, "That is right."
+
+    def _unfamiliar_parts(self, given: Node, key: _Key) -> list[Node]:
+        if self.form in (None, "solved"):
+            return []
+        variable = ascii_name(self.variable) if self.form == "polynomial" else ""
+        return forms.unfamiliar_parts(
+            given,
+            key.tree,
+            variable,
+            lambda a, b: bool(compare(a, b, key.symbols, self.domain, up_to="sign").same),
+        )
+
+    def _may_be_another_interval(self, text: str, given: Node, key: _Key) -> bool:
+        """Whether the key is a pair that may be an interval, and the answer has other brackets."""
+        if (
+            self.up_to
+            or key.tree.op != "list"
+            or len(key.tree.args) != 2
+            or sort_of(key.tree) != "expression"
+        ):
+            return False
+        due = meanings.brackets_round(self.answer)
+        if due in ("vector", meanings.brackets_round(text)):
+            return False
+        if re.search(r"(?i)\b(interval|domain|range)", self.prompt):
+            return True
+        is_vector = re.search(r"(?i)vector|\b(point|coordinates|gradient)\b", self.prompt)
+        if is_vector or meanings.brackets_round(text) == "vector":
+            return False
+        return meanings.is_rising_pair(key.tree, key.symbols, self.domain)
+
+    def _not_understood(self, given: Node, key: _Key) -> tuple[Status, str] | None:
+        """A counterexample shows a fault only if every name and bracket meant what it was taken to mean."""
+        if sort_of(key.tree) == sort_of(given) == "statement" and meanings.may_be_periodic(key.tree, given):
+            return Status.REVIEW, "A letter here may stand for any whole number. A person will check."
+        if meanings.has_inequality(key.tree) and meanings.has_pair(given) and not meanings.has_pair(key.tree):
+            return Status.INVALID, "Type an interval as an inequality, as in 0 < x <= 1, or as x ∈ (0, 1]."
+        if strangers := _strangers(given, key):
+            return Status.INVALID, f"{strangers}{self.how_to_answer()}"
+        constant = meanings.constant_of_integration(key.tree)
+        if constant in names(given) and len(key.names) == 2 and sort_of(given) == "expression":
+            (variable,) = key.names - {constant}
+            slopes = [Node("diff", (tree, sym(variable))) for tree in (key.tree, given)]
+            if self._compare(slopes[0], slopes[1], key).same is not False:
+                return (
+                    Status.REVIEW,
+                    f"That may differ only in what {constant} stands for. A person will check.",
+                )
+        return None
+
+    def _needs_retyping(self, found: Comparison, text: str, given: Node, key: _Key) -> str:
         """Advice for an answer that may be right but for its notation, and so must not be marked wrong."""
-        if any(self._compare(key.tree, other, key).same for other in others):
-            return "Add brackets to show how far a denominator or an exponent reaches."
-        if self.symbols and (strangers := _strangers(given, key)):
-            return f"{strangers}{self.how_to_answer()}"
+        for other, advice in meanings.other_readings(text, key.symbols):
+            other = _with_roots_joined(other, key)
+            if other != given and (
+                self._compare(key.tree, other, key).same or self._is_mislabelled(other, key)
+            ):
+                return advice
         if self._is_mislabelled(given, key):
             return f"{found.reason} {self.how_to_answer()}"
         if len(branches(given)) > len(branches(key.tree)) and any(
@@ -243,37 +312,30 @@ class Expression(Problem, frozen=True, kw_only=True):
                 return f"may not use {name}"
         for work in sorted(_WORK.keys() & used - in_key):
             return f"leaves a {_WORK[work]} to be worked out"
-        if self.form and not self._has_form(given):
+        if self.form and not self._has_form(given, key.tree):
             return "must be " + _FORMS[self.form].format(
                 greek_name(ascii_name(self.variable)) or "the unknown"
             )
-        if given != key.tree and given.args and not self.form and given in trees_in(self.prompt, key.symbols):
+        if given != key.tree and given.args and given in trees_in(self.prompt, key.symbols):
             return "only repeats the question"
         return ""
 
-    def _has_form(self, tree: Node) -> bool:
+    def _has_form(self, tree: Node, key: Node) -> bool:
         variable = ascii_name(self.variable)
         match self.form:
             case "factored":
-                if (found := forms.is_factored(tree)) is None:
+                if (found := forms.is_factored(tree, key)) is None:
                     raise OutOfTimeError("Its factors could not be found")
                 return found
             case "fraction":
-                return forms.is_single_fraction(tree)
+                return forms.is_single_fraction(tree, key)
             case "solved":
-                return forms.is_solved(tree, variable)
-        return forms.is_expanded(tree, variable if self.form == "polynomial" else "")
+                return forms.is_solved(tree, variable or forms.solved_for(key))
+        return forms.is_expanded(tree, key, variable if self.form == "polynomial" else "")
 
 
-def _without_numbered_roots(given: Node, key: _Key) -> Node:
-    """`x_1 = 2, x_2 = 3` as `x = 2 or x = 3`, where x is the only unknown."""
-    if given.op not in ("seq", "and", "or") or len(key.names) != 1:
-        return given
-    (unknown,) = key.names
-    numbered = [(part.text, part.args[:1]) for part in given.args]
-    if numbered != [("=", (sym(f"{unknown}_{at + 1}"),)) for at in range(len(numbered))]:
-        return given
-    return Node("or", tuple(part._replace(args=(sym(unknown), *part.args[1:])) for part in given.args))
+def _with_roots_joined(given: Node, key: _Key) -> Node:
+    return without_numbered_roots(given, *key.names) if len(key.names) == 1 else given
 
 
 def _squeezed(label: str) -> str:
@@ -285,5 +347,9 @@ def _strangers(given: Node, key: _Key) -> str:
     unknown = sorted(names(given) - key.names - CONSTANTS)
     if not unknown:
         return ""
-    case_matters = " Capitals matter." * any(name.swapcase() in key.names or name == "E" for name in unknown)
-    return f"The answer should not use {', '.join(map(greek_name, unknown[:5]))}.{case_matters} "
+    advice = f"I don't know what {', '.join(map(greek_name, unknown[:5]))} stands for here. "
+    if any(name.swapcase() in key.names or name == "E" for name in unknown):
+        return f"{advice}Capitals matter. "
+    if constant := meanings.constant_of_integration(key.tree):
+        return f"{advice}Type {constant} for an arbitrary constant. "
+    return f"{advice}Use the letters of the question. "

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from enum import IntEnum
 from fractions import Fraction
 from typing import Annotated, Literal
 
@@ -10,19 +12,39 @@ import msgspec
 from grader.errors import Unreadable
 from grader.kinds.base import Answer, Context, Fault, Problem, Spec, Typed
 from grader.kinds.symbols import Mistake
-from grader.maths import closeness, matrices, scalars
+from grader.maths import closeness, matrices, rounding, scalars
 from grader.maths.closeness import Target
 from grader.maths.errors import MathsError
 from grader.maths.matrices import Value, entries, shape
-from grader.maths.numbers import Numbers, Shape, is_worked_out, last_places, read_numbers, rounds_to
+from grader.maths.numbers import Numbers, Shape, is_worked_out, read_numbers
 from grader.maths.printer import show
 from grader.maths.reader import check_length
+from grader.maths.rounding import ENOUGH_FIGURES, Digits
+from grader.maths.scalars import Scalar
 from grader.maths.tree import Node, branches, walk
 from grader.maths.wrapping import trees_in
 from grader.result import Result, Status
 
 _PLAIN = frozenset({"num", "neg", "percent", "list", "seq", "set"})
-_DEGREES = r"°|\^\{?\\circ\}?|deg(?:rees?)?"
+_DEGREES = r"°|º|\^\{?\\circ\}?|[Dd]eg(?:rees?)?"
+_PERCENT = r"\\?%|[Pp]er ?cent"
+_KEY_DIGITS = 15
+
+
+class _Fit(IntEnum):
+    """How typed digits stand to the key's value, from the worst to the best."""
+
+    OTHER = 0
+    ROUNDS_A_WHOLE = 1
+    TOO_FEW_FIGURES = 2
+    ROUNDED = 3
+    CLOSE = 4
+
+
+_ASK_AGAIN = {
+    _Fit.ROUNDS_A_WHOLE: "That is close, but the exact value is due. Give every digit, or a formula for it.",
+    _Fit.TOO_FEW_FIGURES: "That is rounded too coarsely. Give three or more significant figures, or the exact value.",
+}
 
 
 class Tolerance(Spec, frozen=True):
@@ -80,7 +102,33 @@ class Numeric(Problem, frozen=True, kw_only=True):
         key = self._read(self.answer)
         given = self._given(answer.text, key)
         status, feedback = self._judge(key, given)
+        if status is Status.INCORRECT and self._is_right_but_for_a_sign(answer.text, key):
+            status = Status.INVALID
+            feedback = (
+                "I can't tell how a % or ° is meant here. Type it in the unit that the question asks for."
+            )
+            feedback += " Add the sign if it is missing, or else leave it out."
         return self.verdict(status, feedback, read_as=_as_read(given))
+
+    def key_in_decimals(self) -> str:
+        """The key worked out, which meets every `form`."""
+        rows = matrices.rows_of(self._read(self.answer).value)
+        typed = [", ".join(_in_decimals(entry) for entry in row) for row in rows]
+        return typed[0] if len(typed) == 1 else "[" + ", ".join(f"[{row}]" for row in typed) + "]"
+
+    def _is_right_but_for_a_sign(self, text: str, key: Numbers) -> bool:
+        """Whether it is right if % and ° are only units, or else if they are factors, in it and in the key."""
+        signs = f"{_PERCENT}|{_DEGREES}"
+        if re.fullmatch(signs, self.unit) or not re.search(signs, text + self.answer):
+            return False
+        bare = [re.sub(signs, "", one) for one in (self.answer, text)]
+        for key_text, typed in (bare, [re.sub(_DEGREES, "°", one) for one in (self.answer, text)]):
+            with suppress(MathsError):
+                other_key = read_numbers(key_text)
+                given = read_numbers(typed, shape(key.value), self.labels, self.prompt)
+                if self._judge(other_key, given)[0] is Status.CORRECT:
+                    return True
+        return False
 
     def _given(self, text: str, key: Numbers) -> Numbers:
         try:
@@ -90,28 +138,63 @@ class Numeric(Problem, frozen=True, kw_only=True):
 
     def _read(self, text: str, due: Shape | None = None) -> Numbers:
         check_length(text)
-        in_degrees = re.search("°|circ|deg", text) and not re.search("pi|π", self.answer)
-        if unit := re.escape(self.unit) or (in_degrees and _DEGREES):
-            text = re.sub(rf"(?<![^\W\d])(?:{unit})(?=\s*(?:[,;\]\n]|and\b|\.?$))", "", text)
-        return read_numbers(text, due, self.labels)
+        if unit := self._unit_pattern(text):
+            text = re.sub(rf"(?<![^\W\d])(?:{unit})(?=\s*(?:[,;\]\n]|and\b|\$?\.?$))", "", text)
+        return read_numbers(text, due, self.labels, self.prompt)
+
+    def _unit_pattern(self, text: str) -> str:
+        """What may follow a number and change nothing."""
+        if self.unit:
+            spellings = (one for one in (_DEGREES, _PERCENT) if re.fullmatch(one, self.unit))
+            return next(spellings, re.escape(self.unit))
+        in_degrees = re.search("°|º|circ|[Dd]eg", text) and not re.search("pi|π", self.answer)
+        return _DEGREES if in_degrees else ""
 
     def _target(self, key: Numbers) -> Target:
         if self.tolerance:
             relative, absolute = (Fraction(repr(one)) for one in (self.tolerance.rel, self.tolerance.abs))
             margins = closeness.margins(key.value, relative, absolute)
         else:
-            measured = any(part.op == "num" and not part.text.isdigit() for part in walk(key.tree))
-            margins = closeness.default_margins(
-                key.value, exact_integers=not measured and self.up_to != "scale"
-            )
+            margins = closeness.default_margins(key.value, exact_integers=self._is_exact(key))
         unordered = self.order == "any" or key.tree.op == "set" or len(branches(key.tree)) > 1
         return Target(key.value, margins, unordered, self.up_to or "")
+
+    def _is_exact(self, key: Numbers) -> bool:
+        """Whether the key's whole numbers are counts, and not measurements or one scale among many."""
+        is_measured = any(part.op == "num" and not part.text.isdigit() for part in walk(key.tree))
+        return not is_measured and self.up_to != "scale"
+
+    def _fit(self, key: Numbers, given: Numbers) -> _Fit:
+        """That of the worst entry, with the key in the order, sign and scale that suit the answer best."""
+        typed = rounding.digits_of(given.tree, given.value)
+        keys = [key.value]
+        if self.up_to == "scale":
+            # The student chose the scale: a length of 1, or one that makes some entry whole and so exact.
+            typed = [one._replace(place=scalars.ZERO) if one.place >= 1 else one for one in typed]
+            pairs = zip(entries(given.value), entries(key.value), strict=False)
+            factors = {scalars.divide(a, b) for a, b in pairs if a and b and scalars.is_integer(a)}
+            keys = [matrices.multiply(factor, key.value) for factor in factors]
+            keys.append(matrices.divide(key.value, matrices.norm(key.value)))
+        is_exact = self._is_exact(key)
+        has_wholes = is_exact or (shape(key.value) != (1, 1) and self.up_to != "scale")
+        as_typed = Target(given.value, (), self._target(key).any_order, "sign" if self.up_to else "")
+        best = _Fit.OTHER
+        for aligned in (one for value in keys for one in as_typed.alignments(value)):
+            margins = closeness.default_margins(aligned, exact_integers=is_exact)
+            of_parts = [margin for margin in margins for _ in ("real", "imaginary")]
+            rows = zip(rounding.parts(aligned), typed, of_parts, strict=True)
+            best = max(best, min(_fit_of(*row, has_wholes=has_wholes) for row in rows))
+        return best
 
     def _judge(self, key: Numbers, given: Numbers) -> tuple[Status, str]:
         target = self._target(key)
         if unfinished := self._unfinished(given.tree):
             return Status.INVALID, unfinished
-        if all(map(target.admits, (given.value, *given.rivals))):
+        is_within = all(map(target.admits, (given.value, *given.rivals)))
+        if is_within and (self.tolerance or self.up_to == "scale" or given.value == key.value):
+            return Status.CORRECT, "That is right."
+        fit = self._fit(key, given)
+        if is_within and fit is not _Fit.OTHER:
             return Status.CORRECT, "That is right."
         if given.rivals:
             return Status.INCORRECT, "That offers more than one answer. Commit to one."
@@ -120,6 +203,17 @@ class Numeric(Problem, frozen=True, kw_only=True):
                 return Status.INCORRECT, mistake.feedback
         if shape(given.value) != shape(key.value):
             return self._wrong_shape(key.value, given.value)
+        if fit is _Fit.ROUNDED and not self.tolerance:
+            return Status.CORRECT, "That is right."
+        if fit in _ASK_AGAIN and not self.tolerance:
+            return Status.INVALID, _ASK_AGAIN[fit]
+        if fit in (_Fit.ROUNDED, *_ASK_AGAIN):
+            return (
+                Status.INCORRECT,
+                "That is close, but rounded too coarsely. Give more digits, or the exact value.",
+            )
+        if is_within:
+            return Status.INCORRECT, "That is close, but its last digit is not rounded correctly."
         if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", show(given.tree)) and target.admits(given.value * 1000):
             return Status.INVALID, "A point is read as a decimal point. Type no thousands separator."
         if not self.tolerance and _is_finer_than(key, given.value, target):
@@ -128,8 +222,10 @@ class Numeric(Problem, frozen=True, kw_only=True):
 
     def _unfinished(self, tree: Node) -> str:
         """Why the answer leaves the work to the grader, if it does."""
-        operations = [part for part in walk(tree) if part.op not in _PLAIN and part.text != "transpose"]
-        operations = [part for part in operations if not _is_power_of_ten(part)]
+        operations = [
+            part for part in walk(tree) if part.op not in (*_PLAIN, "pm") and part.text != "transpose"
+        ]
+        operations = [part for part in operations if not _is_power_of_ten(part) and not _is_complex(part)]
         if self.form != "decimal":
             operations = [part for part in operations if not _is_fraction(part)]
         if not operations:
@@ -153,6 +249,47 @@ class Numeric(Problem, frozen=True, kw_only=True):
         if due == 1:
             return Status.INCORRECT, f"You gave {count} values where one is due. Commit to one."
         return Status.INCORRECT, f"{due} values are due, and you gave {count}."
+
+
+def _fit_of(exact: Scalar, typed: Digits, margin: Scalar, *, has_wholes: bool) -> _Fit:
+    is_near = scalars.compare(abs(scalars.subtract(exact, typed.value)), margin) <= 0
+    figures = typed.figures_of(exact)
+    # Three figures may be within 0.1% and still wrongly rounded, as 0.666 is for 2/3.
+    if is_near and (figures or typed.figures != ENOUGH_FIGURES):
+        return _Fit.CLOSE
+    if not figures:
+        return _Fit.OTHER
+    if has_wholes and scalars.is_integer(scalars.snapped(exact)):
+        # 2.998e8 and 299800000 are plainly rounded. 1000 for 1001 is another count.
+        plainly_rounded = typed.place > 1 or len(str(abs(typed.value)).rstrip("0")) >= ENOUGH_FIGURES
+        return _Fit.ROUNDS_A_WHOLE if plainly_rounded else _Fit.OTHER
+    return _Fit.ROUNDED if figures >= ENOUGH_FIGURES else _Fit.TOO_FEW_FIGURES
+
+
+def _in_decimals(entry: Scalar) -> str:
+    if scalars.is_integer(entry):
+        return str(entry)
+    return scalars.describe(entry, _KEY_DIGITS, fractions=False)
+
+
+def _is_complex(node: Node) -> bool:
+    """Whether `node` is `i`, `3i`, `i/2` or `2 + 3i`. The numbers in it are judged by themselves."""
+    match node:
+        case Node("add", (real, imaginary)):
+            return _is_imaginary(real) != _is_imaginary(imaginary)
+        case _:
+            return _is_imaginary(node)
+
+
+def _is_imaginary(node: Node) -> bool:
+    match node:
+        case Node("neg" | "pm", (inner,)) | Node("div", (inner, Node("num"))):
+            return _is_imaginary(inner)
+        case Node("mul", (first, second)):
+            has_sum = "add" in (first.op, second.op)
+            return not has_sum and _is_imaginary(first) != _is_imaginary(second)
+        case _:
+            return node.op == "sym" and node.text == "i"
 
 
 def _is_fraction(node: Node) -> bool:
@@ -181,10 +318,9 @@ def _as_read(given: Numbers) -> str:
 
 def _is_finer_than(key: Numbers, given: Value, target: Target) -> bool:
     """Whether the key looks rounded, to three digits or more, and the answer rounds to it."""
-    keys = entries(key.value)
     places = [
         place if 0 < place < 1 and scalars.compare(abs(entry), 100 * place) >= 0 else scalars.ZERO
-        for entry, place in zip(keys, last_places(key.tree, len(keys)), strict=True)
+        for entry, place in rounding.digits_of(key.tree, key.value)[::2]
     ]
     margins = [
         max(place / 2, margin, key=scalars.by_size)
@@ -193,24 +329,11 @@ def _is_finer_than(key: Numbers, given: Value, target: Target) -> bool:
     return target._replace(margins=margins).admits(given)
 
 
-def _is_coarse(target: Target, given: Numbers) -> bool:
-    """Whether every entry is the key's, but for rounding."""
-    values = entries(given.value)
-    places = last_places(given.tree, len(values))
-    key = target.value
-    if target.up_to == "scale":
-        key = matrices.divide(key, matrices.norm(key))
-    as_key = Target(given.value, (), target.any_order, "sign" if target.up_to else "")
-    return any(all(map(rounds_to, entries(one), values, places)) for one in as_key.alignments(key))
-
-
 def _slip(target: Target, given: Numbers) -> str:
     """What kind of error it is, without the key."""
     value = given.value
     if target.up_to == "scale" and not any(entries(value)):
         return "The zero vector has no direction, so it never counts."
-    if _is_coarse(target, given):
-        return "That is close, but cut short or rounded too coarsely. Give more digits, or the exact value."
     if target.admits(matrices.negate(value)):
         return "Check the sign."
     if shape(value) == (1, 1):

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
-from grader.maths import closeness, kinks, matrices, scalars
+from grader.maths import closeness, evidence, kinks, matrices, scalars
 from grader.maths.errors import MeaningError, TooLargeError, UndefinedError
 from grader.maths.evaluate import Point
 from grader.maths.matrices import Matrix, Value, describe, entries, shape
 from grader.maths.setting import SAME, UNDECIDED, Comparison, Setting
-from grader.maths.tree import Node, minus, walk
+from grader.maths.tree import Node, minus, num, walk
 
 ENOUGH_POINTS = 6
 CONFIRMING_DIGITS = 400
@@ -127,17 +127,34 @@ def compare_expressions(
         return refuted
     if len(trial.agreed) < enough and (refuted := trial.refute(setting.points(_SEARCHED_POINTS))):
         return refuted
+    has_integers = any(symbol.domain in ("integer", "natural") for symbol in setting.symbols)
+    if has_integers and (refuted := trial.refute(setting.points(_KINKED_POINTS, "wholes"))):
+        return refuted
     if not trial.agreed and trial.off_the_reals:
         return trial.off_the_reals
     if not trial.agreed and trial.unusable:
         if trial.too_large:
             raise trial.too_large
         return trial.unusable
+    regions = SAME
     if setting.is_scalar and not setting.is_complex and (unseen := _unseen(breaks, trial)):
         found = ask("compare_regions", expected, answer, unseen, up_to)
-        if not found or not found[0]:
-            return Comparison(*found) if found else UNDECIDED
-    return trial.doubt or _confirm(trial, ask)
+        regions = Comparison(*found) if found else UNDECIDED
+    if regions.same is False:
+        return regions
+    if trial.doubt:
+        return trial.doubt
+    if regions.same and evidence.samples_suffice(setting):
+        return _confirm(trial, ask)
+    return SAME if _is_proved(trial, ask) else regions if regions.same is None else UNDECIDED
+
+
+def _is_proved(trial: Trial, ask: Ask) -> bool:
+    """Whether SymPy finds no difference, once the answer is scaled as `up_to` allows."""
+    answer = trial.answer
+    if trial.factor is not None and scalars.is_exact(trial.factor):
+        answer = Node("mul", (num(str(trial.factor)), answer))
+    return bool(ask("is_zero", minus(trial.expected, answer)))
 
 
 def _unseen(breaks: set[Node], trial: Trial) -> list[Node]:
@@ -169,7 +186,7 @@ def _confirm(trial: Trial, ask: Ask) -> Comparison:
                 return refuted
             if len(fine.agreed) > agreed and scalars.lost_terms() == lost:
                 return SAME
-    return SAME if ask("is_zero", minus(trial.expected, trial.answer)) else UNDECIDED
+    return SAME if _is_proved(trial, ask) else UNDECIDED
 
 
 def slip(expected: Node, answer: Node, setting: Setting) -> str:

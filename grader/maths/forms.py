@@ -1,13 +1,21 @@
-"""Whether an answer, as it was typed, has a required form."""
+"""Whether an answer, as it was typed, has a required form.
 
-from collections.abc import Iterator, Set
+A form is a matter of sums, products, quotients and whole powers. What stands inside any other
+function or power is beyond it, so `unfamiliar_parts` holds that against the key.
+"""
+
+from collections.abc import Callable, Iterator
+from math import isqrt
 
 from grader.maths import worker
-from grader.maths.kinks import varies
+from grader.maths.kinks import is_whole, varies
 from grader.maths.statements import plain, relations
-from grader.maths.tree import CONSTANTS, STATEMENTS, Node, names
+from grader.maths.tree import STATEMENTS, Node, names, walk
 
 _CONTAINERS = ("list", "set", "seq", *STATEMENTS)
+_MAX_PRIME_DIGITS = 12
+
+Counts = Callable[[Node], bool]
 
 
 def _expressions(tree: Node) -> Iterator[Node]:
@@ -19,46 +27,100 @@ def _expressions(tree: Node) -> Iterator[Node]:
         yield tree
 
 
-def is_expanded(tree: Node, variable: str = "") -> bool:
-    """A sum of products. Given a variable, the coefficients of its powers may have any form."""
-    variables = {variable} if variable else names(tree) - CONSTANTS
-    return all(_is_expanded(one, variables, bool(variable)) for one in _expressions(tree))
+def _what_counts(key: Node, variable: str) -> Counts:
+    """Which parts a form is about: those with the variable, else with any symbol, else all of them."""
+    if variable:
+        return lambda node: variable in names(node)
+    return varies if varies(key) else lambda _: True
 
 
-def _is_expanded(node: Node, variables: Set[str], may_scale_sums: bool) -> bool:
-    varying = [arg for arg in node.args if names(arg) & variables]
-    is_scaled = node.op in ("mul", "neg", "pm") and may_scale_sums and len(varying) == 1
-    if node.op == "add" or is_scaled or (node.op == "div" and varying == [node.args[0]]):
-        return all(_is_expanded(arg, variables, may_scale_sums) for arg in varying)
-    return _is_one_term(node, variables)
-
-
-def _is_one_term(node: Node, variables: Set[str]) -> bool:
-    if node.op == "add":
-        return not names(node) & variables
-    if node.op == "pow" and not _is_whole_power(node):
-        return True
-    is_product = node.op in ("mul", "neg", "pm", "mp") or node.text in ("dot", "transpose")
-    parts = node.args if is_product else node.args[:1] if node.op in ("div", "pow") else ()
-    return all(_is_one_term(part, variables) for part in parts)
-
-
-def _is_whole_power(node: Node) -> bool:
-    return not varies(node.args[1]) and node.args[1].op not in ("neg", "div")
-
-
-def is_factored(tree: Node) -> bool | None:
-    """Whether no factor splits further over the rationals. None if that cannot be told."""
-    sums = [
-        factor
-        for one in _expressions(tree)
-        for factor in _factors(one)
-        if factor.op == "add" and varies(factor)
+def unfamiliar_parts(tree: Node, key: Node, variable: str, same: Callable[[Node, Node], bool]) -> list[Node]:
+    """Each function or power in `tree` that holds a formula which none in the key holds."""
+    counts = _what_counts(key, variable)
+    known = {held for part in walk(key) for held in _held_by(part)}
+    return [
+        part
+        for part in walk(tree)
+        for held in _held_by(part)
+        if held.op != "sym"
+        and counts(held)
+        and held not in known
+        and not any(same(one, held) for one in known)
     ]
+
+
+def _held_by(node: Node) -> tuple[Node, ...]:
+    match node:
+        case Node("call", args, name) if name not in ("dot", "transpose"):
+            return args
+        case Node("pow", (base, exponent)) if not is_whole(exponent):
+            return (base, exponent) if varies(exponent) else (base,)
+        case Node("pow", (Node("mul" | "div" | "pow") as base, _)):
+            return (base,)
+        case _:
+            return ()
+
+
+def is_expanded(tree: Node, key: Node, variable: str = "") -> bool:
+    """A sum of products. Given a variable, the coefficients of its powers may have any form."""
+    counts = _what_counts(key, variable)
+    # Only a key that divides by a sum lets the answer do so.
+    may_divide = any(_divides_by_a_sum(part, counts) for part in walk(key))
+    if not may_divide and any(_divides_by_a_sum(part, counts) for part in walk(tree)):
+        return False
+    return all(_is_expanded(one, counts, bool(variable)) for one in _expressions(tree))
+
+
+def _divides_by_a_sum(node: Node, counts: Counts) -> bool:
+    match node:
+        case Node("div", (_, below)) | Node("pow", (below, Node("neg"))):
+            return any(part.op == "add" and counts(part) for part in _factors(below))
+        case _:
+            return False
+
+
+def _is_expanded(node: Node, counts: Counts, may_scale_sums: bool) -> bool:
+    counted = list(filter(counts, node.args))
+    is_scaled = node.op in ("mul", "neg", "pm") and may_scale_sums and len(counted) == 1
+    is_shared_out = node.op == "div" and (counted == [node.args[0]] or node.args[1].op == "num")
+    if node.op == "add" or is_scaled or is_shared_out:
+        return all(_is_expanded(arg, counts, may_scale_sums) for arg in counted)
+    return _is_one_term(node, counts)
+
+
+def _is_one_term(node: Node, counts: Counts) -> bool:
+    match node:
+        case Node("add"):
+            return not counts(node)
+        case Node("mul" | "neg" | "pm" | "mp", factors) | Node("call", factors, "dot" | "transpose"):
+            return all(_is_one_term(factor, counts) for factor in factors)
+        case Node("div", (above, _)):
+            return _is_one_term(above, counts)
+        case Node("pow", (base, exponent)) if not varies(exponent) and exponent.op not in ("neg", "div"):
+            return _is_one_term(base, counts)
+        case _:
+            return True
+
+
+def is_factored(tree: Node, key: Node) -> bool | None:
+    """Whether no factor splits further over the rationals, or into primes. None if that cannot be told."""
+    factors = [factor for one in _expressions(tree) for factor in _factors(one)]
+    if _is_product_of_primes(key):
+        return _is_product_of_primes(tree)
+    sums = [factor for factor in factors if factor.op == "add" and varies(factor)]
     if not sums:
         return True
     found: bool | None = worker.ask("are_irreducible", ((), "real", ()), sums, seconds=worker.MAX_SECONDS)[0]
     return found
+
+
+def _is_product_of_primes(tree: Node) -> bool:
+    def is_prime(digits: str) -> bool:
+        if not digits.isdigit() or len(digits) > _MAX_PRIME_DIGITS:
+            return False
+        return all(int(digits) % divisor for divisor in range(2, isqrt(int(digits)) + 1))
+
+    return all(factor.op == "num" and is_prime(factor.text) for factor in _factors(tree))
 
 
 def _factors(node: Node) -> Iterator[Node]:
@@ -69,7 +131,7 @@ def _factors(node: Node) -> Iterator[Node]:
         yield node
 
 
-def is_single_fraction(tree: Node) -> bool:
+def is_single_fraction(tree: Node, key: Node) -> bool:
     """At most one division, with everything else above or below it."""
 
     def divides(node: Node) -> bool:
@@ -78,8 +140,16 @@ def is_single_fraction(tree: Node) -> bool:
             node.op != "call" and any(map(divides, node.args[:1] if node.op == "pow" else node.args))
         )
 
+    if tree.op == "add" and key.op == "div":  # 0.5x + 0.5 only hides its two fractions
+        return False
     unsigned = (one.args[0] if one.op == "neg" else one for one in _expressions(tree))
     return not any(any(map(divides, one.args)) if one.op == "div" else divides(one) for one in unsigned)
+
+
+def solved_for(key: Node) -> str:
+    """The one symbol that stands alone on the left of each relation in the key, if there is one."""
+    lefts = {one.args[0] for one in relations(plain(key))}
+    return lefts.pop().text if len(lefts) == 1 and all(left.op == "sym" for left in lefts) else ""
 
 
 def is_solved(tree: Node, variable: str = "") -> bool:

@@ -71,7 +71,12 @@ def compare_regions(
     boundaries = [_tree(one) for one in breaks]
     is_out_of_sight = not all(is_seen_to_change_sign(one, setting) for one in boundaries)
     probes = _Probes(setting, boundaries, is_complex=False, solve_the_rest=is_out_of_sight)
-    return trial.refute(point for point, _ in probes) or trial.doubt or SAME
+    if found := trial.refute(point for point, _ in probes) or trial.doubt:
+        return found
+    # A kink that only one side has, and that was neither seen nor solved for, may hide a region.
+    unshared = kinks.switches(expected) ^ kinks.switches(answer)
+    is_hidden = any(one in unshared and not is_seen_to_change_sign(one, setting) for one in boundaries)
+    return UNDECIDED if is_hidden and probes.unsolved else SAME
 
 
 def compare_solutions(given: Sequence[Any], first: Any, second: Any) -> Comparison:

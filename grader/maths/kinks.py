@@ -16,14 +16,19 @@ def kinks(tree: Node) -> set[Node]:
     return {found for part in walk(tree) for found in _kinks(part) if varies(found)}
 
 
+def switches(tree: Node) -> set[Node]:
+    """The kinks at which it has a value on both sides."""
+    return kinks(tree) - edges(tree)
+
+
 def edges(tree: Node) -> set[Node]:
     """The kinks at which it may stop being real."""
-    partial = (part for part in walk(tree) if part.text not in ("abs", "sign", "max", "min", *_STEPS))
+    partial = (part for part in walk(tree) if part.text not in ("abs", "sign", "max", "min", "atan", *_STEPS))
     return {found for part in partial for found in _kinks(part) if varies(found)}
 
 
 def _kinks(node: Node) -> Iterator[Node]:
-    if node.op == "pow" and not _is_whole(node.args[1]):
+    if node.op == "pow" and not is_whole(node.args[1]):
         yield node.args[0]
     elif node.op == "call":
         if node.text in _BREAK_AT_ZERO:
@@ -33,6 +38,8 @@ def _kinks(node: Node) -> Iterator[Node]:
         elif node.text in _STEPS:  # the first few steps, which show where all the others are
             counted = Node("div", node.args) if node.text == "mod" else node.args[0]
             yield from (minus(counted, num(step)) for step in ("0", "0.5", "1", "2"))
+        elif node.text == "atan":  # it jumps where its argument passes through infinity
+            yield from poles(node.args[0])
         elif node.text in ("max", "min"):
             yield from (minus(*pair) for pair in combinations(node.args[:12], 2))
 
@@ -54,9 +61,9 @@ def varies(node: Node) -> bool:
     return bool(names(node) - CONSTANTS)
 
 
-def _is_whole(node: Node) -> bool:
+def is_whole(node: Node) -> bool:
     return (
-        _is_whole(node.args[0])
+        is_whole(node.args[0])
         if node.op == "neg"
         else node.op == "num" and Fraction(node.text).denominator == 1
     )

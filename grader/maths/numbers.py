@@ -3,22 +3,26 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
-from grader.maths import matrices, scalars
+from grader.maths import matrices, rounding
 from grader.maths.errors import MathsError, MeaningError, ReadError, UnknownWordError
 from grader.maths.evaluate import Evaluator
+from grader.maths.labels import without_labels
 from grader.maths.matrices import Value
 from grader.maths.reader import read
-from grader.maths.scalars import Scalar
 from grader.maths.symbols import ascii_name
 from grader.maths.tree import CONSTANTS, Node, branches, call, joined, names, substitute, sym, walk
-from grader.maths.wrapping import line_breaks, unwrapped, without_labels
+from grader.maths.wrapping import is_shown_alone, line_breaks, unwrapped
 
 Shape = tuple[int, int]
 _GROUPED = r"(?<![\d.,])[1-9]\d{0,2}(?:%s\d{3})+(?!\d)"
 _TIMES = r"\s*(?:[xX×*]|-?by-?|\\times)\s*"
+# A comma inside a number is told from one between numbers only by the space after the second. Nor
+# is that enough for `1,0, -1` or `1,0 and -1`, since a listed 0 is as likely as a decimal one.
+_DOUBTFUL_COMMAS = r"(?s),[^\s\d}]|^(?=.*\d,0(?!\d)).*(?:, |\band\b|\bor\b)"
+_WHICH_COMMAS = "I can't tell which commas part values: use a decimal point inside a number"
 
 
 class Numbers(NamedTuple):
@@ -30,14 +34,19 @@ class Numbers(NamedTuple):
     rivals: tuple[Value, ...] = ()
     """Other values offered for the same place, as by `±(1, 2)`."""
     spaced: bool = False
+    joins_commas: bool = False
+    """Whether a comma was taken for part of a number."""
 
 
-def read_numbers(text: str, due: Shape | None = None, labels: Sequence[str] = ()) -> Numbers:
+def read_numbers(
+    text: str, due: Shape | None = None, labels: Sequence[str] = (), prompt: str = ""
+) -> Numbers:
     """The one reading that has the shape `due`; failing that, the plainest. Raises MathsError.
 
-    `labels` name the entries of a list, so that labelled values may come in any order.
+    `labels` name the entries of a list, so that labelled values may come in any order. A formula
+    that `prompt` asks for may label a value too.
     """
-    text, given = without_labels(unwrapped(text))
+    text, given = without_labels(unwrapped(text), lambda formula: is_shown_alone(formula, prompt))
     if text.endswith(")") and (restated := re.fullmatch(r"([^()\s]+) +\(([^()]+)\)", text)):
         with suppress(MathsError):  # 0.8 (80%) is no product
             if restated[1] != restated[2]:
@@ -50,12 +59,14 @@ def read_numbers(text: str, due: Shape | None = None, labels: Sequence[str] = ()
         if not matrices.equal(other.value, fitting[0].value):
             both = " or ".join(matrices.describe(one.value) for one in (fitting[0], other))
             raise ReadError(f"That could mean {both}: use a decimal point, and no thousands separator")
-    if fitting:
+    if fitting and not (fitting[0].joins_commas and re.search(_DOUBTFUL_COMMAS, text)):
         return _in_label_order(fitting[0], given, labels)
+    if fitting:
+        raise ReadError(_WHICH_COMMAS)
     if not readings or (errors and readings[0].spaced and due == (1, 1)):
         raise errors[0]
     if re.search(r"\d,\d", text) and re.search(r",0\d|\b0,\d+,\d|\d,\d+,? \d", text):
-        raise ReadError("I can't tell which commas part values: use a decimal point inside a number")
+        raise ReadError(_WHICH_COMMAS)
     if len(set(given)) > 1:
         raise MeaningError("I can't tell which of those values is the answer; leave out the working")
     return readings[0]
@@ -67,7 +78,9 @@ def _readings(text: str, due: Shape | None) -> tuple[list[Numbers], list[MathsEr
     for spelling in _spellings(text, due):
         for spaced in (False, True) if len(spelling.replace(", ", ",").split()) > 1 else (False,):
             try:
-                readings.append(_numbers(read(spelling, spaced_lists=spaced), due, spaced))
+                found = _numbers(read(spelling, spaced_lists=spaced), due, spaced)
+                joins_commas = bool(re.search(r"\d,\d", text)) and not re.search(r"\d,\d", spelling)
+                readings.append(found._replace(joins_commas=joins_commas))
             except UnknownWordError as error:
                 errors.append(ReadError(f'I expected numbers, not the word "{error.word}"'))
             except ReadError as error:
@@ -126,6 +139,8 @@ def _numbers(tree: Node, due: Shape | None, spaced: bool) -> Numbers:
     letters = names(tree)
     if "j" in letters and "i" not in letters:  # numpy's imaginary unit
         tree, letters = substitute(tree, {"j": sym("i")}), letters - {"j"}
+    if letters - CONSTANTS and any(part.op == "rel" for part in walk(tree)):
+        raise MeaningError("I can't tell which value that gives: type the value alone")
     if letters - CONSTANTS:
         raise MeaningError("I expected numbers, not words or letters")
     evaluator = Evaluator()
@@ -166,40 +181,16 @@ def _without_working(item: Node, evaluator: Evaluator) -> Node:
         return item
     if set(item.text.split()) - {"=", "~"}:
         raise MeaningError("Give a value, not a range")
-    final = item.args[-1]
-    shown = matrices.entries(evaluator.value(final, {}))
-    for side in reversed(item.args[:-1]):
-        values = matrices.entries(evaluator.value(side, {}))
-        steps = last_places(item.args[-1], len(shown))
-        if len(values) != len(shown) or not all(map(rounds_to, values, shown, steps)):
+    sides = [(side, evaluator.value(side, {})) for side in item.args]
+    for (_, before), (side, after) in pairwise(sides):
+        exact, shown = rounding.parts(before), rounding.digits_of(side, after)
+        if len(exact) != len(shown) or not all(map(rounding.is_restated, exact, shown)):
             raise MeaningError("The two sides of an = sign are not equal")
-        if not all(map(scalars.close, values, shown)) and is_worked_out(side):
-            final = side
-    return final
-
-
-def last_places(tree: Node, count: int) -> list[Fraction]:
-    """What the last typed digit of each of `count` entries is worth; 0 where it is no plain decimal."""
-    if tree.op in ("list", "seq", "set", "neg"):
-        places = [place for arg in tree.args for place in last_places(arg, 0)]
-    elif tree.op == "percent":
-        places = [place / 100 for place in last_places(tree.args[0], 0)]
-    elif tree.op == "num":
-        digits, _, exponent = tree.text.lower().partition("e")
-        places = [Fraction(10) ** (int(exponent or 0) - len(digits.partition(".")[2]))]
-    else:
-        places = [scalars.ZERO]
-    return places if count in (0, len(places)) else [scalars.ZERO] * count
-
-
-def rounds_to(exact: Scalar, shown: Scalar, last_place: Fraction) -> bool:
-    """Whether `shown` is `exact` rounded or cut off at that place."""
-    if not (scalars.compare(abs(shown), 10 * last_place) >= 0 or (shown and last_place < 1)):
-        return scalars.close(exact, shown)  # 1 is a guess, not 0.8 rounded
-    gap = abs(scalars.subtract(exact, shown))
-    is_cut_off = scalars.compare(abs(shown), abs(exact)) < 0
-    limit = scalars.compare(gap, last_place if is_cut_off else last_place / 2)
-    return scalars.close(exact, shown) or limit < (0 if is_cut_off else 1)
+    last, shown_value = sides[-1]
+    for side, value in sides[:-1]:
+        if is_worked_out(side) and not matrices.equal(_upright(value), _upright(shown_value)):
+            return side
+    return last
 
 
 def is_worked_out(tree: Node) -> bool:

@@ -141,6 +141,13 @@ def extremes() -> int:
     return _precision.extremes
 
 
+def is_extreme(value: Scalar) -> bool:
+    """Whether an exact number is as large or as small as those that `extremes` counts."""
+    if not is_exact(value) or not value:
+        return False
+    return bool(abs(value.numerator.bit_length() - value.denominator.bit_length()) > _EXTREME_BITS)
+
+
 def subtract(a: Scalar, b: Scalar) -> Scalar:
     return add(a, -b)
 

@@ -14,10 +14,11 @@ from grader.maths.evaluate import Evaluator, Point
 from grader.maths.matrices import Matrix, Value
 from grader.maths.roots import roots
 from grader.maths.symbols import Symbol, greek_name
-from grader.maths.tree import CONSTANTS, Node, links, minus, names, walk
+from grader.maths.tree import CONSTANTS, Node, counts, links, minus, names, walk
 
 MAX_STEPS = 300_000
 _MAX_SHOWN = 10
+_MAX_WHOLE = 400  # so that a factorial of twice as much is still exact
 _HALVES = tuple(Fraction(n, 2) for n in (-6, -4, -2, -1, 1, 2, 4, 6))
 
 
@@ -57,7 +58,8 @@ class Setting:
         """Up to `count` points that meet the assumptions.
 
         `mixed` ones cover the signs and the scales that the formulas' own numbers suggest; `halves`
-        are where powers misbehave; `fine` ones have no pattern that a period could hide in.
+        are where powers misbehave; `fine` ones have no pattern that a period could hide in;
+        `wholes` take whole numbers to zero, and past those that the formulas name.
         """
         random = Random(1)
         numbers = {
@@ -71,6 +73,8 @@ class Setting:
 
         def adjusted(name: str, value: Value, turn: int) -> Value:
             domain = self.domain_of(name)
+            if style == "wholes" and domain in ("integer", "natural") and scalars.is_exact(value):
+                return _further(value, domain, [] if name in counted else scales, turn, random)
             if (
                 not scalars.is_exact(value)
                 or domain not in ("real", "positive", "complex")
@@ -84,6 +88,7 @@ class Setting:
             return value * random.choice(scales) if turn > 8 and turn % 3 == 2 else value
 
         free = {symbol.name for symbol in self.symbols}
+        counted = set().union(*map(counts, self.trees))
         tries = count * (40 if self.assume else 1) if self.symbols else 1
         points = (
             self._constrained({name: adjusted(name, value, turn) for name, value in point.items()}, random)
@@ -190,6 +195,17 @@ class Setting:
         shown = sorted((self.shown & point.keys()) - identities)
         values = [f"{greek_name(name)} = {matrices.describe(point[name])}" for name in shown[:_MAX_SHOWN]]
         return "At " + ", ".join(values + ["…"] * (len(shown) > _MAX_SHOWN))
+
+
+def _further(value: Fraction, domain: str, scales: list[Fraction], turn: int, random: Random) -> Fraction:
+    """A whole number further out than `value`: a multiple of one of `scales`, or a little past one."""
+    named = [scale for scale in scales if scale.denominator == 1 and scale <= _MAX_WHOLE]
+    if turn == 0 and domain == "integer":
+        return scalars.ZERO
+    if not named:
+        return value
+    scale = named[turn // 2 % len(named)]
+    return scale * random.randint(1, 2) if turn % 2 else scale + abs(value)
 
 
 def _belongs(number: scalars.Scalar, domain: str) -> bool:

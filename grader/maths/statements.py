@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import product
 
-from grader.maths import closeness, kinks, matrices, scalars
+from grader.maths import closeness, evidence, kinks, matrices, scalars
 from grader.maths.evaluate import Point
-from grader.maths.expressions import ENOUGH_POINTS, Ask
+from grader.maths.expressions import ENOUGH_POINTS, Ask, is_seen_to_change_sign
 from grader.maths.matrices import Value, entries
 from grader.maths.setting import SAME, UNDECIDED, Comparison, Setting
 from grader.maths.tree import STATEMENTS, Node, branches, joined, links, minus, names, neg, num, sym, walk
@@ -48,6 +48,20 @@ def _link(left: Node, sign: str, right: Node) -> Node:
     return Node("rel", (left, right), sign.replace("~", "="))
 
 
+def without_numbered_roots(statement: Node, unknown: str) -> Node:
+    """`x_1 = 2, x_2 = 3` as `x = 2 or x = 3`, where `unknown` is x. Any other tree is left as it is."""
+    if statement.op not in ("seq", "and", "or"):
+        return statement
+    roots = []
+    for number, part in enumerate(statement.args, 1):
+        match part:
+            case Node("rel", (Node("sym", _, name), root), "=") if name == f"{unknown}_{number}":
+                roots.append(Node("rel", (sym(unknown), root), "="))
+            case _:
+                return statement
+    return Node("or", tuple(roots))
+
+
 def relations(*statements: Node) -> list[Node]:
     return list(dict.fromkeys(part for one in statements for part in walk(one) if part.op == "rel"))
 
@@ -57,10 +71,27 @@ def compare_statements(expected: Node, answer: Node, setting: Setting, ask: Ask)
     points = list(setting.points(_POINTS))
     if refuted := refute(expected, answer, setting, _with_solutions(points, (expected, answer), setting)):
         return refuted
-    if not setting.symbols or _are_rearranged(expected, answer, setting, points):
+    if not setting.symbols:
+        return SAME
+    has_evidence = evidence.samples_suffice(setting)
+    if has_evidence and _are_rearranged(expected, answer, setting, points):
+        return SAME
+    if not has_evidence and _is_moved_across(expected, answer, ask):
         return SAME
     found = ask("compare_solutions", expected, answer) if setting.is_scalar else None
-    return Comparison(*found) if found else UNDECIDED
+    verdict = Comparison(*found) if found else UNDECIDED
+    return UNDECIDED if verdict.same and not has_evidence else verdict
+
+
+def _is_moved_across(expected: Node, answer: Node, ask: Ask) -> bool:
+    """Whether SymPy proves that two relations differ only in the side on which their terms stand."""
+    if expected.op != "rel" or answer.op != "rel":
+        return False
+    turned = Node("rel", answer.args[::-1], answer.text.translate(str.maketrans("<>", "><")))
+    return any(
+        one.text == expected.text and ask("is_zero", minus(minus(*expected.args), minus(*one.args)))
+        for one in (answer, turned)
+    )
 
 
 def _with_solutions(points: list[Point], statements: tuple[Node, Node], setting: Setting) -> Iterator[Point]:
@@ -94,6 +125,10 @@ def _are_rearranged(expected: Node, answer: Node, setting: Setting, points: list
     """Whether they say the same of the same quantities, each perhaps times a constant."""
     both = (expected, answer)
     breaks = [kinks.poles(one) | (set() if setting.is_complex else kinks.edges(one)) for one in both]
+    if setting.is_scalar and not setting.is_complex:
+        switches = kinks.switches(expected) ^ kinks.switches(answer)
+        if not all(is_seen_to_change_sign(one, setting) for one in switches):
+            return False
     if breaks[0] != breaks[1] or not (
         signs := _as_signs(relations(*both), setting, [*points, *setting.points(2, "fine")])
     ):

@@ -23,8 +23,13 @@ _OPERATIONS: dict[str, Callable[..., Expr]] = {
     "norm": sympy.Abs,
     "log2": lambda a: sympy.log(a, 2),
     "log10": lambda a: sympy.log(a, 10),
-    "ceil": sympy.ceiling,
-    "mod": sympy.Mod,
+    # Every step is written with floor, so that SymPy can cancel one against another.
+    "ceil": lambda a: -sympy.floor(-a),
+    "mod": lambda a, b: a - b * sympy.floor(a / b),
+    "round": lambda a: sympy.sign(a) * sympy.floor(abs(a) + sympy.S.Half),
+    # SymPy's own gcd is of polynomials, and makes gcd(n, 19) into 1.
+    "gcd": lambda a, b: _gcd(a, b),
+    "lcm": lambda a, b: abs(a * b) / _gcd(a, b),
     "conj": sympy.conjugate,
     "Re": sympy.re,
     "Im": sympy.im,
@@ -32,6 +37,12 @@ _OPERATIONS: dict[str, Callable[..., Expr]] = {
     "min": lambda *args: sympy.Min(*args),
     "diff": sympy.diff,
 }
+
+
+def _gcd(a: Expr, b: Expr) -> Expr:
+    if a.is_Integer and b.is_Integer:
+        return sympy.gcd(a, b)
+    return sympy.Function("gcd")(*sympy.ordered((a, b)))
 
 
 def to_sympy(node: Node, symbols: Mapping[str, Expr]) -> Expr:
@@ -44,6 +55,6 @@ def to_sympy(node: Node, symbols: Mapping[str, Expr]) -> Expr:
     if node.op != "call":
         return _OPERATIONS[node.op](*args)
     # The name is one of the lexer's own, and none of these has a meaning for scalars in SymPy.
-    if node.text in ("gcd", "lcm", "diag", "eye", "prod", "trace", "det", "transpose"):
+    if node.text in ("diag", "eye", "prod", "trace", "det", "transpose"):
         raise NotImplementedError(node.text)
     return (_OPERATIONS.get(node.text) or getattr(sympy, node.text))(*args)

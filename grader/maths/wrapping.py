@@ -1,4 +1,4 @@
-"""Takes off what people type around an answer: quotes, a full stop, `λ =`, "the answer is"."""
+"""Takes off what people type around an answer: quotes, a full stop, "the answer is"."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,11 +8,8 @@ from itertools import pairwise
 from grader.maths.errors import ReadError
 from grader.maths.reader import check_length, read
 from grader.maths.symbols import Symbol
-from grader.maths.tree import CONSTANTS, Node, names
+from grader.maths.tree import Node
 
-_EQUALS = r"(?<![<>!=])(?:==?|:=?|[≈∝∈]|\\(?:approx|propto)|\b(?:is|are|equals)\b)(?![<>])"
-_BETWEEN = r"[,;\n]\s*(?:and\b)?|\s(?:and|or)\b|\s(?=[^\W\d]|\\)"
-_ROUGHLY = r"(?i)(?:\b(?:about|approximately|approx\b\.?|roughly)|(?<![^\s(\[,])~)\s*"
 _LEAD_IN = r"(?i)^(?:(?:the|my|final)\s+)*(?:answer|result|solution)\s*(?:is\b:?|:|=)\s*"
 
 
@@ -49,7 +46,10 @@ def line_breaks(text: str) -> list[str]:
 def formulas_in(prompt: str) -> list[str]:
     """What a Markdown prompt shows as mathematics or code, and any bare arithmetic in it."""
     marked = re.findall(r"[$`]+([^$`]+)[$`]+", prompt)
-    bare = re.findall(r"(?<![\w(])(?:[\d()+*/^×÷−=. -]|(?<![A-Za-z])[A-Za-z](?![A-Za-z]))+", prompt)
+    prose = re.sub(r"[$`]+[^$`]+[$`]+", "\n", prompt)
+    functions = r"\b(?:ln|log|exp|sqrt|sin|cos|tan)(?=\()"
+    letter = r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])"
+    bare = re.findall(rf"(?<![\w(])(?:[\d()+*/^×÷−=. -]|{functions}|{letter})+", prose)
     return [formula.strip(" .,\n") for formula in marked + bare]
 
 
@@ -62,36 +62,14 @@ def trees_in(prompt: str, symbols: Sequence[Symbol] = ()) -> Iterator[Node]:
             yield from tree.args[-1:] if tree[::2] == ("rel", "=") else ()
 
 
-def without_labels(text: str) -> tuple[str, list[str]]:
-    """`λ1 = 5, λ2 = 2` as `5, 2` and its labels. Working, as in `8/10 = 0.8`, stays."""
-    if not any(one.isalpha() or one in "=:≈~" for one in text):
-        return text, []
-    *pieces, last = re.split(_EQUALS, re.sub(_ROUGHLY, "", text).replace("$", " "))
-    kept, labels = "", []
-    if pieces and re.fullmatch(r"[(\[][^()\[\]]*", pieces[0]):
-        kept, pieces[0] = pieces[0][0], pieces[0][1:]
-    for piece in pieces:
-        if not piece.strip():
-            continue
-        ends = [0, *(gap.end() for gap in re.finditer(_BETWEEN, piece))]
-        start = next((end for end in ends[:20] if _is_label(piece[end:])), None)
-        if start is None:
-            kept += piece + "="
-        else:
-            value = piece[:start]
-            kept += value + ("" if re.search(r"(?:^|[,;\n]|and|or)\s*$", value) else ", ")
-            labels.append(piece[start:].strip())
-    return kept + last, labels
-
-
-def _is_label(text: str) -> bool:
-    """Whether `text` names a quantity, rather than giving or denying a value."""
-    if len(text) > 100 or re.search(r"(?i)\b(?:not|or|never)\b|n't|^\s*(?:[-−]|and\b)", text):
-        return False
-    bare = re.sub(r"(?<=\w)\([^()]*\)|[_^]\{[^{}]*\}|\^\d|(?<=[^\W\d]{3}) \d\b", "", text)
-    if not any(map(str.isalpha, bare)) or re.search(r"(?<!\w)\d", bare):
-        return False
+def is_shown_alone(formula: str, prompt: str) -> bool:
+    """Whether the prompt shows this formula by itself, as it shows what it asks for, and not in an equation."""
     try:
-        return not (re.search(r"\d", text) and names(read(text)) <= CONSTANTS)
+        tree = read(formula)
     except ReadError:
-        return True
+        return False
+    for shown in formulas_in(prompt):
+        with suppress(ReadError):
+            if read(shown.rstrip("=? ")) == tree:
+                return True
+    return False

@@ -130,3 +130,17 @@ def test_only_picks_broken_specs_too_and_slips_with_parameters_get_advice(write,
     done = cli("validate", "--only", "BARE,braces")
     assert done.returncode == 1 and "other" not in done.stdout
     assert "write `<<d/2>>`" in done.stdout and "Write `<<d>>`" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("keys", "faults"),
+    [
+        ("answer: 2+i\nform: number", []),
+        ("answer: det([[1, 2], [3, 4]])", []),
+        ("answer: sqrt(2)\nform: decimal", [False]),
+        ("answer: sqrt(2)\nform: number\ntolerance: {abs: 0}", [False, True]),
+    ],
+)
+def test_the_key_is_tried_against_its_own_form(findings, keys, faults):
+    found = findings({"problems/p.yaml": f"kind: numeric\n{keys}\n"})
+    assert [finding.fault for finding in found] == faults

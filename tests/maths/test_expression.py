@@ -10,13 +10,13 @@ EIGEN = "\nsymbols: {A: {shape: [n, n]}, v: {shape: [n]}, lambda: {}}"
 CASES = {
     SQUARE: {
         "correct": ["x² − 2x + 1", "$x^2-2x+1$.", "x**2 + -2*x + 1", "x^2+-2x+1", "= (1-x)^2", "f(x) = (x-1)^2"],
-        "incorrect": ["x^2-1", "(X-1)^2", "x", "(x-1)^2 or x", "±(x-1)^2", "[x, 1]", "x = 1", "d/dx (x-1)^3/3"],
-        "invalid": ["(x-1", "x^", "no idea", "9^9^9^9", "y = (x-1)^2", "x+1 )+5", "__import__('os')"],
+        "incorrect": ["x^2-1", "x", "(x-1)^2 or x", "±(x-1)^2", "[x, 1]", "x = 1", "d/dx (x-1)^3/3"],
+        "invalid": ["(X-1)^2", "(x-1", "x^", "no idea", "9^9^9^9", "y = (x-1)^2", "x+1 )+5", "__import__('os')"],
     },
     "n(n+1)/2": {"review": ["sum(k,k,1,n)"], "incorrect": ["sum(k^2,k,1,n)"]},
     "E = 1/2 m v^2": {"correct": ["2E = m v^2"], "invalid": ["1/2 m v^2"]},
     "1/(2x)": {"correct": ["0.5/x"], "invalid": ["1/2x"], "incorrect": ["x/2"]},
-    "e^(2x)": {"invalid": ["e^2x"], "incorrect": ["E^(2x)"]},
+    "e^(2x)": {"invalid": ["e^2x", "E^(2x)"]},
     "x = 2 or x = 3": {
         "correct": ["x=3, x=2", "x^2+6=5x", "x = 2\nx = 3", "x = 2 or\nx = 3", "x₁ = 3 and x₂ = 2"],
         "invalid": ["2, 3", "{2, 3}"],

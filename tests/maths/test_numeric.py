@@ -64,7 +64,7 @@ WRONG = {
     "5": {"5.001": "not the right", "-5": "sign", "5 or 2": "Commit", "5, 5": "Commit", "±5": "Commit", "5,2": "not"},
     "1000": {"1001": "not the right"},
     "0.8": {"80": "per cent", "0.801": "not the right", "1": "not the right", "0.8 or 0.2": "Commit"},
-    "1/3": {"0.33": "coarsely", "0.3": "coarsely", "0.34": "not the right", "0": "not the right"},
+    "1/3": {"0.34": "not the right", "0": "not the right"},
     "0": {"0.001": "not", "1e-9": "not"},
     "0\ntolerance: {rel: 0.1}": {"1e-30": "not"},
     "2^-99": {"2^-98": "not", "0": "not"},
@@ -73,7 +73,7 @@ WRONG = {
     "[5, 2]": {"2, 5": "order", "5": "2 values", "5, 2, 3": "2 values", "5, 3": "1 of the 2", "λ2=5, λ1=2": "order"},
     "[4, 4, 2]" + ANY: {"4, 2, 2": "1 of the 3"},
     "[0.6, 0.8]" + SIGN: {"0.6, -0.8": "wrong", "3, 4": "size", "±0.6, 0.8": "Commit"},
-    "[2, 1]" + SCALE: {"0, 0": "zero vector", "1, 2": "direction", "0.89, 0.45": "coarsely"},
+    "[2, 1]" + SCALE: {"0, 0": "zero vector", "1, 2": "direction"},
     "[3, 1]" + SCALE: {"1e-30, 1e-30": "direction"},
     "[[1, 2], [3, 4]]": {"[[1, 3], [2, 4]]": "swapped", "[1, 2]": "shape"},
     "100\ntolerance: {abs: 0.1}": {"100.10001": "not"},
@@ -81,6 +81,8 @@ WRONG = {
 }  # fmt: skip
 
 INVALID = {
+    "1/3": ["0.33", "0.3"],
+    "[2, 1]" + SCALE: ["0.89, 0.45"],
     "1000": ["1,000", "1.000"],
     "0.8": ["8/10 = 1", "total = 10, share = 0.8", "8×10−1"],
     "1": ["1,000", "1 1/2", "1½", "1)", "1 +", "1/0", "nan", "inf", "one", "x", "1 = 2", "<= 1", "0 < 1", "not 1"],

@@ -1,0 +1,176 @@
+"""Answers that look right and are not, and answers that look wrong and may not be."""
+
+import json
+
+import pytest
+
+from grader import grade, load_bank
+
+NATURAL = {"symbols": {"n": {"domain": "natural"}}}
+INTEGER = {"symbols": {"n": {"domain": "integer"}}}
+EXPANDED, FACTORED = {"form": "expanded"}, {"form": "factored"}
+
+
+@pytest.fixture
+def check(tmp_path):
+    def run(kind, key, keys, verdicts):
+        spec = {"id": "p", "kind": kind, "title": "T", "prompt": "Work it out.", "answer": key, **keys}
+        (tmp_path / "p.yaml").write_text(json.dumps(spec, ensure_ascii=False), encoding="utf-8")
+        problem = load_bank(tmp_path)["p"]
+        results = [
+            (typed, status, grade(problem, typed)) for status in verdicts for typed in verdicts[status]
+        ]
+        assert [
+            (typed, str(r.status), r.feedback) for typed, status, r in results if r.status != status
+        ] == []
+
+    return run
+
+
+def cases(*rows):
+    return pytest.mark.parametrize(("key", "keys", "verdicts"), rows, ids=[row[0] for row in rows])
+
+
+@cases(
+    ("2", {}, {
+        "invalid": [
+            "x^2 = 2", "x² = 2", "x**2 = 2", "ln(x) = 2", "ln x = 2", "lnx = 2", r"\ln x = 2", r"\sqrt{x} = 2",
+            "√x = 2", "e^x = 2", "|x| = 2", "abs(x) = 2", "x + y = 2", "x/y = 2", "x*y = 2", "x(x+1) = 2", "-x = 2",
+            "x! = 2", "x squared is 2", "sin(θ) = 2", "log_2(x) = 2", "log10(x) = 2", r"\frac{1}{x} = 2", "x-y = 2",
+            "x^{2} = 2", "y = x^2 = 2", "x^2 = y = 2", "f(x)^2 = 2", "x isn't 2", "x^2: 2", "x^2 ≈ 2", "2 x = 2",
+            "x1^2 = 2", "x^2, x = 2", "1 + x = 2", "sqrt x = 2", "the square root of x is 2",
+        ],
+        "correct": [
+            "x = 2", "x_1 = 2", "f(3) = 2", "f'(0) = 2", "dy/dx = 2", r"\frac{dy}{dx} = 2", "det(A) = 2", "cost = 2",
+            "E[X] = 2", "Var(X) = 2", "the y-intercept is 2", "x̄ = 2", r"\bar{x} = 2", "so x = 2", "The root is 2",
+            r"\lambda_{\max} = 2", "**x** = 2", "x = y = 2", "P(X > 1) = 2", "Part 1: 2", "rank A = 2", "(a) x = 2",
+        ],
+    }),
+    ("4", {"prompt": r"Find $\sigma^2$ and so $\|v\|$."}, {"correct": ["σ² = 4", "‖v‖ = 4"], "invalid": ["σ^3 = 4"]}),
+    ("2", {"prompt": "Solve $x^2 = 4$ for positive x."}, {"invalid": ["x^2 = 2"]}),
+)  # fmt: skip
+def test_only_a_name_is_set_aside_before_an_equals_sign(check, key, keys, verdicts):
+    check("numeric", key, keys, verdicts)
+
+
+@cases(
+    ("{1, -1}", {}, {
+        "invalid": ["1,0,-1", "1,0, -1", "{1,0, -1}", "1,0 and -1", "x = 1,0,-1", "-1, 1,0"],
+        "incorrect": ["1, 0, -1", "{1,0,-1}", "-1,1,0"],
+        "correct": ["1,-1", "1,0; -1,0"],
+    }),
+    ("[1.5, -2]", {}, {"invalid": ["1,5,-2"], "correct": ["1,5; -2", "1,5, -2"]}),
+    ("0.25", {}, {
+        "invalid": ["1/4 = 0.3", "1/4 = 0.2", "1/4 = 30%", "0.3 = 1/4", "1/4 = 0.3 = 0.25", "1/3 = 0.25"],
+        "correct": ["1/4 = 2/8 = 0.25 = 25%"],
+    }),
+    ("2/3", {}, {
+        "invalid": ["2/3 = 0.66", "2/3 = 0.7", "2/3 = 0.668 = 0.67"], "correct": ["2/3 = 0.667", "4/6 = 2/3 = 0.67"],
+    }),
+    ("12.5", {}, {"invalid": ["25/2 = 13", "25/2 = 12"]}),
+)  # fmt: skip
+def test_every_comma_and_every_link_of_a_chain_is_accounted_for(check, key, keys, verdicts):
+    check("numeric", key, keys, verdicts)
+
+
+@cases(
+    ("45", {"unit": "degrees"}, {"correct": ["45°", "45 deg", r"$45^\circ$", "45º", "θ = 45°"], "incorrect": ["46°"]}),
+    ("45", {"unit": "°"}, {"correct": ["45 degrees", "45"]}),
+    ("0.785398", {"unit": "rad"}, {"correct": ["45°"]}),
+    ("0.785398", {}, {"invalid": ["45°"], "incorrect": ["50°"]}),
+    ("80", {}, {"invalid": ["80%", "80 percent", r"80\%"], "incorrect": ["70%", "0.8"]}),
+    ("80", {"unit": "%"}, {"correct": ["80%", "80 per cent", r"80\%", "80"], "incorrect": ["8000%"]}),
+    ("80%", {}, {"correct": ["0.8", "80%"], "invalid": ["80"]}),
+    ("2+i", {"form": "number"}, {"correct": ["2+i", "i + 2", "2.0 + 1.0j"], "invalid": ["1+1+i", "i(1-2i)", "2+2i-i"]}),
+    ("1/2 - 3i/4", {"form": "number"}, {"correct": ["1/2 - 3i/4", "0.5 - 0.75i", "1/2 - (3/4)i"]}),
+    ("±2", {"form": "decimal"}, {"correct": ["±2", "2, -2"]}),
+)  # fmt: skip
+def test_unit_signs_and_plain_complex_numbers(check, key, keys, verdicts):
+    check("numeric", key, keys, verdicts)
+
+
+@cases(
+    ("1/6", {}, {
+        "correct": ["0.167", "16.7%", "1.67e-1", "1.67*10^-1"], "invalid": ["0.17", "0.2"], "incorrect": ["0.166", "0.170"],
+    }),
+    ("2/3", {}, {"correct": ["0.667", "0.6666"], "invalid": ["0.67"], "incorrect": ["0.666", "0.66", "1"]}),
+    ("12345.6", {}, {"correct": ["12300", "1.23e4"], "invalid": ["12000"], "incorrect": ["12400", "12300.0"]}),
+    ("±sqrt(2)", {}, {"correct": ["±1.41", "-1.41, 1.41"], "invalid": ["1.41, -1.4"]}),
+    ("1/6 + sqrt(2) i", {}, {"correct": ["0.167 + 1.41i"], "invalid": ["0.17 + 1.41i"]}),
+    ("[6, 1]", {"up_to": "scale"}, {"correct": ["1, 0.167", "0.986, 0.164"], "incorrect": ["5, 1"]}),
+    ("299792458", {}, {"invalid": ["2.998e8", "3e8", "3 × 10^8", "299800000"], "incorrect": ["2.997e8"]}),
+    ("1001", {}, {"incorrect": ["1000"]}),
+    ("1/6", {"tolerance": {"rel": 0.001}}, {"incorrect": ["0.167", "0.17"]}),
+    ("2/3", {"tolerance": {"abs": 0.01}}, {"correct": ["0.666", "0.66"]}),
+)  # fmt: skip
+def test_rounding(check, key, keys, verdicts):
+    check("numeric", key, keys, verdicts)
+
+
+@cases(
+    ("2 ln(a) + ln(b)", {**EXPANDED, "domain": "positive", "prompt": "Expand ln(a^2 b)."}, {
+        "incorrect": ["ln(a^2 b)"], "review": ["ln(b a^2)", "ln(a^2) + ln(b)"], "correct": ["ln b + 2 ln a"],
+    }),
+    ("x^2 + 2x + 1", EXPANDED, {"review": ["|x+1|^2", "sqrt((x+1)^4)", "(x+1)^(4/2)"], "incorrect": ["1/(x+1)^-2"]}),
+    ("2 sin(x) cos(x)", EXPANDED, {"review": ["sin(2x)"]}),
+    ("e^(2x) + 2e^x + 1", EXPANDED, {"correct": ["exp(x*2) + 2exp(x) + 1"], "incorrect": ["(e^x + 1)^2"]}),
+    ("3 + 2 sqrt(2)", EXPANDED, {"incorrect": ["(1 + sqrt(2))^2"], "correct": ["2√2 + 3"]}),
+    ("7 + i", EXPANDED, {"incorrect": ["(2 + i)(3 - i)"]}),
+    ("8x^3", EXPANDED, {"review": ["(2x)^3"]}),
+    ("(x-1)(x+1)", FACTORED, {"review": ["cbrt((x^2-1)^3)"]}),
+    ("2^2 * 3", FACTORED, {"incorrect": ["12", "4*3", "10 + 2"], "correct": ["2*3*2"]}),
+    ("(x+1)/2", {"form": "fraction"}, {"incorrect": ["0.5x + 0.5"]}),
+    ("y = 2x + 1", {"form": "solved"}, {"incorrect": ["x = (y-1)/2"], "correct": ["1 + 2x = y"]}),
+)  # fmt: skip
+def test_a_form_accepts_only_what_it_understands(check, key, keys, verdicts):
+    check("expression", key, keys, verdicts)
+
+
+@cases(
+    ("sign(x)", {}, {
+        "review": ["tanh(10^5 x)", "2 atan(10^500 x)/pi", "x/sqrt(x^2 + 10^-400)", "2/(1 + e^(-10^6 x)) - 1"],
+    }),
+    ("1", NATURAL, {
+        "incorrect": ["gcd(n, 19)", "sign(mod(n, 23))", "1 + binomial(n, 40)"], "review": ["gcd(n, 1009)"],
+    }),
+    ("1009 n", NATURAL, {"review": ["lcm(n, 1009)"]}),
+    ("1", INTEGER, {"incorrect": ["sign(n)^2"]}),
+    ("1", {}, {"review": ["cos(x/10^100)"], "correct": ["sin(x)^2 + cos(x)^2"]}),
+    ("floor(x)", {}, {"review": ["min(floor(x), 10^9)"], "correct": ["-ceil(-x)"]}),
+    ("gcd(a, b)", {}, {"correct": ["gcd(b, a)", "|a b|/lcm(a, b)"]}),
+    ("y = sign(x)", {}, {"incorrect": ["y = tanh(10^5 x)"], "correct": ["y - sign(x) = 0"]}),
+    ("y = floor(x)", {}, {"correct": ["floor(x) = y", "y + 1 = floor(x + 1)"]}),
+    ("y = x + 10^9", {}, {"incorrect": ["y = |x + 10^9|"]}),
+    ("6.6e-34 sqrt(x)/pi", {}, {"correct": ["sqrt(x) * 66e-35/pi"]}),
+)  # fmt: skip
+def test_samples_count_only_where_they_are_evidence(check, key, keys, verdicts):
+    check("expression", key, keys, verdicts)
+
+
+@cases(
+    ("(1, 4)", {}, {
+        "review": ["[1,4]", "1, 4"], "correct": ["(1, 4)", "(2/2, 4)"], "invalid": ["1 < x < 4", "(1, 4]"],
+    }),
+    ("[a - 1, a + 1]", {}, {"review": ["(a - 1, a + 1)"]}),
+    ("(2, inf)", {}, {"review": ["[2, inf]"], "invalid": ["x > 2"]}),
+    ("(1, 4)", {"prompt": "Give the vector."}, {"correct": ["[1, 4]"]}),
+    ("x > 2", {}, {"invalid": ["(2, ∞)", "(2, oo)", "t > 2"], "incorrect": ["x > 3", "x ∈ (3, ∞)"]}),
+    ("x < 1 or x > 2", {}, {"invalid": ["(-inf, 1) U (2, inf)", "(-inf, 1) or (2, inf)"]}),
+    ("x^2/2 + C", {}, {
+        "invalid": ["x^2/2 + c", "x^2/2 + K", "x^2/2 + C_1"], "review": ["x^2/2 + 1 + C"], "incorrect": ["x^2 + C"],
+    }),
+    ("sin(x) = 0", {}, {
+        "review": ["x = n pi", "x = kπ", "x = 180° n"], "invalid": ["x = pi t"], "incorrect": ["x = 0"],
+    }),
+    ("x = n pi", {}, {"review": ["x = k pi", "x = -n pi", "sin(x) = 0"]}),
+    ("y = 2x + 1", {}, {"invalid": ["f(x) = 2x+1", "y(x) = 2x+1", "Y = 2x+1"], "incorrect": ["y = 2x"]}),
+    ("3x/2", {}, {"invalid": ["1,5x", "1{,}5x", "x*1,5", "f(x)^2 = 3x/2", "f(x) + 1 = 3x/2"], "incorrect": ["2,5x"]}),
+    ("x = 1.5", {}, {"invalid": ["x = 1,5", "1,5"]}),
+    ("2", {}, {"invalid": ["2%", "2°"]}),
+    ("x = 2", {}, {"invalid": ["x = 2,2"]}),
+    ("log10(x)", {}, {"invalid": ["log(x)", r"\log x"], "incorrect": ["ln(x)"]}),
+    ("2x", {"prompt": "Differentiate $x^2$ to get $dy/dx$."}, {"invalid": ["x^2 = 2x"], "correct": ["dy/dx = 2x"]}),
+    ("sqrt(a)", {"prompt": "Solve $x^2 = a$ for x."}, {"invalid": ["x^2 = sqrt(a)"], "correct": ["x = sqrt(a)"]}),
+)  # fmt: skip
+def test_a_mark_needs_every_name_and_bracket_to_be_understood(check, key, keys, verdicts):
+    check("expression", key, keys, verdicts)
