@@ -207,15 +207,14 @@ class Expression(Problem, frozen=True, kw_only=True):
         return Status.CORRECT, "That is right."
 
     def _unfamiliar_parts(self, given: Node, key: _Key) -> list[Node]:
-        if self.form in (None, "solved"):
+        if not self.form or self.form == "solved":
             return []
         variable = ascii_name(self.variable) if self.form == "polynomial" else ""
-        return forms.unfamiliar_parts(
-            given,
-            key.tree,
-            variable,
-            lambda a, b: bool(compare(a, b, key.symbols, self.domain, up_to="sign").same),
-        )
+
+        def same(a: Node, b: Node) -> bool:
+            return bool(compare(a, b, key.symbols, self.domain, up_to="sign").same)
+
+        return forms.unfamiliar_parts(given, key.tree, self.form, variable, same)
 
     def _may_be_another_interval(self, text: str, given: Node, key: _Key) -> bool:
         """Whether the key is a pair that may be an interval, and the answer has other brackets."""

@@ -193,6 +193,8 @@ class Numeric(Problem, frozen=True, kw_only=True):
         is_within = all(map(target.admits, (given.value, *given.rivals)))
         if is_within and (self.tolerance or self.up_to == "scale" or given.value == key.value):
             return Status.CORRECT, "That is right."
+        if self.up_to and given.rivals == (matrices.negate(given.value),):  # ±v is one answer here
+            given = given._replace(tree=branches(given.tree)[0], rivals=())
         fit = self._fit(key, given)
         if is_within and fit is not _Fit.OTHER:
             return Status.CORRECT, "That is right."

@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterator
 from math import isqrt
 
 from grader.maths import worker
-from grader.maths.kinks import is_whole, varies
+from grader.maths.kinks import is_whole, poles, varies
+from grader.maths.lexer import TRIGONOMETRIC
 from grader.maths.statements import plain, relations
 from grader.maths.tree import STATEMENTS, Node, names, walk
 
 _CONTAINERS = ("list", "set", "seq", *STATEMENTS)
+_ELEMENTARY = {"exp", "log", "sqrt", "cbrt", "root", "dot", "transpose", *TRIGONOMETRIC}
 _MAX_PRIME_DIGITS = 12
 
 Counts = Callable[[Node], bool]
@@ -34,49 +36,51 @@ def _what_counts(key: Node, variable: str) -> Counts:
     return varies if varies(key) else lambda _: True
 
 
-def unfamiliar_parts(tree: Node, key: Node, variable: str, same: Callable[[Node, Node], bool]) -> list[Node]:
-    """Each function or power in `tree` that holds a formula which none in the key holds."""
+def unfamiliar_parts(
+    tree: Node, key: Node, form: str, variable: str, same: Callable[[Node, Node], bool]
+) -> list[Node]:
+    """Each function, power or quotient in `tree` that the form cannot judge and the key has nothing like."""
     counts = _what_counts(key, variable)
-    known = {held for part in walk(key) for held in _held_by(part)}
-    return [
-        part
-        for part in walk(tree)
-        for held in _held_by(part)
-        if held.op != "sym"
-        and counts(held)
-        and held not in known
-        and not any(same(one, held) for one in known)
-    ]
+    is_a_sum = form in ("expanded", "polynomial")
+    known = {held for part in walk(key) for held in _held_by(part, is_a_sum)}
+    functions = _ELEMENTARY | {part.text for part in walk(key) if part.op == "call"}
+    key_divides = bool(poles(key)) or any(part.text == "exp" for part in walk(key))
+
+    def is_known(held: Node) -> bool:
+        return held.op == "sym" or not counts(held) or held in known or any(same(one, held) for one in known)
+
+    def is_familiar(part: Node) -> bool:
+        if part.op == "call" and part.text not in functions and counts(part):
+            return False
+        if part.op == "div" and form != "fraction" and not key_divides:
+            return not (varies(part.args[1]) and counts(part.args[1]))
+        return all(map(is_known, _held_by(part, is_a_sum)))
+
+    return [part for part in walk(tree) if not is_familiar(part)]
 
 
-def _held_by(node: Node) -> tuple[Node, ...]:
+def _held_by(node: Node, with_denominators: bool) -> tuple[Node, ...]:
     match node:
+        case Node("div", (_, below)) | Node("pow", (below, Node("neg"))) if with_denominators:
+            return tuple(factor for factor in _factors(below) if factor.op == "add") + _exponents(node)
         case Node("call", args, name) if name not in ("dot", "transpose"):
             return args
         case Node("pow", (base, exponent)) if not is_whole(exponent):
-            return (base, exponent) if varies(exponent) else (base,)
+            return (base, *_exponents(node))
         case Node("pow", (Node("mul" | "div" | "pow") as base, _)):
             return (base,)
         case _:
             return ()
 
 
+def _exponents(node: Node) -> tuple[Node, ...]:
+    return node.args[1:] if node.op == "pow" and varies(node.args[1]) else ()
+
+
 def is_expanded(tree: Node, key: Node, variable: str = "") -> bool:
     """A sum of products. Given a variable, the coefficients of its powers may have any form."""
     counts = _what_counts(key, variable)
-    # Only a key that divides by a sum lets the answer do so.
-    may_divide = any(_divides_by_a_sum(part, counts) for part in walk(key))
-    if not may_divide and any(_divides_by_a_sum(part, counts) for part in walk(tree)):
-        return False
     return all(_is_expanded(one, counts, bool(variable)) for one in _expressions(tree))
-
-
-def _divides_by_a_sum(node: Node, counts: Counts) -> bool:
-    match node:
-        case Node("div", (_, below)) | Node("pow", (below, Node("neg"))):
-            return any(part.op == "add" and counts(part) for part in _factors(below))
-        case _:
-            return False
 
 
 def _is_expanded(node: Node, counts: Counts, may_scale_sums: bool) -> bool:

@@ -10,6 +10,7 @@ from grader.english import NEGATION
 from grader.maths.errors import ReadError
 from grader.maths.lexer import FUNCTIONS
 from grader.maths.reader import read
+from grader.maths.symbols import greek_name
 from grader.maths.tree import names
 
 _EQUALS = r"(?<![<>!=])(?:==?|:=?|[≈∝∈]|\\(?:approx|propto)|\b(?:is|are|equals)\b)(?![<>])"
@@ -75,7 +76,7 @@ def without_labels(text: str, is_asked: Callable[[str], bool]) -> tuple[str, lis
 
 def is_name(text: str) -> bool:
     """Whether `text` is words or a name such as `λ_1`, `f'(2)`, `det(A)`, `dy/dx` or `(x, y)`."""
-    text = re.sub(r"^\s*\(?[a-z]\)\s+(?=\S)", "", text)  # the letter of a part, as in `(a) x`
+    text = re.sub(r"^\s*\(?[A-Za-z]\d*[.)]\s+(?=\S)|#", "", text)  # a part's number, as in `(a) x`
     text = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2", text).replace("\\partial ", "∂")
     text = re.sub(r"_\{[^{}]*\}|\\(?:left|right|math[a-z]+|text[a-z]*)|\\[ ,;]", "", text)
     text = re.sub(r"[\\{}*`]" if text.strip().startswith(("*", "`")) else r"[\\{}]", " ", text).strip()
@@ -87,8 +88,11 @@ def is_name(text: str) -> bool:
     words, inside = re.findall(r"[^\W\d_]+", re.sub(r"_\w*", "", found[1])), found[2] or ""
     if not words or words[-1] in re.findall(r"[^\W\d]+", inside):  # x(x + 1) is a product
         return False
+    if re.search(r"\b[xyz] ?[xyz]\b", found[1]):  # so is xy
+        return False
+    ends_in_a_letter = len(greek_name(words[-1])) == 1
     for at, word in enumerate(words):
-        is_applied = bool(inside) if at == len(words) - 1 else len(words[-1]) == 1 or word != "root"
+        is_applied = bool(inside) if at == len(words) - 1 else ends_in_a_letter
         if word.lower() in _ARITHMETIC or (is_applied and _is_function(word)):
             return False
         if word[-1] in "xyzθ" and _is_function(word[:-1]):  # lnx

@@ -11,7 +11,7 @@ from grader.maths.matrices import Matrix
 from grader.maths.reader import read
 from grader.maths.setting import Setting
 from grader.maths.symbols import Symbol
-from grader.maths.tree import CONSTANTS, Node, minus, names, sym, walk
+from grader.maths.tree import CONSTANTS, STATEMENTS, Node, minus, names, sym, walk
 
 _POINTS = 9
 _CONSTANTS_OF_INTEGRATION = ("C", "c", "K")
@@ -44,8 +44,9 @@ def other_readings(text: str, symbols: Sequence[Symbol]) -> Iterator[tuple[Node,
 
 
 def has_pair(tree: Node) -> bool:
-    """Whether it holds two values in brackets, as an interval does."""
-    return any(part.op == "list" and len(part.args) == 2 for part in walk(tree))
+    """Whether it holds two values side by side, as an interval does."""
+    pairs = (part for part in walk(tree) if part.op in ("list", "seq") and len(part.args) == 2)
+    return any(pair.args[0].op not in STATEMENTS for pair in pairs)
 
 
 def has_inequality(tree: Node) -> bool:

@@ -38,12 +38,13 @@ def cases(*rows):
             "√x = 2", "e^x = 2", "|x| = 2", "abs(x) = 2", "x + y = 2", "x/y = 2", "x*y = 2", "x(x+1) = 2", "-x = 2",
             "x! = 2", "x squared is 2", "sin(θ) = 2", "log_2(x) = 2", "log10(x) = 2", r"\frac{1}{x} = 2", "x-y = 2",
             "x^{2} = 2", "y = x^2 = 2", "x^2 = y = 2", "f(x)^2 = 2", "x isn't 2", "x^2: 2", "x^2 ≈ 2", "2 x = 2",
-            "x1^2 = 2", "x^2, x = 2", "1 + x = 2", "sqrt x = 2", "the square root of x is 2",
+            "xy = 2", "x1^2 = 2", "x^2, x = 2", "1 + x = 2", "sqrt x = 2", "the square root of x is 2",
         ],
         "correct": [
             "x = 2", "x_1 = 2", "f(3) = 2", "f'(0) = 2", "dy/dx = 2", r"\frac{dy}{dx} = 2", "det(A) = 2", "cost = 2",
             "E[X] = 2", "Var(X) = 2", "the y-intercept is 2", "x̄ = 2", r"\bar{x} = 2", "so x = 2", "The root is 2",
             r"\lambda_{\max} = 2", "**x** = 2", "x = y = 2", "P(X > 1) = 2", "Part 1: 2", "rank A = 2", "(a) x = 2",
+            "the log likelihood is 2", "Eigenvalue #1: 2",
         ],
     }),
     ("4", {"prompt": r"Find $\sigma^2$ and so $\|v\|$."}, {"correct": ["σ² = 4", "‖v‖ = 4"], "invalid": ["σ^3 = 4"]}),
@@ -91,7 +92,8 @@ def test_unit_signs_and_plain_complex_numbers(check, key, keys, verdicts):
 
 @cases(
     ("1/6", {}, {
-        "correct": ["0.167", "16.7%", "1.67e-1", "1.67*10^-1"], "invalid": ["0.17", "0.2"], "incorrect": ["0.166", "0.170"],
+        "correct": ["0.167", "16.7%", "1.67e-1", "1.67*10^-1"],
+        "invalid": ["0.17", "0.2"], "incorrect": ["0.166", "0.170"],
     }),
     ("2/3", {}, {"correct": ["0.667", "0.6666"], "invalid": ["0.67"], "incorrect": ["0.666", "0.66", "1"]}),
     ("12345.6", {}, {"correct": ["12300", "1.23e4"], "invalid": ["12000"], "incorrect": ["12400", "12300.0"]}),
@@ -99,6 +101,7 @@ def test_unit_signs_and_plain_complex_numbers(check, key, keys, verdicts):
     ("1/6 + sqrt(2) i", {}, {"correct": ["0.167 + 1.41i"], "invalid": ["0.17 + 1.41i"]}),
     ("[6, 1]", {"up_to": "scale"}, {"correct": ["1, 0.167", "0.986, 0.164"], "incorrect": ["5, 1"]}),
     ("299792458", {}, {"invalid": ["2.998e8", "3e8", "3 × 10^8", "299800000"], "incorrect": ["2.997e8"]}),
+    ("[1/6, -1]", {"up_to": "sign"}, {"correct": ["±(0.167, -1)", "-0.167, 1"]}),
     ("1001", {}, {"incorrect": ["1000"]}),
     ("1/6", {"tolerance": {"rel": 0.001}}, {"incorrect": ["0.167", "0.17"]}),
     ("2/3", {"tolerance": {"abs": 0.01}}, {"correct": ["0.666", "0.66"]}),
@@ -111,10 +114,14 @@ def test_rounding(check, key, keys, verdicts):
     ("2 ln(a) + ln(b)", {**EXPANDED, "domain": "positive", "prompt": "Expand ln(a^2 b)."}, {
         "incorrect": ["ln(a^2 b)"], "review": ["ln(b a^2)", "ln(a^2) + ln(b)"], "correct": ["ln b + 2 ln a"],
     }),
-    ("x^2 + 2x + 1", EXPANDED, {"review": ["|x+1|^2", "sqrt((x+1)^4)", "(x+1)^(4/2)"], "incorrect": ["1/(x+1)^-2"]}),
+    ("x^2 + 2x + 1", EXPANDED, {"review": ["|x+1|^2", "sqrt((x+1)^4)", "(x+1)^(4/2)", "1/(x+1)^-2"]}),
     ("2 sin(x) cos(x)", EXPANDED, {"review": ["sin(2x)"]}),
     ("e^(2x) + 2e^x + 1", EXPANDED, {"correct": ["exp(x*2) + 2exp(x) + 1"], "incorrect": ["(e^x + 1)^2"]}),
     ("3 + 2 sqrt(2)", EXPANDED, {"incorrect": ["(1 + sqrt(2))^2"], "correct": ["2√2 + 3"]}),
+    ("x^2/2 - x/2", EXPANDED, {"review": ["binomial(x, 2)", "x^3/(2x) - x/2"]}),
+    ("1/(x-1) + 1/(x+1)", EXPANDED, {"review": ["2x/(x^2-1)"], "correct": ["(1+x)^-1 - 1/(1-x)"]}),
+    ("e^(-x) + 1/x", EXPANDED, {"correct": ["1/e^x + x^-1", "exp(-x) + 1/x"]}),
+    ("x(x+1)", FACTORED, {"review": ["x^2(1 + 1/x)"]}),
     ("7 + i", EXPANDED, {"incorrect": ["(2 + i)(3 - i)"]}),
     ("8x^3", EXPANDED, {"review": ["(2x)^3"]}),
     ("(x-1)(x+1)", FACTORED, {"review": ["cbrt((x^2-1)^3)"]}),
@@ -154,7 +161,7 @@ def test_samples_count_only_where_they_are_evidence(check, key, keys, verdicts):
     ("[a - 1, a + 1]", {}, {"review": ["(a - 1, a + 1)"]}),
     ("(2, inf)", {}, {"review": ["[2, inf]"], "invalid": ["x > 2"]}),
     ("(1, 4)", {"prompt": "Give the vector."}, {"correct": ["[1, 4]"]}),
-    ("x > 2", {}, {"invalid": ["(2, ∞)", "(2, oo)", "t > 2"], "incorrect": ["x > 3", "x ∈ (3, ∞)"]}),
+    ("x > 2", {}, {"invalid": ["(2, ∞)", "2, oo", "t > 2"], "incorrect": ["x > 3", "x ∈ (3, ∞)"]}),
     ("x < 1 or x > 2", {}, {"invalid": ["(-inf, 1) U (2, inf)", "(-inf, 1) or (2, inf)"]}),
     ("x^2/2 + C", {}, {
         "invalid": ["x^2/2 + c", "x^2/2 + K", "x^2/2 + C_1"], "review": ["x^2/2 + 1 + C"], "incorrect": ["x^2 + C"],
