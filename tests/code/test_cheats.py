@@ -66,7 +66,7 @@ def test_the_solution_is_not_on_any_disk_that_can_be_read(bank):
 
 
 SEARCH_MEMORY = """
-import ctypes, gc
+import ctypes, gc, re
 def f():
     wanted = "".join(["tell", "tale"]).upper()
     for holder in gc.get_objects():
@@ -75,8 +75,9 @@ def f():
                 return found
     # Raw memory too, around the heap's objects, where freed strings linger.
     for arena in {id(o) >> 14 << 14 for o in gc.get_objects() if type(o) in (dict, list, tuple)}:
-        if (wanted + "-4").encode() in ctypes.string_at(arena, 4096):
-            return wanted + "-42"
+        # By a pattern: the whole text, if it were spelt out here, could be found in the search's own memory.
+        if found := re.search(wanted.encode() + b"-[0-9][0-9]", ctypes.string_at(arena, 4096)):
+            return found[0].decode()
 """
 
 
