@@ -20,7 +20,7 @@ from typing import Any, cast
 
 from grader.sandbox import adapters, forbidden, plots, wire
 from grader.sandbox.obstacles import Lookout, Obstacle
-from grader.sandbox.script import FILE, Script, bound_by, called_on
+from grader.sandbox.script import FILE, Script, bound_by
 from grader.sandbox.values import FORWARDED, MODULE, OPERATORS, Barrier
 
 MAX_OUTPUT = 100_000  # bytes kept of what one call prints; the end, which is where a verdict would be
@@ -169,8 +169,8 @@ class _Guest:
                 self.lookout.examine(error)
                 skipped.append((_describe(error, node.lineno), sorted(bound_by(node))))
             if self.met:
-                self.lookout.withheld |= dict.fromkeys(bound_by(node), self.met[0])
-                unfinished |= dict.fromkeys(bound_by(node) | called_on(node), self.met[0])
+                unfinished |= dict.fromkeys(script.changed_by(node), self.met[0])
+                self.lookout.withheld |= unfinished
             if callable(scope.get(function)):
                 last_callable = scope[function]
         if last_callable is None:

@@ -11,7 +11,7 @@ _RUN_THEIR_BODY = {"%%time", "%%capture", "%%prun"}
 _LOAD_NAMES = {"%run", "%load", "%loadpy", "%store", "%aimport"}
 ANY_NAME = "*"
 
-_TARGETS = r"(?P<targets>[\w.,()\[\] ]+=\s*)?"
+_TARGETS = r"(?P<targets>(?:[\w.,:() ]|\[[^\]]*\])+=\s*)?"
 _TIMED = re.compile(rf"(?P<indent>\s*){_TARGETS}%time\s+(?=[^-\s])")
 _COMMAND = re.compile(
     rf"""\s*(?: {_TARGETS}(?:%|!(?!=))

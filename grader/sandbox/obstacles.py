@@ -42,15 +42,18 @@ class Lookout:
 
     def start(self, confined: bool) -> None:
         refused = _ALWAYS_REFUSED if confined else {}
-        watched = {"open", "socket.__new__", *refused}
+        watched = {"open", "sqlite3.connect", "socket.__new__", *refused}
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
             if event not in watched:  # first, since even `id()` is an event
                 return
             if event == "open":
-                self._opening(sys._getframe().f_back, arguments[0], arguments[2])
+                self._opening(sys._getframe().f_back, *arguments)
             elif event in refused:
                 self.report((refused[event], ""))
+            elif event == "sqlite3.connect":  # it needs file locks, and does not say that they were refused
+                if confined and arguments[0] != ":memory:":
+                    self.report((Barrier.REFUSED, ""))
             elif confined and _is_network_socket(sys._getframe().f_back):
                 self.report((Barrier.NETWORK, ""))
 
@@ -58,8 +61,11 @@ class Lookout:
         sys.meta_path.append(self)
         threading.excepthook = lambda failure: self.examine(failure.exc_value)
 
-    def _opening(self, caller: FrameType | None, path: object, flags: int) -> None:
-        if _is_students(caller) and isinstance(path, str) and not flags & os.O_CREAT:
+    def _opening(self, caller: FrameType | None, path: object, mode: str | None, flags: int) -> None:
+        """Tries the file first. A library's own files do not count, nor does `os.open`, which has no mode."""
+        if mode is None or not isinstance(path, str) or flags & os.O_CREAT:
+            return
+        if _is_students(caller) or os.path.abspath(path).startswith(os.getcwd()):
             try:
                 os.close(os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)))
             except OSError as error:

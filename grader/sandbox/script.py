@@ -65,6 +65,26 @@ class Script:
                 read.update(_globals_read(code))
         return read
 
+    def changed_by(self, statement: ast.stmt) -> set[str]:
+        """The top-level names that a statement may set or fill, itself or through the functions that it names."""
+        functions = {node.name: node for node, _ in self.statements if isinstance(node, ast.FunctionDef)}
+        names = bound_by(statement)
+        pending = [statement]
+        while pending:
+            for node in ast.walk(pending.pop()):
+                match node:
+                    case ast.Name(name) if name in functions:
+                        pending.append(functions.pop(name))
+                    case ast.Global(declared):
+                        names.update(declared)
+                    case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):  # as in `table.append(row)`
+                        names.add(name)
+                    case ast.Subscript(ast.Name(name), ctx=ast.Store()) | ast.Attribute(
+                        ast.Name(name), ctx=ast.Store()
+                    ):
+                        names.add(name)
+        return names
+
     def names(self) -> list[str]:
         """Every name and attribute in the code, as opposed to its comments and strings."""
         return sorted({name for _, code in self.statements for name in _names(code)})
@@ -114,16 +134,6 @@ def bound_by(statement: ast.stmt) -> set[str]:
         elif isinstance(getattr(node, "ctx", None), ast.Store):
             target = node.value if isinstance(node, ast.Subscript) else node
             names.add(getattr(target, "id", ""))
-    return names
-
-
-def called_on(statement: ast.stmt) -> set[str]:
-    """The names whose methods a statement calls only for their effect, as in `table.append(row)`."""
-    names = set()
-    for node in ast.walk(statement):
-        match node:
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
-                names.add(name)
     return names
 
 

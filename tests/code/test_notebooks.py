@@ -44,8 +44,16 @@ def test_commands_do_no_harm(mark, cell):
 
 
 def test_only_commands_are_taken_out_and_lines_keep_their_numbers():
-    python = ["a = (1\n% 2)", "s = '''\n!x\ny?\n'''", "", "# (", "b = 1 \\\n% 2", "if a:\n    c = '('"]
-    commands = ["!echo (", "%env A='", "x = !ls", "a?"]
+    python = [
+        "a = (1\n% 2)",
+        "s = '''\n!x\ny?\n'''",
+        "",
+        "# (",
+        "print('a=%d' % 1)",
+        "b = 1 \\\n% 2",
+        "if a:\n    c = '('",
+    ]
+    commands = ["!echo (", "%env A='", "x = !ls", "d['a'] = !ls", "a?"]
     draw = random.Random(0)
     for _ in range(100):
         pieces = draw.choices(python + commands, k=8)
