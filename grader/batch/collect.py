@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.bank.advice import closest
 from grader.batch.catalogue import CODE, MAY_BE_SHEET, SHEET, TESTS, Catalogue
@@ -104,12 +105,17 @@ def _unread(name: str) -> str:
     return f"The grader cannot read {what}, so a person must mark this."
 
 
-def _from_sheet(path: str, entry: Entry) -> Candidate:
-    source = f"{path}:{entry.line}"
-    if not entry.doubt:
-        return _candidate(source, "", entry.text.encode())
-    doubted = _candidate(source, "", f"{entry.text}\n{entry.doubt}".encode(), entry.text.encode)
-    return msgspec.structs.replace(doubted, verdict=(Status.REVIEW, entry.doubt))
+def _from_sheet(path: str, entry: Entry, sheet: bytes) -> Candidate:
+    """Stored decisions are found by `likeness`, so it is made from what was typed, however that is read."""
+    source, text = f"{path}:{entry.line}", entry.text.encode()
+    candidate = _candidate(source, "", text)
+    if entry.no_colon:
+        candidate = replace(candidate, likeness=digest(source.encode() + sheet))
+    elif entry.untrimmed:
+        candidate = replace(candidate, likeness=digest(entry.untrimmed.encode().rstrip()))
+    if entry.doubt:
+        return replace(candidate, digest=digest(sheet), verdict=(Status.REVIEW, entry.doubt))
+    return candidate
 
 
 class _Matcher:
@@ -200,8 +206,9 @@ class _Matcher:
         found = [(entry.id, entry) for entry in entries if entry.id and entry.text.strip()]
         if name.lower().startswith("readme"):  # it names every problem, and answers none
             found = [(id, entry) for id, entry in found if not entry.doubt and suffix != ".md"]
-        self.last_resorts += [(id, _from_sheet(file.path, entry)) for id, entry in found]
         if found:
+            data = file.read()
+            self.last_resorts += [(id, _from_sheet(file.path, entry, data)) for id, entry in found]
             return
         if suffix in CODE:
             self.note(file.path, "Its name holds no problem's id, and it defines no problem's function.")
@@ -228,28 +235,27 @@ class _Matcher:
             if not entry.text.strip():
                 continue
             if not entry.id:
-                self.take_unknown(file.path, entry)
+                self.take_unknown(file.path, entry, data)
             elif not entry.mention:
-                self.add(entry.id, _from_sheet(file.path, entry))
+                self.add(entry.id, _from_sheet(file.path, entry, data))
             elif entry.id not in listed:
-                self.last_resorts.append((entry.id, _from_sheet(file.path, entry)))
+                self.last_resorts.append((entry.id, _from_sheet(file.path, entry, data)))
 
-    def take_unknown(self, path: str, entry: Entry) -> None:
+    def take_unknown(self, path: str, entry: Entry, sheet: bytes) -> None:
         reason = f"`{entry.key}` is no problem's id."
         if len(self.work.notices) < _MAX_GUESSES and (guess := closest(entry.key, self.catalogue.wanted)):
             reason += f" Did you mean {guess}?"
         self.note(f"{path}:{entry.line}", reason)
         if re.search(r"\d", entry.key) or may_answer(entry.text):  # perhaps an answer under a misspelt id
-            self.work.lost.append(_from_sheet(path, msgspec.structs.replace(entry, doubt=reason)))
+            self.work.lost.append(_from_sheet(path, replace(entry, doubt=reason), sheet))
 
     def add(self, id: str, candidate: Candidate) -> None:
         if id not in self.catalogue.wanted:
             self.note(candidate.source, f"It answers {id}, which --only leaves out.")
             return
         others = self.work.answers.setdefault(id, [])
-        if twin := next(
-            (other for other in others[:_MAX_TWINS] if other.likeness == candidate.likeness), None
-        ):
+        same = (other for other in others[:_MAX_TWINS] if other.likeness == candidate.likeness)
+        if twin := next((other for other in same if other.verdict == candidate.verdict), None):
             self.note(candidate.source, f"It is the same as {twin.source}.")
         else:
             others.append(candidate)

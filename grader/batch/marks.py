@@ -41,8 +41,8 @@ def mark(work: Work, problem: Problem, graded: list[Result | None]) -> Mark:
 def _identity(work: Work, problem: Problem, candidates: list[Candidate]) -> str:
     """A digest of the answers, a dot, and a digest of all else that a person may have looked at to mark them."""
     others = [*work.lost, *work.passed_over.get(problem.id, [])]
-    others += [each for each in candidates if not each.likeness]
-    beside = [each.likeness or each.digest for each in others]
+    others += [each for each in candidates if each.verdict]
+    beside = [each.digest or each.likeness for each in others]
     if not candidates:
         beside += [contents(file) for file in work.unused]
         if beside:  # nothing was read, so nothing is known to be like a classmate's

@@ -14,8 +14,16 @@ from grader.bank.document import MAX_BYTES, Node, YamlError, parse
 from grader.batch.catalogue import Catalogue
 from grader.errors import Unreadable
 from grader.kinds.base import Answer
-from grader.kinds.entries import BULLET, FREE_FORM, fold, is_afterthought, value_of
-from grader.kinds.trimmings import is_trimming, may_answer, set_apart, trimmed
+from grader.kinds.entries import BULLET, fold, is_afterthought, value_of
+from grader.kinds.trimmings import (
+    FREE_FORM,
+    is_bare_answer,
+    is_trimming,
+    may_answer,
+    set_apart,
+    trimmed,
+    with_hedges_uncommented,
+)
 
 MAX_LINES = 10_000
 _LONG = (*FREE_FORM, "parts")
@@ -35,7 +43,9 @@ class Entry(msgspec.Struct):
     id: str | None  # of the problem that the key names
     line: int
     text: str = ""
+    untrimmed: str = ""  # the text with any heading or sign-off after it, where there is one
     doubt: str = ""  # why a person must read this, in place of the grader
+    no_colon: bool = False
     mention: bool = False  # the problem is only named here, which matters if nothing else answers it
 
 
@@ -61,6 +71,7 @@ def read_sheet(data: bytes, catalogue: Catalogue) -> list[Entry]:
         return [
             Entry(key, catalogue.find(key), node.line, _typed(node, catalogue.kind(key)))
             for key, node in whole.items()
+            if catalogue.find(key) or not is_trimming(f"{key}:")
         ]
     entries = _Cutter(catalogue, whole).cut(lines)
     if body.strip() and not entries:
@@ -84,6 +95,10 @@ class _Cutter:
         for number, line in enumerate(lines, 1):
             if self._open_at_key(line, number) or self._open_at_id(line, number):
                 continue
+            if self.entry.id and self._short:
+                line = with_hedges_uncommented(line)
+            if not self.entry.key and not _SKIPPED.fullmatch(line) and is_bare_answer(line):
+                self.entries.append(Entry(line.strip()[:40], None, number, line.strip()))
             self.lines.append("" if _SKIPPED.fullmatch(line) else line)
             self._note_mentions(self.lines[-1], number)
         self._close()
@@ -151,6 +166,7 @@ class _Cutter:
                 self.entries.append(_mentioned(id, number, line))
             rest = ""
         elif rest.strip() and not marked:
+            entry.no_colon = True
             entry.doubt = f"Line {number} has no colon. Write `{id}: ` and then the answer."
         self._open(entry, rest)
         return True
@@ -177,7 +193,7 @@ class _Cutter:
         entry = self.entry
         if not entry.key:
             return
-        first, *below = trimmed(self.lines, self._short)
+        first, *below = trimmed(self.lines, self.kind)
         if self._short and not first.strip().startswith(("|", ">", "'", '"')):
             for offset, line in enumerate(below, 1):
                 if not entry.id and entry.key.isalpha() and is_afterthought("", line):
@@ -185,6 +201,8 @@ class _Cutter:
             if entry.id and (offset := set_apart([first, *below])):
                 self._doubt(entry.line + offset, below[offset - 1])
         entry.text = _value(first.strip(), below, self.kind, self.parsed.get(entry.key))
+        if any(line.strip() for line in self.lines[1 + len(below) :]):
+            entry.untrimmed = _value(first.strip(), self.lines[1:], self.kind, self.parsed.get(entry.key))
         if entry.id or below or not is_trimming(f"{entry.key}:{first}"):
             self.entries.append(entry)
 

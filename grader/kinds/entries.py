@@ -10,11 +10,17 @@ from difflib import get_close_matches
 import msgspec
 import yaml
 
-from grader.kinds.trimmings import is_trimming, may_answer, set_apart, trimmed
+from grader.kinds.trimmings import (
+    FREE_FORM,
+    is_trimming,
+    may_answer,
+    set_apart,
+    trimmed,
+    with_hedges_uncommented,
+)
 
 MAX_LIST_DEPTH = 10
 _MAX_NEAR_MISSES = 200  # unknown names that are tried as misspellings, which is slow
-FREE_FORM = ("text", "derivation", "code")  # any line may belong to an answer of these kinds
 BULLET = r"(?:[-*+–]|\d{1,2}[.)])[ \t]+|[•◦▪·][ \t]*"
 _EMPHASISED = re.compile(r"(\*\*|`)((?:(?!\1).)+)\1")
 _BLOCK = re.compile(r"[|>][-+\d]{0,2}(\s+#.*)?")
@@ -152,8 +158,10 @@ def _extent(below: list[str], kind: str, margin: int) -> int:
 
 
 def _entry(first: str, below: list[str], kind: str, line: int) -> Entry:
+    if kind not in FREE_FORM:
+        below = [with_hedges_uncommented(text) for text in below]
     below = ["" if text.startswith(("#", "```")) else text for text in below]
-    below = trimmed([first, *below], short=kind not in FREE_FORM)[1:]
+    below = trimmed([first, *below], kind)[1:]
     on_heading = bool(first) and not _BLOCK.fullmatch(first)
     # Code that starts on the heading's line keeps the indentation of its body.
     rest = "\n".join(below) if on_heading and kind == "code" else textwrap.dedent("\n".join(below))
@@ -170,6 +178,8 @@ def value_of(first: str, rest: str, kind: str) -> str:
     text = (f"{first}\n{rest}" if first else rest).rstrip()
     if kind in ("code", "parts") or _QUOTED.fullmatch(text):
         return _unquoted(text)
+    if kind not in FREE_FORM:
+        text = with_hedges_uncommented(text)
     if kind != "text":
         text = re.sub(r"(?m)(^|[ \t])#.*", "", text).rstrip()
     if kind in FREE_FORM:

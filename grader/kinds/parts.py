@@ -10,7 +10,7 @@ from msgspec.structs import force_setattr
 from grader.errors import Faulty, Unreadable
 from grader.kinds.base import Answer, Context, Fault, Problem
 from grader.kinds.entries import Entry, fold, split
-from grader.kinds.trimmings import may_answer
+from grader.kinds.trimmings import is_bare_answer, may_answer
 from grader.result import Check, Result, Status
 
 MAX_CHARACTERS = 200_000
@@ -129,7 +129,7 @@ def _titled(part: Problem) -> str:
 def _may_answer_a_part(line: str) -> bool:
     """Whether a line that belongs to no part looks like an answer under a wrong name, and not like a title."""
     _, colon, value = line.partition(":")
-    return may_answer(value) if colon else not re.match(r"[\W_]*[^\W\d]{3}", line)
+    return may_answer(value) if colon else is_bare_answer(line)
 
 
 def _grade_part(part: Problem, entries: list[Entry], unplaced: int, context: Context) -> Result:

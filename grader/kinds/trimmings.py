@@ -5,6 +5,7 @@ Only these forms are dropped. Any other line stays with the answer above it, to 
 
 import re
 
+FREE_FORM = ("text", "derivation", "code")  # any line may belong to an answer of these kinds
 _RULE = re.compile(r"[-=_*~—–]{3,}")
 _SECTION = re.compile(
     r"(?i:part|section|question|problem|exercise|task|chapter|page|week|homework|assignment)s? +"
@@ -13,10 +14,11 @@ _SECTION = re.compile(
 _IDENTITY = re.compile(
     r"(?i)(?:(?:student|full|first|last|my)[ _-]?)?"
     r"(?:name|student|author|id|number|no\.?|e-?mail|date|course|class|section|group|team|title|assignment"
-    r"|collaborators?|instructor|teacher|tutor)[*_]* ?[:：].*"
+    r"|homework|week|term|semester|year|collaborators?|instructor|teacher|tutor)[*_]* ?[:：].*"
 )
 _CLOSING = re.compile(
-    r"(?i:(?:many )?thanks(?: a lot| again)?|thank you(?: very much)?|cheers|(?:yours )?sincerely|yours(?: truly)?"
+    r"(?i:(?:(?:many )?thanks|thank you)(?: a lot| again| \w+ much)?(?: for (?:your )?\w+ing)?"
+    r"|cheers|(?:yours )?sincerely|yours(?: truly)?"
     r"|(?:(?:best|kind|warm) )?regards|(?:all the )?best(?: wishes)?|the end|end(?: of \w+)?|sent from my \w+"
     r"|(?:submitted|written) by|signed)(?:[,.!: ]+(?P<words>.*))?"
 )
@@ -27,6 +29,8 @@ _SECOND_THOUGHT = re.compile(
     r"|alternativ\w+|correction|wait|ignore|wrong|not|no|yes|true|false|none|both|all|negative|minus|plus|half"
     r"|zero|one|two|three|four|five|six|seven|eight|nine|ten|twice|times|squared|percent|pi|infinity)\b"
 )
+_NUMBERING = re.compile(r"(?:\d\d?|[A-Z]|[IVX]+)[.)] +")
+_COMMENTED_HEDGE = re.compile(r"(?i)#+[ *]*(?=(?:or|maybe|perhaps|actually|alternatively|correction)\b)")
 _VALUE = re.compile(r"[\d=^√π∞]|(?<!['’])\b(?![aI] [a-z])[A-Za-z]\b(?!['’])")
 
 
@@ -48,11 +52,24 @@ def is_trimming(line: str) -> bool:
     return False
 
 
-def trimmed(lines: list[str], short: bool) -> list[str]:
+def with_hedges_uncommented(line: str) -> str:
+    """`5  # or 6` gives two answers, whatever `#` means elsewhere."""
+    return _COMMENTED_HEDGE.sub("", line)
+
+
+def is_bare_answer(line: str) -> bool:
+    """Whether a line under no name looks like an answer, as `1. B` does, and not like a title or a date."""
+    if re.search(r"\d{6}|\d+[-/.]\d+[-/.]\d+", line) or is_trimming(line):
+        return False
+    return may_answer(line) and not re.search(r"[^\W\d]{4}", line)
+
+
+def trimmed(lines: list[str], kind: str) -> list[str]:
     """An answer's lines, the first of which is beside its key, without the trimmings at their end.
 
-    After a `short` answer, a few plain words that are set apart are a title or a name. In prose they are prose.
+    After a short answer, a few plain words are a title or a name. In prose they are prose.
     """
+    short = kind not in (*FREE_FORM, "parts")
     first = next((index for index, line in enumerate(lines) if line.strip()), 0)
     end = len(lines)
     for index in range(len(lines) - 1, 0, -1):
@@ -63,7 +80,11 @@ def trimmed(lines: list[str], short: bool) -> list[str]:
             break
         signed = bool(_CLOSING.fullmatch(_plain(above)))
         apart = not above.strip() or is_trimming(above) or line.startswith(("**", "—", "–", "--"))
-        named = index > first and (signed or (short and apart)) and _is_name_or_title(_plain(line))
+        text = _plain(line)
+        if short and kind != "choice":  # where `B. Words` or a line of words cannot be one more option
+            text = _NUMBERING.sub("", text, count=1) if apart else text
+            apart = apart or " " in text
+        named = index > first and (signed or (short and apart)) and _is_name_or_title(text)
         if not (named or is_trimming(line)):
             break
         end = index

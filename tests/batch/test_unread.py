@@ -32,6 +32,12 @@ def test_only_a_blank_or_a_shown_fault_stays_zero(course):
     assert [row["total"] for row in course.table("grades.csv")] == ["0", "", "", ""]
 
 
+def test_an_answer_under_no_id_is_not_taken_for_no_answer(course):
+    course.write({"a/answers.txt": "1. 0.8\nhw-2: B", "b/answers.txt": "Homework 1\n5/1/2027\nhw-2: B"})
+    course.grade()
+    assert course.statuses("hw-1") == {"a": "review", "b": "missing"}
+
+
 def test_an_unread_part_goes_to_review_and_a_blank_one_does_not(course):
     course.write({"p.yaml": f"id: p\nkind: parts\ntitle: T\nprompt: P\n{PARTS}"}, course.bank)
     answers = {"odd": "x: 1\ny: ((", "misnamed": "x: 1\nz: 2", "half": "x: 1\ny:", "blank": "x:\ny:"}
