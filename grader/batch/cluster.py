@@ -115,8 +115,10 @@ def _stream(client: Any, run: str, queue: Queue, stopping: threading.Event) -> I
     threads = sum(client.nthreads().values())
     while (queue.tasks or sent) and not stopping.is_set():
         if (now := time.monotonic()) - counted > 1:
-            threads, counted = sum(client.nthreads().values()), now
-            staffed = now if threads else staffed
+            threads = sum(client.nthreads().values())
+            counted = now
+            if threads:
+                staffed = now
             if now - staffed > _WAIT_FOR_WORKERS:
                 raise GraderError(f"The cluster has had no workers for {_WAIT_FOR_WORKERS} s. Start some.")
         queue.takers = 2 * threads

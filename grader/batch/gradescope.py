@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import stat
 import tempfile
 import zipfile
 from importlib import metadata
@@ -82,7 +83,8 @@ def export(problems: list[Problem], seed: int, target: Path) -> None:
                     continue
                 info = zipfile.ZipInfo(name)
                 info.create_system = 3  # Unix, so that the mode counts
-                info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+                permissions = 0o755 if data.startswith(b"#!") else 0o644
+                info.external_attr = (stat.S_IFREG | permissions) << 16  # zip keeps the mode in the high half
                 archive.writestr(info, data, zipfile.ZIP_DEFLATED)
         os.replace(draft, target)
     finally:

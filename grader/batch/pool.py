@@ -35,7 +35,9 @@ class Worker:
         """Each task's line (see `worker.split`), or None for one that ends every process that it is given to."""
         done = deaths = 0
         while done < len(job.tasks) and not self.stopped:
-            tasks = job.tasks[done : done + 1 if deaths else None]  # after a death, find whose fault it is
+            tasks = job.tasks[done:]
+            if deaths:  # go one at a time, to find whose fault it is
+                tasks = tasks[:1]
             try:
                 for line in self._ask(msgspec.structs.replace(job, tasks=tasks)):
                     done, deaths = done + 1, 0
@@ -75,14 +77,18 @@ class Worker:
         )
         threading.Thread(target=self._watch, args=(self.process,), daemon=True).start()
         assert self.process.stdout
-        self.false_starts = 0 if self.process.stdout.readline() else self.false_starts + 1
+        if self.process.stdout.readline():
+            self.false_starts = 0
+        else:
+            self.false_starts += 1
         if self.false_starts == _ATTEMPTS:
             raise GraderError("A grading process cannot start. Check the free memory, and `grade doctor`.")
         return self.process
 
     def _watch(self, process: "subprocess.Popen[bytes]") -> None:
         while self.process is process:
-            if time.monotonic() - (self.asked_at or time.monotonic()) > PATIENCE:
+            asked_at = self.asked_at
+            if asked_at is not None and time.monotonic() - asked_at > PATIENCE:
                 process.kill()
             time.sleep(0.5)
 

@@ -97,3 +97,22 @@ def test_a_rerun_keeps_the_seed_until_another_is_given(course):
     for options, status in ((["--seed", 3], "correct"), ([], "correct"), (["--seed", 0], "review")):
         course.grade("--only", "v", *options)
         assert course.statuses("v") == {"al": status}
+
+
+def test_a_cluster_that_lacks_a_file_decides_no_mark(course):
+    distributed = pytest.importorskip("distributed")
+    # Without a reference, nothing shows beforehand that a right answer leads the tests to this file.
+    expecting(course, "6")
+    with (course.bank / "hw-C3_tests.py").open("a") as tests:
+        tests.write("    assert (HERE / '../data/fixed').exists()\n")
+    course.write({"data/fixed": ""}, course.root)
+    with distributed.LocalCluster(
+        n_workers=1,
+        processes=False,
+        protocol="tcp",
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        local_directory=course.root / "dask",
+    ) as cluster:
+        course.grade("--only", "hw-C3", "--scheduler", cluster.scheduler_address)
+    assert course.statuses("hw-C3") == {"al": "correct"}
