@@ -1,6 +1,5 @@
 """The default judge: an entailment model on this machine's CPU, read through a fitted head."""
 
-import os
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grader.cores import cores
 from grader.english import NEGATION
 from grader.prose.criteria import Criterion, Ruling
 from grader.prose.head import Head, Heads, contradiction, emphasis, entailment, features, shipped
@@ -52,8 +52,7 @@ class LocalJudge:
     def __init__(self, model: Model | None = None, heads: Heads | None = None) -> None:
         self.model = model or load()
         self.heads = heads or shipped()
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self.workers = min(cores, _MAX_WORKERS)
+        self.workers = min(cores(), _MAX_WORKERS)
 
     def __call__(self, question: str, criterion: Criterion, sentences: Sequence[str]) -> Ruling:
         head = self.heads.phrased if len(criterion.claims) > 1 else self.heads.bare
