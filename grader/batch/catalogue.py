@@ -44,6 +44,8 @@ class Catalogue:
         repeats = Counter(ending for ending, _ in endings)
         self._short = {ending: id for ending, id in endings if repeats[ending] == 1}
         self.named, self.find = cache(self._named), cache(self._find)  # a class repeats its names
+        aliases = "|".join(map(re.escape, sorted([*self._short, *self.functions], key=len, reverse=True)))
+        self._aliases = re.compile(rf"(?i)(?:^|[\W_])(?:{aliases or '(?!)'})(?:[\W_]|$)")
         self.without_ids = cache(self._without_ids)
 
     def kind(self, key: str) -> str:
@@ -77,7 +79,7 @@ class Catalogue:
         return [id for id, _, _ in self._spans(line) if not id.isalpha() and id[0].isalpha()]
 
     def _without_ids(self, text: str) -> str:
-        """What a name says besides ids: `al` for `al_hw-1` and for `hw-1 al`."""
+        """What a name says besides its problem: `al` for `al_hw-1`, `C2 al` and `al_pca`."""
         if self.find(text):
             return ""
         pieces, at = [], 0
@@ -86,8 +88,8 @@ class Catalogue:
             at = end
         if not (pieces and pieces[0] and _COPY_NUMBER.fullmatch(text[at:])):
             pieces.append(text[at:])
-        stripped = (piece.strip(" _-.") for piece in pieces)
-        return "_".join(piece for piece in stripped if piece)
+        rest = "_".join(piece.strip(" _-.") for piece in pieces)
+        return self._aliases.sub("_", rest).strip(" _-.")
 
     def _spans(self, text: str) -> list[tuple[str, int, int]]:
         """Each id that whole words of `text` spell, with where it starts and ends."""

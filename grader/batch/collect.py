@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -86,6 +87,7 @@ def _candidate(source: str, suffix: str, data: bytes, load: Callable[[], bytes] 
     return Candidate(source, suffix, digest(data), digest(plain), load or (lambda: data))
 
 
+@lru_cache(maxsize=256)  # each problem that a student left out asks again
 def contents(file: File) -> str:
     """A digest of a file, or the reason that it cannot be had."""
     try:

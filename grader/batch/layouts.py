@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from grader.batch.catalogue import Catalogue
 from grader.batch.files import File
-from grader.batch.folders import Folder, handin_of, students_in
+from grader.batch.folders import Folder
 from grader.batch.platforms import PLATFORMS
 from grader.batch.platforms.base import Handin, Platform
 from grader.batch.platforms.github import by_login
+from grader.batch.platforms.plain import handin_of, one_for_each_folder, students_in
 from grader.reports.gradebook import Notice
 
 MAX_WRAPPERS = 4  # folders or zips that hold nothing but the class
@@ -33,11 +34,12 @@ def sort_out(files: list[File], title: str, zipped: bool, catalogue: Catalogue) 
         layout = platform.name
         handins, unowned = platform.sort_out(top.files, notices)
         strays += [file for _, file in unowned]
+    elif logins := by_login(one_for_each_folder(top), top.name):
+        layout, handins = "GitHub Classroom", logins
+        strays += top.outside(*top.children)
     else:
         layout, handins, unclaimed = students_in(top)
         strays += unclaimed
-        if layout == "plain" and (logins := by_login(handins, top.name)):
-            layout, handins = "GitHub Classroom", logins
     for file in strays:
         if not file.path.endswith("/"):
             notices.append(Notice("", file.path, file.refusal or "It belongs to no student."))
@@ -62,6 +64,8 @@ def _platform(folder: Folder) -> Platform | None:
 def _wrapped(folder: Folder, expected: bool) -> Folder | None:
     """The one folder or zip inside, if it holds the class and is not itself a student's."""
     if len(folder.children) != 1 or folder.has_answers or _platform(folder):
+        return None
+    if by_login(one_for_each_folder(folder), folder.name):
         return None
     inner = folder.children[0]
     if _platform(inner) or inner.several or _wrapped(inner, expected=False):

@@ -145,7 +145,7 @@ def test_each_student_gets_their_own_variant_and_parts_arrive_whole(course):
     course.write({"a/answers.yaml": f"p:\n  x: 1, 2\n  y: 3\nv: {drawn}"})
     course.write({"b/answers.yaml": f'{{"p": {{"x": [1, 2], "y": 3}}, "v": {drawn}}}'})
     course.grade("--only", "v,p", "--seed", 7)
-    assert course.statuses("v") == {"a": "correct", "b": "incorrect"}
+    assert course.statuses("v") == {"a": "correct", "b": "review"}
     assert course.statuses("p") == {"a": "correct", "b": "correct"}
 
 

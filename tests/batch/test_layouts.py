@@ -155,6 +155,10 @@ def test_typed_text_needs_no_id_when_there_is_one_problem(gather):
         (["a/old/hw-1.txt", "a/new/hw-1.txt", "b/hw-1.txt"], ["a", "b"]),
         (["a/hw-1 fast.txt", "a/hw-1 slow.txt", "b/hw-1.txt"], ["a", "b"]),
         (["a/sums/hw-1.txt", "a/quiz/hw-2.txt", "b/sums/hw-1.txt", "b/quiz/hw-2.txt"], ["a", "b"]),
+        (["C3/hw-1.txt", "hw-2/hw-1.txt"], ["C3", "hw-2"]),
+        (["hw-1.txt", "project/hw-C3.py"], ["week1"]),
+        (["a/hw-2.txt", "a/first/hw-1.txt", "a/second/hw-1.txt", "b/hw-1.txt"], ["a", "b"]),
+        (["w-submissions/w-a/given/hw-1.txt", "w-submissions/w-a/mine/hw-1.txt"], ["a"]),
         (["hw-1/answer.txt", "hw-C3/hw-C3.py"], ["week1"]),
     ],
 )
@@ -168,6 +172,7 @@ def test_who_the_students_are(gather, files, students):
         (["al_hw-1.txt", "bo_hw-2.txt"], "al, bo"),
         (["al_hw-1.txt", "bo_hw-1.txt", "hw-1.txt"], "hw-1.txt"),
         (["al_hw-1.txt", "al_hw-1_quick.txt", "bo_hw-1.txt"], "al_quick"),
+        (["al_hw-1.txt", "bo_hw-1.txt", "cy/hw-1.txt"], "al, bo"),
         (["hw-1/al.txt", "hw-1/bo.txt", "hw-2/al.txt"], "hw-1, hw-2"),
         (["hw-1/al/answer.txt", "hw-2/al/answer.txt"], "hw-1, hw-2"),
         (["al/hw-1.txt", "late/bo/hw-1.txt", "late/cy/hw-1.txt"], "late"),
@@ -208,6 +213,13 @@ def test_zips_stand_for_folders(gather, files):
 def test_files_named_only_for_their_students(gather, course):
     found = gather({"al.py": course.RIGHT, "bo.py": course.HALF})
     assert answers(found) == {"al": {"hw-C3": [course.RIGHT]}, "bo": {"hw-C3": [course.HALF]}}
+
+
+def test_a_topic_in_a_name_splits_no_student(gather, course):
+    files = {"al_C3.py": course.RIGHT, "al_hw-1.txt": "1", "bo_double.py": course.HALF, "bo_hw-1.txt": "2"}
+    assert list(answers(gather(files))) == ["al", "bo"]
+    with pytest.raises(GraderError, match="cy_prog, cy_sums"):
+        gather({"cy_prog.py": course.RIGHT, "cy_sums.txt": "hw-1: 1"})
 
 
 def test_a_brightspace_upload_replaces_only_its_namesake(gather):
