@@ -61,7 +61,7 @@ def arguments(path: Path) -> None:
 
 def labelled_proofs() -> None:
     bank = load_bank(BUILTIN)
-    for file in sorted(ROOT.glob("tests/proofs/samples/c*.txt")):
+    for file in sorted(ROOT.glob("tests/proof/samples/c*.txt")):
         counts: Counter[str] = Counter()
         times = []
         for verdict, line, text in re.findall(

@@ -44,8 +44,8 @@ def math_verify() -> Checker:
 
 def in_latex(rows: list[dict]) -> list[dict]:
     """Math-Verify is built for LaTeX, so it is given that."""
-    from grader.maths.latex import latex
-    from grader.maths.reader import read
+    from grader.maths.parse.reader import read
+    from grader.maths.render.latex import latex
 
     sides = ("expected", "answer")
     return [row | {side: latex(read(row[side])).replace(r"\,", "") for side in sides} for row in rows]

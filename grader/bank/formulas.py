@@ -9,11 +9,11 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from grader.maths import evaluate, matrices, scalars
-from grader.maths.errors import MathsError, UndefinedError
-from grader.maths.reader import read
+from grader.maths.exceptions import MathsError, UndefinedError
+from grader.maths.parse.reader import read
 from grader.maths.symbols import Symbol, ascii_name
 from grader.maths.tree import Node
+from grader.maths.values import evaluate, matrices, scalars
 
 Value = Any  # a word, a number or a matrix
 Values = Mapping[str, Value]

@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 
 from grader.errors import SpecError, Unreadable
 from grader.kinds.base import Answer, Context, Fault, Problem, Typed
-from grader.kinds.symbols import Domain, Mistake, SymbolSpec, declared, symbol_faults
-from grader.maths import forms, meanings
-from grader.maths.equivalence import Comparison, compare, flaw, members, sort_of
-from grader.maths.errors import (
+from grader.kinds.maths_keys import Domain, Mistake, SymbolSpec, declared, symbol_faults
+from grader.maths.compare import forms, meanings
+from grader.maths.compare.equivalence import Comparison, compare, flaw, members, sort_of
+from grader.maths.compare.statements import plain, relations, without_numbered_roots
+from grader.maths.exceptions import (
     MathsError,
     MeaningError,
     OutOfTimeError,
@@ -19,17 +20,16 @@ from grader.maths.errors import (
     TooLargeError,
     UndefinedError,
 )
-from grader.maths.evaluate import Evaluator
-from grader.maths.inference import read_key
-from grader.maths.labels import is_name
-from grader.maths.latex import latex
-from grader.maths.lexer import FUNCTIONS
-from grader.maths.printer import show
-from grader.maths.reader import read
-from grader.maths.statements import plain, relations, without_numbered_roots
+from grader.maths.parse.inference import read_key
+from grader.maths.parse.labels import is_name
+from grader.maths.parse.lexer import FUNCTIONS
+from grader.maths.parse.reader import read
+from grader.maths.parse.wrapping import formulas_in, is_shown_alone, line_breaks, trees_in, unwrapped
+from grader.maths.render.latex import latex
+from grader.maths.render.printer import show
 from grader.maths.symbols import Symbol, Vocabulary, ascii_name, greek_name
 from grader.maths.tree import CONSTANTS, Node, branches, names, sym, walk
-from grader.maths.wrapping import formulas_in, is_shown_alone, line_breaks, trees_in, unwrapped
+from grader.maths.values.evaluate import Evaluator
 from grader.result import Result, Status
 
 _FORMS = {

@@ -11,18 +11,19 @@ import msgspec
 
 from grader.errors import Unreadable
 from grader.kinds.base import Answer, Context, Fault, Problem, Spec, Typed
-from grader.kinds.symbols import Mistake
-from grader.maths import closeness, matrices, rounding, scalars
-from grader.maths.closeness import Target
-from grader.maths.errors import MathsError
-from grader.maths.matrices import Value, entries, shape
-from grader.maths.numbers import Numbers, Shape, is_worked_out, read_numbers
-from grader.maths.printer import show
-from grader.maths.reader import check_length
-from grader.maths.rounding import ENOUGH_FIGURES, Digits
-from grader.maths.scalars import Scalar
+from grader.kinds.maths_keys import Mistake
+from grader.maths.compare import closeness
+from grader.maths.compare.closeness import Target
+from grader.maths.exceptions import MathsError
+from grader.maths.parse.number_reader import Numbers, Shape, is_worked_out, read_numbers
+from grader.maths.parse.reader import check_length
+from grader.maths.parse.wrapping import trees_in
+from grader.maths.render.printer import show
 from grader.maths.tree import Node, branches, walk
-from grader.maths.wrapping import trees_in
+from grader.maths.values import matrices, rounding, scalars
+from grader.maths.values.matrices import Value, entries, shape
+from grader.maths.values.rounding import ENOUGH_FIGURES, Digits
+from grader.maths.values.scalars import Scalar
 from grader.result import Result, Status
 
 _PLAIN = frozenset({"num", "neg", "percent", "list", "seq", "set"})
@@ -94,7 +95,7 @@ class Numeric(Problem, frozen=True, kw_only=True):
         return f"Type one number{f' in {self.unit}' * bool(self.unit)}, such as {examples[self.form]}."
 
     def preview(self, text: str) -> list[str]:
-        from grader.maths.latex import latex
+        from grader.maths.render.latex import latex
 
         return [latex(self._given(text, self._read(self.answer)).tree)]
 

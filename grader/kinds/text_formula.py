@@ -34,7 +34,7 @@ class Formula(Spec, frozen=True):
     over: tuple[float, ...] = (-1.0, 1.0)  # x is uniform here, unless the answer says otherwise
 
     def fault(self) -> str:
-        from grader.maths.errors import MathsError
+        from grader.maths.exceptions import MathsError
 
         if len(self.over) != 2 or self.over[0] >= self.over[1]:
             return "`over` needs the two ends of a range, lower first, such as [-1, 1]."
@@ -48,7 +48,7 @@ class Formula(Spec, frozen=True):
 
     def check(self, sentences: Sequence[str]) -> Iterator[Computed]:
         """One result for each of the first few formulas for y that can be read and vary with x."""
-        from grader.maths.errors import MathsError
+        from grader.maths.exceptions import MathsError
 
         plain = {sentence: sentence.casefold().replace("−", "-") for sentence in sentences}
         found = [(s, match[1]) for s, text in plain.items() for match in _DEFINITION.finditer(text)]
@@ -71,8 +71,8 @@ class Formula(Spec, frozen=True):
 
 def _formula(rest: str) -> str:
     """The longest start of `rest` that is maths in x alone, since words follow it without a break."""
-    from grader.maths.errors import ReadError
-    from grader.maths.reader import read
+    from grader.maths.exceptions import ReadError
+    from grader.maths.parse.reader import read
     from grader.maths.tree import STATEMENTS, names
 
     rest = rest.replace(" squared", "^2").replace(" cubed", "^3")
@@ -88,8 +88,8 @@ def _formula(rest: str) -> str:
 def _values(formula: str, points: Sequence[dict[str, float]]) -> list[float]:
     from fractions import Fraction
 
-    from grader.maths.evaluate import Evaluator
-    from grader.maths.reader import read
+    from grader.maths.parse.reader import read
+    from grader.maths.values.evaluate import Evaluator
 
     tree, evaluator = read(formula), Evaluator(real=True)
     exact = [{name: Fraction(value) for name, value in point.items()} for point in points]

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from grader.maths import worker
-from grader.maths.equivalence import compare
-from grader.maths.inference import read_key
-from grader.maths.reader import read
+from grader.maths.cas import time_limited
+from grader.maths.compare.equivalence import compare
+from grader.maths.parse.inference import read_key
+from grader.maths.parse.reader import read
 
 SAME = r"""
 (t-3)^2 ## 9 - 6t + t²
@@ -322,7 +322,7 @@ TOO_HARD = "(u+v+w+t)^40 + u^7 v > 1 ## ((u+v+w+t)^40 + u^7 v)^3 > 1"
 def test_the_time_limit_holds_off_the_main_thread_and_the_next_answer_is_unharmed(monkeypatch):
     with ThreadPoolExecutor(1) as pool:
         with monkeypatch.context() as patch:
-            patch.setattr(worker, "MAX_SECONDS", 0.2)
+            patch.setattr(time_limited, "MAX_SECONDS", 0.2)
             found = pool.submit(verdict, TOO_HARD).result()
         assert (found.same, found.timed_out) == (None, True)
         assert pool.submit(verdict, NEEDS_SYMPY).result().same

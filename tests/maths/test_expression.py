@@ -89,13 +89,13 @@ def test_the_prompt_tells_the_question_and_the_name_of_the_answer(cli, tmp_path,
 
 
 def test_a_file_named_like_a_library_is_not_imported(expression, tmp_path, monkeypatch):
-    from grader.maths import worker
+    from grader.maths.cas import time_limited
 
     (tmp_path / "sympy.py").write_text("open('ran', 'w')")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(worker, "_children", {})
+    monkeypatch.setattr(time_limited, "_children", {})
     assert grade(expression("x^2 < 4"), "|x| < 2").status == "correct"
-    worker._stop()
+    time_limited._stop()
     assert not (tmp_path / "ran").exists()
 
 

@@ -6,8 +6,8 @@ from random import Random
 
 import sympy
 
-from grader.maths.equivalence import compare
-from grader.maths.reader import read
+from grader.maths.compare.equivalence import compare
+from grader.maths.parse.reader import read
 
 X, Y = sympy.symbols("x y")
 SIGNS = {"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "=": {0}, "!=": {-1, 1}}

@@ -3,15 +3,15 @@ from random import Random
 
 import pytest
 
-from grader.maths import lexer, reader
-from grader.maths.errors import MathsError, ReadError, TooLargeError
-from grader.maths.evaluate import MAX_STEPS, evaluate, holds
-from grader.maths.latex import latex
-from grader.maths.matrices import MAX_SIDE
-from grader.maths.printer import show
-from grader.maths.reader import read
-from grader.maths.sampling import points
+from grader.maths.exceptions import MathsError, ReadError, TooLargeError
+from grader.maths.parse import lexer, reader
+from grader.maths.parse.reader import read
+from grader.maths.render.latex import latex
+from grader.maths.render.printer import show
 from grader.maths.symbols import Symbol
+from grader.maths.values.evaluate import MAX_STEPS, evaluate, holds
+from grader.maths.values.matrices import MAX_SIDE
+from grader.maths.values.sampling import points
 
 SYMBOLS = [
     Symbol("Sigma", ("n", "n"), ("S",), "symmetric"),

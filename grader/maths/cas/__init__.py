@@ -1,0 +1,1 @@
+"""What SymPy is asked, in a child process with a time limit."""

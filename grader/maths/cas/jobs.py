@@ -1,0 +1,206 @@
+"""What the worker can be asked. Each job is first `given` the symbols, the domain and the assumptions."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+import sympy
+
+from grader.maths.cas import regions
+from grader.maths.cas.to_sympy import Expr, to_sympy
+from grader.maths.compare import breakpoints
+from grader.maths.compare.expressions import Trial, is_seen_to_change_sign
+from grader.maths.compare.setting import SAME, UNDECIDED, Comparison, Setting
+from grader.maths.compare.statements import refute, relations
+from grader.maths.symbols import Symbol
+from grader.maths.tree import Node, minus, walk
+from grader.maths.values import scalars
+from grader.maths.values.evaluate import Point
+
+MAX_CELLS = 20_000
+_PERIODS = 8
+
+
+def _tree(data: Sequence[Any]) -> Node:
+    return Node(data[0], tuple(map(_tree, data[1])), data[2])
+
+
+def _setting(given: Sequence[Any], *trees: Node) -> Setting:
+    symbols, domain, assume = given
+    declared = [Symbol(name, tuple(shape), (), *rest) for name, shape, _, *rest in symbols]
+    setting = Setting(trees, declared, domain, [_tree(one) for one in assume])
+    setting.evaluator.steps_left *= 10
+    return setting
+
+
+def _symbols(setting: Setting) -> dict[str, Expr]:
+    """With no assumptions, so that SymPy tidies away nothing that marks a boundary."""
+    return {symbol.name: sympy.Symbol(symbol.name) for symbol in setting.symbols}
+
+
+def is_zero(given: Sequence[Any], data: Sequence[Any]) -> bool:
+    setting = _setting(given, tree := _tree(data))
+    facts = {"natural": "positive", "symmetric": "real"}
+    symbols = {
+        name: sympy.Symbol(name, **{facts.get(setting.domain_of(name), setting.domain_of(name)): True})
+        for name in _symbols(setting)
+    }
+    return setting.is_scalar and sympy.simplify(to_sympy(tree, symbols)) == 0
+
+
+def are_irreducible(given: Sequence[Any], data: Sequence[Any]) -> bool:
+    """Whether no polynomial among these has a factor over the rationals, a whole number included."""
+    trees = [_tree(one) for one in data]
+    symbols = _symbols(_setting(given, *trees))
+    for tree in trees:
+        expression = sympy.expand(to_sympy(tree, symbols))
+        content, found = sympy.factor_list(sympy.numer(sympy.together(expression)))
+        if sum(count for _, count in found) > 1 or (
+            abs(content) > 1 and expression.is_Add and content.is_Integer
+        ):
+            return False
+    return True
+
+
+def compare_regions(
+    given: Sequence[Any], first: Any, second: Any, breaks: Sequence[Any], up_to: str
+) -> Comparison:
+    """Compares two expressions in every region that their kinks make."""
+    expected, answer = _tree(first), _tree(second)
+    setting = _setting(given, expected, answer)
+    trial = Trial(expected, answer, setting, up_to)
+    boundaries = [_tree(one) for one in breaks]
+    is_out_of_sight = not all(is_seen_to_change_sign(one, setting) for one in boundaries)
+    probes = _Probes(setting, boundaries, is_complex=False, solve_the_rest=is_out_of_sight)
+    if found := trial.refute(point for point, _ in probes) or trial.doubt:
+        return found
+    # A kink that only one side has, and that was neither seen nor solved for, may hide a region.
+    unshared = breakpoints.switches(expected) ^ breakpoints.switches(answer)
+    is_hidden = any(one in unshared and not is_seen_to_change_sign(one, setting) for one in boundaries)
+    return UNDECIDED if is_hidden and probes.unsolved else SAME
+
+
+def compare_solutions(given: Sequence[Any], first: Any, second: Any) -> Comparison:
+    """Compares two statements in every region that their relations make."""
+    expected, answer = _tree(first), _tree(second)
+    setting = _setting(given, expected, answer)
+    found = relations(expected, answer)
+    # Order and absolute values are about real numbers, and so is 2^x = 4 wherever it is taught.
+    is_algebraic = all(one.text in ("=", "!=") for one in found) and not any(
+        (part.op == "call" and part.text != "sqrt") or (part.op == "pow" and breakpoints.varies(part.args[1]))
+        for one in found
+        for part in walk(one)
+    )
+    if setting.is_complex and is_algebraic and setting.domain == "real":
+        setting.domain = "complex"
+    elif setting.domain == "complex" and not is_algebraic and not setting.mentions_i:
+        setting.domain, setting.is_complex = "real", False
+    boundaries = [minus(*one.args) for one in found]
+    boundaries += sorted(
+        {one for tree in (expected, answer) for one in breakpoints.kinks(tree) | breakpoints.poles(tree)}
+    )
+    probes = _Probes(setting, boundaries, is_complex=is_algebraic, solve_the_rest=True)
+    is_one_equation = all(tree[::2] == ("rel", "=") for tree in (expected, answer))
+    has_solutions = False
+    for point, on_boundaries in probes:
+        has_solutions = has_solutions or bool(setting.truth(expected, point))
+        # v = d/t and d = vt part only at d = t = 0, which is a gap in a curve and no lost solution.
+        is_a_gap = is_one_equation and on_boundaries > 1
+        if refuted := refute(expected, answer, setting, iter([point]), undefined_is_false=not is_a_gap):
+            return refuted
+    is_about_roots = (
+        is_algebraic and is_one_equation and breakpoints.varies(expected) and breakpoints.varies(answer)
+    )
+    if is_about_roots and not has_solutions and setting.domain == "real":
+        # x² + 1 = 0 and x² + 2 = 0 have the same real solutions, none, but few would accept one for the other.
+        with_complex_roots = compare_solutions((given[0], "complex", given[2]), first, second)
+        return SAME if with_complex_roots.same else Comparison(None, "Neither equation has a real solution.")
+    is_system = len(setting.symbols) > 1 and any(
+        part.op == "and" for tree in (expected, answer) for part in walk(tree)
+    )
+    is_sure = not probes.unsolved and not (probes.polynomials.left_over and is_system)
+    return SAME if is_sure and (is_algebraic or not setting.mentions_i) else UNDECIDED
+
+
+class _Probes:
+    """Allowed points in each region, with how many boundaries each lies on."""
+
+    def __init__(
+        self, setting: Setting, boundaries: list[Node], *, is_complex: bool, solve_the_rest: bool
+    ) -> None:
+        self.setting, self.symbols, self.solve_the_rest = setting, _symbols(setting), solve_the_rest
+        boundaries = boundaries + [minus(*one.args) for one in relations(*setting.assume)]
+        self.expressions = [to_sympy(one, self.symbols) for one in boundaries]
+        self.polynomials = regions.Polynomials(self.expressions)
+        self.unsolved = set(self.polynomials.left_over)
+        self.domains = {
+            name: "real"
+            if setting.domain_of(name) == "complex" and not is_complex
+            else setting.domain_of(name)
+            for name in self.symbols
+        }
+
+    def __iter__(self) -> Iterator[tuple[Point, int]]:
+        return (probe for probe in self._all() if self.setting.allows(probe[0]))
+
+    def _all(self) -> Iterator[tuple[Point, int]]:
+        # The variable of lowest degree is projected first, which keeps the resultants small.
+        def degree(name: str) -> int:
+            return max(
+                (int(sympy.degree(one, self.symbols[name])) for one in self.polynomials.found), default=0
+            )
+
+        order = sorted(self.symbols, key=degree, reverse=True)
+        points = regions.cell_points(
+            self.polynomials, [self.symbols[name] for name in order], [self.domains[name] for name in order]
+        )
+        yield from islice(points, MAX_CELLS)
+        if next(points, None):
+            raise OverflowError
+        if self.polynomials.left_over and self.solve_the_rest:
+            for base in self.setting.points(1 if len(order) == 1 else 6):
+                for name in order:
+                    yield from self._along(name, base)
+
+    def _along(self, name: str, base: Point) -> Iterator[tuple[Point, int]]:
+        """Points on the line through `base` on which only `name` changes."""
+        moving = sympy.Symbol(name, real=True)
+        fixed = {
+            symbol: moving if other == name else _exact(base[other]) for other, symbol in self.symbols.items()
+        }
+        cuts: list[scalars.Scalar] = []
+        for piece in sorted(
+            {*self.polynomials.found, *self.polynomials.left_over}, key=sympy.default_sort_key
+        ):
+            if piece.has(self.symbols[name]):
+                restored = piece.xreplace(
+                    {stand_in: value for value, stand_in in self.polynomials.constants.items()}
+                )
+                zeros = _zeros(sympy.solveset(restored.xreplace(fixed), moving, sympy.S.Reals))
+                self.unsolved -= {piece} if zeros is not None else set()
+                cuts += map(regions.from_sympy, zeros or ())
+        for value, is_cut in regions.line_points(cuts, self.domains[name]):
+            yield {**base, name: value}, is_cut
+
+
+def _exact(value: scalars.Scalar) -> Expr:
+    return sympy.Rational(
+        *(value if scalars.is_exact(value) else Fraction(float(value.real))).as_integer_ratio()
+    )
+
+
+def _zeros(solutions: Expr) -> list[Expr] | None:
+    """Every member, or a few periods of them; None if SymPy could not solve it."""
+    if solutions.is_FiniteSet or solutions is sympy.S.EmptySet:
+        return list(solutions)
+    if isinstance(solutions, sympy.ImageSet) and solutions.base_sets == (sympy.S.Integers,):
+        return [solutions.lamda(turn) for turn in range(-_PERIODS, _PERIODS + 1)]
+    if isinstance(solutions, sympy.Union):
+        parts = [_zeros(part) for part in solutions.args]
+        return None if None in parts else [zero for part in parts for zero in part or ()]
+    if isinstance(solutions, sympy.Complement):
+        return _zeros(solutions.args[0])
+    if isinstance(solutions, sympy.Intersection):
+        return next((zeros for part in solutions.args if (zeros := _zeros(part)) is not None), None)
+    return None

@@ -1,0 +1,74 @@
+"""When agreement at sample points shows that two formulas are the same, and when only a proof does.
+
+Two smooth formulas that agree to many digits at a patternless point agree all round it. That fails
+for a formula that moves in steps, as gcd(n, 19) does, and for one whose changes are too small for
+the digits to show, as those of tanh(100000 x) are.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from grader.maths.compare import breakpoints
+from grader.maths.compare.setting import Setting
+from grader.maths.exceptions import MeaningError, TooLargeError, UndefinedError
+from grader.maths.parse.lexer import TRIGONOMETRIC
+from grader.maths.tree import Node, walk
+from grader.maths.values import scalars
+from grader.maths.values.evaluate import Evaluator, Point
+from grader.maths.values.matrices import Value, entries
+
+_POINTS = 9
+_ALGEBRAIC = {"det", "trace", "transpose", "inv", "dot", "outer", "diag", "eye", "mean", "sum", "prod"}
+_ALGEBRAIC |= {"conj", "Re", "Im", "binomial", "factorial"}
+_SMOOTH = {"exp", "log", "log2", "log10", "sqrt", "cbrt", "root", "abs", "norm", *TRIGONOMETRIC}
+_SMOOTH |= {f"a{name}" for name in TRIGONOMETRIC}
+# These are smooth between kinks, and the regions between kinks are found only for real scalars.
+_PIECEWISE = {"sign", "max", "min"}
+
+
+def samples_suffice(setting: Setting) -> bool:
+    """Whether points are evidence about every formula in the setting."""
+    known = _ALGEBRAIC | _SMOOTH
+    if setting.is_scalar and not setting.is_complex:
+        known |= _PIECEWISE
+    calls = (part for tree in setting.trees for part in walk(tree) if part.op == "call")
+    if any(call.text not in known and breakpoints.varies(call) for call in calls):
+        return False
+    inexact = {part for tree in setting.trees for part in _inexact_parts(tree)}
+    return not any(_is_swamped(part, setting) for part in inexact)
+
+
+def _inexact_parts(node: Node) -> Iterator[Node]:
+    """The outermost functions and powers that exact fractions cannot follow."""
+    match node:
+        case Node("call", _, name) if name in _SMOOTH:
+            yield node
+        case Node("pow", (_, exponent)) if not breakpoints.is_whole(exponent):
+            yield node
+        case _:
+            for arg in node.args:
+                yield from _inexact_parts(arg)
+
+
+def _is_swamped(part: Node, setting: Setting) -> bool:
+    """Whether, wherever it has a value, that comes by way of a huge or a tiny number."""
+    swamped = False
+    for point in setting.points(_POINTS):
+        watcher, before = _Watcher(), scalars.extremes()
+        with suppress(MeaningError, TooLargeError, UndefinedError):
+            watcher.value(part, point)
+            swamped = watcher.saw_extreme or scalars.extremes() > before
+            if not swamped:
+                return False
+    return swamped
+
+
+class _Watcher(Evaluator):
+    """Notes the exact values that are extreme. `scalars` counts only the inexact ones."""
+
+    saw_extreme = False
+
+    def value(self, node: Node, point: Point) -> Value:
+        result = super().value(node, point)
+        self.saw_extreme = self.saw_extreme or any(map(scalars.is_extreme, entries(result)))
+        return result

@@ -1,0 +1,1 @@
+"""From typed text to a tree. `reader` is the way in, and refuses whatever it cannot read whole."""

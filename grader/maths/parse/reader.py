@@ -1,0 +1,255 @@
+"""The one reader: plain text, numpy style, Unicode and LaTeX become a tree, or are refused."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+
+from grader.maths.exceptions import ReadError
+from grader.maths.parse.cursor import mark_derivatives, separate_entries
+from grader.maths.parse.lexer import tokenise
+from grader.maths.parse.operands import OperandReader
+from grader.maths.symbols import Symbol, Vocabulary
+from grader.maths.tree import Node, call, joined, links, num, sym
+
+MAX_LENGTH = 10_000
+MAX_NESTING = 40
+MAX_TREE_DEPTH = 120
+
+_RELATIONS = ("=", "!=", "<", "<=", ">", ">=", "~")
+_SIGNS = {"-": "neg", "±": "pm", "∓": "mp"}
+_CONNECTIVES = (("<=>", "iff"), ("=>", "implies"), ("or", "or"), ("and", "and"))
+_OPERAND_STARTS = frozenset({"num", "name", "function", *"([{⟦⟨⌊⌈⅟∁∂"})
+
+
+def read(
+    text: str,
+    symbols: Iterable[Symbol] | Vocabulary = (),
+    *,
+    spaced_lists: bool = False,
+    tight_products: bool = False,
+) -> Node:
+    """The whole of `text` as a tree. Raises ReadError, and nothing else, if it is not one.
+
+    With `spaced_lists`, `5 2` is two entries. With `tight_products`, `1/2x` is `1/(2x)` and
+    `e^2x` is `e^(2x)`, which is not the rule but is sometimes what was meant.
+    """
+    check_length(text)
+    vocabulary = symbols if isinstance(symbols, Vocabulary) else Vocabulary(symbols)
+    if (words := text.strip().removesuffix(".")) not in vocabulary and (statement := in_words(words)):
+        return statement
+    tokens = mark_derivatives(tokenise(text, vocabulary), vocabulary)
+    if len(tokens) == 1:
+        raise ReadError("There is nothing to read")
+    tree = _Reader(separate_entries(tokens, spaced_lists), vocabulary, tight_products).whole()
+    level = [tree]
+    for _ in range(MAX_TREE_DEPTH):
+        level = [arg for node in level for arg in node.args]
+        if not level:
+            return tree
+    raise ReadError(f"That is too deep: the limit is {MAX_TREE_DEPTH} operations inside each other")
+
+
+def in_words(text: str) -> Node | None:
+    """The statement that always holds, or the one that never does, if that is what `text` says."""
+    words = " ".join(text.lower().split())
+    if re.fullmatch(r"(always )?true|all( reals| (real )?(numbers|values))?", words):
+        return Node("rel", (num(0), num(0)), "=")
+    return Node("set") if re.fullmatch(r"false|none|no (real )?(solutions?|roots?)", words) else None
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise ReadError(f"That is too long: the limit is {MAX_LENGTH:,} characters")
+
+
+class _Reader(OperandReader):
+    """The operators, from the loosest to the tightest."""
+
+    def whole(self) -> Node:
+        rows = self.rows()
+        self.accept(".")
+        if self.token.kind != "end":
+            raise self.unexpected()
+        if len(rows) > 1 and any(len(row) > 1 for row in rows):
+            return Node("list", tuple(Node("list", tuple(row)) for row in rows))
+        return joined("seq", [entry for row in rows for entry in row])
+
+    def nested(self, rule: Callable[[], Node]) -> Node:
+        if self.depth > MAX_NESTING:
+            raise self.fail(f"That is nested too deeply: the limit is {MAX_NESTING} levels")
+        self.depth += 1
+        node = rule()
+        self.depth -= 1
+        return node
+
+    def lowered(self, text: str) -> Node:
+        try:
+            tokens = tokenise(text, Vocabulary())
+            inner = _Reader(tokens, Vocabulary(), tight_products=False)
+            inner.depth = self.depth
+            return inner.whole()
+        except ReadError:
+            raise ReadError("I can't read this subscript", self.peek(-1).position) from None
+
+    def statement(self) -> Node:
+        # One loop for all the connectives keeps the stack shallow under many brackets.
+        parts, signs = [self.relation()], []
+        while sign := self.accept("<=>", "=>", "or", "and"):
+            signs.append(sign.kind)
+            parts.append(self.relation())
+        return _connect(parts, signs, 0)
+
+    def relation(self) -> Node:
+        if self.accept("not"):
+            return Node("not", (self.nested(self.relation),))
+        sides, signs = [self.sum()], []
+        if self.accept("∈"):
+            return self.membership(sides[0])
+        while sign := self.accept(*_RELATIONS):
+            signs.append(sign.kind)
+            sides.append(self.sum())
+        return Node("rel", tuple(sides), " ".join(signs)) if signs else sides[0]
+
+    def membership(self, member: Node) -> Node:
+        """`x ∈ [0, 1)` as inequalities, and `x ∈ {1, 2}` as equations."""
+        if opener := self.accept("(", "["):
+            low = self.sum()
+            self.expect(",")
+            high = self.sum()
+            if not (closer := self.accept(")", "]")):
+                raise self.unexpected()
+            signs = ["<" if end.kind in "()" else "<=" for end in (opener, closer)]
+            chain = Node("rel", (low, member, high), " ".join(signs))
+            bounds = [link for link in links(chain) if not _is_infinite(link[0], link[2])]
+            return Node("rel", bounds[0][::2], bounds[0][1]) if len(bounds) == 1 else chain
+        members = self.sum()
+        options = members.args if members.op == "set" else (members,)
+        if not options or self.peek(-1).kind not in ("}", "⦄"):
+            raise self.fail("After ∈ I expected an interval or a set of values")
+        return joined("or", [Node("rel", (member, option), "=") for option in options])
+
+    def sum(self) -> Node:
+        terms = [self.signed(self.term)]
+        while self.token.kind == "+" or self.token.kind in _SIGNS:
+            terms.append(self.signed(self.term))
+        return joined("add", terms)
+
+    def signed(self, rule: Callable[[], Node]) -> Node:
+        signs = []
+        while sign := self.accept("+", *_SIGNS):
+            signs += [_SIGNS[sign.kind]] if sign.kind in _SIGNS else []
+        node = rule()
+        for op in reversed(signs):
+            node = Node(op, (node,))
+        return node
+
+    def term(self) -> Node:
+        factors = [self.power()]
+        while True:
+            if self.accept("/"):
+                below = self.signed(self.product if self.tight_products else self.power)
+                factors = [Node("div", (joined("mul", factors), below))]
+            elif self.token.kind in ("@", "·") and self.may_be_matrix(factors[-1]):
+                self.advance()
+                factors = [call("dot", joined("mul", factors), self.signed(self.product))]
+            elif self.accept("*", "@", "·"):
+                factors.append(self.signed(self.power))
+            elif self.starts_factor():
+                factors.append(self.power())
+            else:
+                return joined("mul", factors)
+
+    def product(self, *, before_function: bool = False) -> Node:
+        factors = [self.power()]
+        while self.starts_factor() and not (before_function and self.token.kind == "function"):
+            factors.append(self.power())
+        return joined("mul", factors)
+
+    def starts_factor(self) -> bool:
+        """Whether what comes next multiplies what came before, with no sign between."""
+        kind, after_number = self.token.kind, self.peek(-1).kind == "num"
+        if kind in ("|", "‖"):
+            return kind not in self.open_bars
+        if kind == "num" and after_number and self.peek(-2).kind != "^":
+            raise self.fail("Two numbers stand side by side; put a comma or a sign between them")
+        is_plain_fraction = [self.peek(n).kind for n in (0, 2, 3, 5, 6)] == ["⅟", *("num", "}") * 2]
+        if after_number and is_plain_fraction and self.peek(-2).kind != "^":
+            raise self.fail("A number before a fraction is ambiguous; put + or * between them")
+        return kind in _OPERAND_STARTS
+
+    def power(self) -> Node:
+        node = self.nested(self.operand)
+        while True:
+            if self.accept_transpose(node):
+                node = call("transpose", node)
+            elif self.accept("^"):
+                node = _degrees(node) if self.accept_sign("°") else self.raised(node)
+            elif self.accept("!"):
+                if self.token.kind == "!":
+                    raise self.fail("I can't read a double factorial")
+                node = call("factorial", node)
+            elif self.token.kind == "_" and self.peek(-1).kind in (")", "]"):
+                if node.op == "sym" and not self.vocabulary.rank(node.text):
+                    raise self.fail("Only a vector or a matrix has entries")
+                node = self.entry(node, self.advance().subscript, rank=2)
+            elif self.accept("%"):
+                node = Node("percent", (node,))
+            elif self.accept("°"):
+                node = _degrees(node)
+            elif self.token.kind == "." and self.peek().kind == "function":
+                node = self.method(node)
+            else:
+                return node
+
+    def raised(self, base: Node) -> Node:
+        exponent = self.nested(self.exponent)
+        return Node("pow", (base, exponent))
+
+    def exponent(self) -> Node:
+        if self.token.kind == "{":
+            return self.argument()
+        return self.signed(self.product if self.tight_products else self.power)
+
+    def accept_sign(self, kind: str, text: str = "") -> bool:
+        """Takes one token, bare or in brackets."""
+        bracketed = self.token.kind in ("{", "(") and self.peek(2).kind in ("}", ")")
+        token = self.peek(1 if bracketed else 0)
+        found = token.kind == kind and text in ("", token.text) and not token.subscript
+        self.at += found * (3 if bracketed else 1)
+        return found
+
+    def accept_transpose(self, base: Node) -> bool:
+        kind = self.token.kind
+        if kind == "'" and self.is_scalar(base):
+            raise self.fail("A prime means a transpose here, and this is not a vector or matrix")
+        if self.accept("'", ".T", "⊤"):
+            return True
+        if kind == "name" and not self.token.spaced and "T" not in self.vocabulary:
+            return self.token.text == "T" and self.is_matrix(base) and self.accept_sign("name")
+        if not self.accept("^"):
+            return False
+        found = (
+            self.accept_sign("⊤")
+            or ("T" not in self.vocabulary and not self.is_scalar(base) and self.accept_sign("name", "T"))
+            or ("t" not in self.vocabulary and self.is_matrix(base) and self.accept_sign("name", "t"))
+        )
+        self.at -= not found
+        return found
+
+
+def _connect(parts: list[Node], signs: list[str], level: int) -> Node:
+    """Groups `parts` by the connectives between them, the loosest first."""
+    if not signs:
+        return parts[0]
+    sign, op = _CONNECTIVES[level]
+    cuts = [-1, *(at for at, found in enumerate(signs) if found == sign), len(signs)]
+    spans = pairwise(cuts)
+    return joined(op, [_connect(parts[a + 1 : b + 1], signs[a + 1 : b], level + 1) for a, b in spans])
+
+
+def _degrees(angle: Node) -> Node:
+    return Node("div", (Node("mul", (angle, sym("pi"))), num(180)))
+
+
+def _is_infinite(low: Node, high: Node) -> bool:
+    return low == Node("neg", (sym("inf"),)) or high == sym("inf")
