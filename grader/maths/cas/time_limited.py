@@ -13,9 +13,9 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 from typing import Any
 
-import grader
 from grader.maths.exceptions import OutOfTimeError
 
 MAX_SECONDS = 5.0
@@ -51,7 +51,7 @@ class _Child:
 
 
 def _spawn() -> subprocess.Popen[str]:
-    root = os.path.dirname(grader.__path__[0])
+    root = str(Path(__file__).parents[3])  # the folder that holds `grader`
     process = subprocess.Popen(
         # -P: a file named sympy.py in the current folder, which may be a student's, is not imported.
         [sys.executable, "-P", "-c", _START, root],
