@@ -9,7 +9,6 @@ import pytest
 import sympy
 
 from grader import grade
-from grader.authoring.probes import leaves
 from grader.bank import BUILTIN
 
 CH11 = "A1 A2 A3 A4 A5 A6 B1 B2 B3 B4 B5 C1 C2 C3 C4 D1 D2 R1 R2 R3 R4 R5 P1 P2 X1"
@@ -28,7 +27,7 @@ def test_each_problem_has_help_and_answers(bank, id):
     problem = bank[id]
     assert problem.hints and problem.explanation and bank.reference(problem)
     assert {status for _, status in bank.samples(problem)} & {"partial", "incorrect"}
-    assert all(option.feedback for leaf in leaves(problem) for option in getattr(leaf, "options", ()))
+    assert all(option.feedback for leaf in problem.leaves() for option in getattr(leaf, "options", ()))
 
 
 @pytest.mark.parametrize("id", IDS + DRILLS)
@@ -42,7 +41,7 @@ def test_each_answer_gets_its_filed_verdict(bank, id):
 
 
 def test_no_letter_and_no_length_gives_a_choice_away(bank):
-    single = [leaf for id in IDS for leaf in leaves(bank[id]) if leaf.kind == "choice" and not leaf.several]
+    single = [leaf for id in IDS for leaf in bank[id].leaves() if leaf.kind == "choice" and not leaf.several]
     letters, longest = Counter(), 0
     for choice in single:
         letter, right = next(pair for pair in choice.lettered().items() if pair[1].correct)

@@ -6,31 +6,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import msgspec
 import yaml
-from msgspec.structs import replace
 
-from grader.authoring.probes import answer_to, leaves, own_answer
 from grader.bank import Bank
 from grader.bank.variants import COUNT
 from grader.errors import GraderError
 from grader.grading import grade
 from grader.kinds.base import Answer, Context, Problem
-from grader.kinds.choice import Choice
 from grader.kinds.code import Code
-from grader.kinds.parts import Parts
 from grader.result import Status
 
 Keys = dict[str, Any]
 
 _PUBLIC = ("title", "prompt", "points", "level", "starter")
-# What a kind needs to read an answer, all of which `how_to_answer` or a refusal tells a student anyway.
-_TO_READ = {
-    "numeric": ("order", "form", "unit", "labels"),
-    "expression": ("symbols",),
-    "code": ("function", "limits"),
-}
-_BLANKS = ("?", "[[?, ?], [?, ?]]", "? = ?", "{?}", "?, ?", "[{?}, {?}]")
 
 
 class _Dumper(yaml.SafeDumper):
@@ -94,32 +82,30 @@ class _Handout:
         files = [file for file, status in self.bank.samples(problem) if status is Status.CORRECT]
         answers = [self.bank.answer(problem, file) for file in (self.bank.reference(problem), *files) if file]
         return {
-            leaf.id: [share for answer in answers if (share := answer_to(leaf, problem, answer))]
-            for leaf in leaves(problem)
+            leaf.id: [share for answer in answers if (share := problem.share(leaf, answer))]
+            for leaf in problem.leaves()
         }
 
     def _refused(self, problem: Problem, copy: Problem) -> Iterator[str]:
-        for leaf, copied in zip(leaves(problem), leaves(copy), strict=True):
-            right = self.right[leaf.id] + [Answer.typed(own_answer(leaf))] * (leaf.kind == "expression")
+        for leaf, copied in zip(problem.leaves(), copy.leaves(), strict=True):
+            own = [probe for probe in leaf.probes() if probe.sort == "key"]
+            right = self.right[leaf.id] + [Answer.typed(probe.answer) for probe in own]
             if any(grade(copied, one, self.context).status is not Status.REVIEW for one in right):
                 yield leaf.id
 
     def _keys(self, problem: Problem) -> Keys:
-        keys: Keys = {"kind": problem.kind, "handout": True} | _picked(
-            problem, _PUBLIC + ("hints",) * self.study
-        )
+        keys: Keys = {"kind": problem.kind, "handout": True} | problem.given_keys(*_PUBLIC)
+        if self.study:
+            keys |= problem.given_keys("hints")
         if problem.figure:
             keys["figure"] = self._file_name(problem.figure)
             shutil.copyfile(problem.origin.file.parent / problem.figure, self.home / keys["figure"])
-        if isinstance(problem, Parts):
-            return keys | {"parts": {name: self._keys(part) for name, part in problem.parts.items()}}
-        if isinstance(problem, Code):
-            return keys | _picked(problem, _TO_READ["code"]) | {"tests": self._tests(problem)}
-        if isinstance(problem, Choice):
-            options = [option.text for option in problem.options]
-            return keys | {"options": options, "blank": "?, ?" if problem.several else "?"}
-        if problem.kind in _TO_READ and problem.id not in self.unchecked and (blank := _blank(problem)):
-            return keys | _picked(problem, _TO_READ[problem.kind]) | {"blank": blank}
+        if parts := problem.named_parts():
+            return keys | {"parts": {name: self._keys(part) for name, part in parts.items()}}
+        if programs := problem.programs():
+            return keys | problem.handout_keys() | {"tests": self._tests(programs[0])}
+        if problem.id not in self.unchecked and (to_read := problem.handout_keys()):
+            return keys | to_read
         return keys | {"prompt": problem.question(), "form": problem.how_to_answer()}
 
     def _file_name(self, given: str) -> str:
@@ -137,27 +123,6 @@ class _Handout:
             self.notes += [f"{problem.tests_file}: {note}" for note in notes]
             (self.home / name).write_text(source, encoding="utf-8")
         return name
-
-
-def _picked(problem: Problem, names: tuple[str, ...]) -> Keys:
-    return {name: _plain(value) for name in names if (value := getattr(problem, name))}
-
-
-def _plain(value: Any) -> Any:
-    value = msgspec.to_builtins(value)
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items() if item or item == {}}
-    return value
-
-
-def _blank(problem: Problem) -> str:
-    """The form of an answer, told no more exactly than `how_to_answer` tells it."""
-    told = problem.how_to_answer()
-    counts = (f"[{', '.join('?' * int(word))}]" for word in told.split() if word.isdecimal())
-    for blank in (*counts, *_BLANKS):
-        if replace(problem, answer=blank.replace("?", "0")).how_to_answer() == told:
-            return blank
-    return ""
 
 
 def _changes(first: Keys, other: Keys) -> Keys:

@@ -50,6 +50,10 @@ def _kind(kind: str) -> Schema:
     return schema | {"if": {"not": {"required": ["variants"]}}, "then": {"required": own}}
 
 
+def _key_types(kind: str) -> list[Any]:
+    return [field.type for field in keys_of(spec_type(kind)).values()]
+
+
 def _mapping(spec: type[Spec]) -> Schema:
     fields = keys_of(spec)
     return {
@@ -76,7 +80,7 @@ def _schema(wanted: Any) -> Schema:
         listed = {"type": "array", "items": item}
         return listed if item.get("type") == "object" else {"anyOf": [listed, item]}
     if wanted == dict[str, Problem]:
-        part = _by_kind([kind for kind in KINDS if kind != "parts"])
+        part = _by_kind([kind for kind in KINDS if dict[str, Problem] not in _key_types(kind)])
         return {"type": ["object", "array"], "additionalProperties": part, "items": part}
     if origin is dict:
         return {"type": "object", "additionalProperties": _schema(args[1])}

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.authoring.findings import Finding
-from grader.authoring.probes import leaves
 from grader.bank import Bank
 from grader.bank.advice import closest
 from grader.kinds.base import Problem
@@ -21,7 +20,7 @@ def lint(bank: Bank, problem: Problem) -> Iterator[Finding]:
         if re.match(_CUT_SHORT, line):
             fix = "Put the text in single quotes if that is part of it."
             yield Finding.warning(f"{file}:{number}", f"YAML drops everything from ` #` on. {fix}")
-    for part in [problem, *(leaf for leaf in leaves(problem) if leaf is not problem)]:
+    for part in [problem, *(leaf for leaf in problem.leaves() if leaf is not problem)]:
         yield from _lint_one(part, problem)
     yield from _misfiled(bank, problem)
 

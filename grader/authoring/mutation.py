@@ -13,7 +13,6 @@ from grader.authoring.findings import Finding, Report
 from grader.authoring.inputs import Call
 from grader.authoring.likeness import Gap
 from grader.authoring.mutants import Mutant, mutants
-from grader.authoring.probes import answer_to, leaves
 from grader.bank import Bank
 from grader.errors import NoIsolation, Unreadable
 from grader.kinds.base import Answer, Context, Problem
@@ -30,9 +29,9 @@ def try_mutants(bank: Bank, problem: Problem, context: Context, report: Report) 
         return
     files = [file, *(sample for sample, status in bank.samples(problem) if status is Status.CORRECT)]
     answers = [bank.answer(problem, one) for one in files]
-    for leaf in leaves(problem):
-        right = [answer_to(leaf, problem, answer) for answer in answers]
-        if not isinstance(leaf, Code) or not right[0]:
+    for leaf in problem.programs():
+        right = [problem.share(leaf, answer) for answer in answers]
+        if not right[0]:
             continue
         # A mutant may delete the wrong file, so nobody's word for the reference covers it.
         run = _Run(leaf, replace(context, trust=False), file, bank.solutions / problem.id / "correct")

@@ -6,7 +6,6 @@ from typing import Any
 
 import pytest
 
-from grader.authoring.probes import answer_to, leaves
 from grader.authoring.validate import select
 from grader.bank import Bank
 from grader.errors import GraderError, Unreadable
@@ -20,8 +19,8 @@ def collect(spec: Path, tests: Path, parent: pytest.Collector) -> pytest.Module 
         problem = bank.load(spec)
     except GraderError as error:
         raise pytest.UsageError(str(error)) from error
-    for leaf in leaves(problem):
-        if isinstance(leaf, Code) and leaf.tests_file.samefile(tests):
+    for leaf in problem.programs():
+        if leaf.tests_file.samefile(tests):
             module = _Tests.from_parent(parent, path=tests)
             module.fixtures = _fixtures(bank, problem, leaf)
             return module
@@ -63,4 +62,4 @@ def _answer(bank: Bank, problem: Problem, leaf: Code, given: str | None) -> Answ
         wanted = bank.solutions / f"{problem.id}{problem.suffix}"
         raise GraderError(f"There is no reference. Write {wanted}, or pass --grade-answer FILE.")
     answer = bank.answer(problem, file)
-    return answer if file.suffix in (".py", ".ipynb") else answer_to(leaf, problem, answer) or answer
+    return answer if file.suffix in (".py", ".ipynb") else problem.share(leaf, answer) or answer

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from grader.authoring.json_schema import json_schema
 from grader.bank import Bank
+from grader.bank.schema import keys_of
 from grader.errors import GraderError
+from grader.kinds import spec_type
 from grader.kinds.base import ID_PATTERN
 
 SCHEMA_FILE = "spec.schema.json"
@@ -50,11 +52,24 @@ def _taken(file: Path, id: str, files: dict[Path, str]) -> bool:
 
 def _filled(kind: str, id: str, folders: dict[str, Path], schema: Path) -> dict[Path, str]:
     """A template holds several files, each after a line `=== folder/name`."""
-    template = (_TEMPLATES / f"{kind}.txt").read_text(encoding="utf-8").replace("@ID@", id)
-    pieces = re.split(r"(?m)^=== (\w+)/(.+)\n", template)[1:]
     pointer = Path(os.path.relpath(schema, folders["spec"])).as_posix()
-    head = f"# yaml-language-server: $schema={'./' * (pointer[0] != '.')}{pointer}\n"
-    return {
-        folders[folder] / name: head * name.endswith(".yaml") + text
-        for folder, name, text in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True)
-    }
+    if not pointer.startswith("."):
+        pointer = f"./{pointer}"
+    files = {}
+    for section in re.split(r"(?m)^=== ", _template(kind).replace("@ID@", id))[1:]:
+        path, _, text = section.partition("\n")
+        folder, _, name = path.partition("/")
+        if name.endswith(".yaml"):
+            text = f"# yaml-language-server: $schema={pointer}\n{text}"
+        files[folders[folder] / name] = text
+    return files
+
+
+def _template(kind: str) -> str:
+    """A worked example if the kind has one, else just the keys that it requires."""
+    example = _TEMPLATES / f"{kind}.txt"
+    if example.is_file():
+        return example.read_text(encoding="utf-8")
+    required = [name for name, field in keys_of(spec_type(kind)).items() if field.required]
+    values = {name: f"Write the {name} here." for name in required} | {"id": "@ID@", "kind": kind}
+    return "=== spec/@ID@.yaml\n" + "".join(f"{name}: {value}\n" for name, value in values.items())

@@ -5,14 +5,13 @@ from pathlib import Path
 
 from grader.authoring.findings import Finding, Report
 from grader.authoring.lint import lint, stray_solutions
-from grader.authoring.probes import Probe, leaves, own_answer, probes
+from grader.authoring.probes import PlacedProbe, probes
 from grader.bank import Bank, load_bank, matching
 from grader.errors import GraderError, SpecError
 from grader.grading import grade
 from grader.kinds.base import Context, Problem
 from grader.result import Result, Status
 
-SLOW_KINDS = ("code", "text", "derivation")
 SLOW_VARIANTS = 10  # how many variants of a slow kind are graded; all are read
 
 
@@ -74,7 +73,7 @@ def validate(bank: Bank, problem: Problem, context: Context | None = None, mutat
 def _try_answers(bank: Bank, problem: Problem, context: Context, report: Report) -> None:
     tried: dict[str, int] = {}
     errors = set()
-    for probe in probes(bank, problem):
+    for probe in probes(bank, problem, context):
         if isinstance(probe, Finding):
             report.findings.append(probe)
             continue
@@ -92,7 +91,7 @@ def _try_answers(bank: Bank, problem: Problem, context: Context, report: Report)
     report.checked += [sort if count == 1 else f"{count} {sort}s" for sort, count in tried.items()]
 
 
-def _failed(probe: Probe, result: Result) -> Finding:
+def _failed(probe: PlacedProbe, result: Result) -> Finding:
     if result.status is Status.ERROR:
         fix = "Mend what is named below."
         return Finding(
@@ -126,7 +125,7 @@ def variants(bank: Bank, problem: Problem) -> Iterator[tuple[int, Problem]]:
 
 def _try_variants(bank: Bank, problem: Problem, context: Context, report: Report) -> None:
     every = list(variants(bank, problem))
-    slow = any(leaf.kind in SLOW_KINDS for leaf in leaves(problem))
+    slow = any(leaf.slow for leaf in problem.leaves())
     graded = every[:SLOW_VARIANTS] if slow else every
     report.checked.append(f"{len(every)} variants" + f" ({len(graded)} graded)" * (len(graded) < len(every)))
     keys: dict[str, tuple[int, list[str]]] = {}
@@ -137,7 +136,7 @@ def _try_variants(bank: Bank, problem: Problem, context: Context, report: Report
         report.findings += [
             Finding(f"{f.text} (With --seed {seed}: {drawn}.)", f.detail) for f in found.faults
         ]
-        key = list(map(own_answer, leaves(variant)))
+        key = [leaf.key() for leaf in variant.leaves()]
         first, other = keys.setdefault(variant.question(), (seed, key))
         if other != key:
             message = f"seeds {first} and {seed} ask the same question but want different answers."
@@ -148,7 +147,7 @@ def _try_variants(bank: Bank, problem: Problem, context: Context, report: Report
 
 
 def _try_mutants(bank: Bank, problem: Problem, context: Context, report: Report) -> None:
-    if any(leaf.kind == "code" for leaf in leaves(problem)):
+    if problem.programs():
         from grader.authoring.mutation import try_mutants
 
         try_mutants(bank, problem, context, report)

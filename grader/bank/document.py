@@ -22,6 +22,15 @@ class Node(msgspec.Struct, frozen=True, gc=False):
     value: "str | list[Node] | dict[str, Node]"
     line: int  # under a key, the key's line
 
+    @classmethod
+    def of(cls, plain: Any, line: int) -> "Node":
+        """The reverse of `plain`, all on one line."""
+        if isinstance(plain, list):
+            return cls([cls.of(item, line) for item in plain], line)
+        if isinstance(plain, dict):
+            return cls({key: cls.of(item, line) for key, item in plain.items()}, line)
+        return cls(str(plain), line)
+
     def plain(self) -> Any:
         if isinstance(self.value, list):
             return [item.plain() for item in self.value]

@@ -90,7 +90,7 @@ class _Reader:
         self, origin: Origin, faults: list[str], values: Mapping[str, Any] | None, thorough: bool
     ) -> None:
         self.origin, self.faults, self.values, self.thorough = origin, faults, values, thorough
-        self.kind = ""  # of the problem or part being read
+        self.kind = Problem  # of the problem or part being read
 
     def fault(self, key: Key, message: str) -> None:
         self.faults.append(f"{self.origin.place(key)}: {message}")
@@ -133,7 +133,7 @@ class _Reader:
 
         try:
             if formula:
-                return fill_formula(text, self.values, exact=self.kind != "numeric")
+                return fill_formula(text, self.values, exact=self.kind.exact_placeholders)
             return fill_prose(text, self.values)
         except FormulaError as error:
             self.fault(key, str(error))
@@ -162,7 +162,7 @@ class _Reader:
         kind = self.read(given, _KIND, (*key, "kind"))
         if kind is None:
             return None
-        self.kind, origin = kind, self.origin
+        self.kind, origin = spec_type(kind), self.origin
         known: dict[str, Any] = {"kind": kind}
         if key:  # a part, which needs no more than its name and its kind's keys
             origin = msgspec.structs.replace(origin, lines={})

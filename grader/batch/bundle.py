@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.kinds.base import Context, Problem
-from grader.kinds.code import Code
 
 
 class Bundle(NamedTuple):
@@ -47,9 +46,8 @@ def bundle(problems: Iterable[Problem], bank: Path, context: Context) -> Bundle:
 
 def _needed(problem: Problem, context: Context) -> list[Path]:
     paths = problem.files()
-    for each in (problem, *problem.named_parts().values()):
-        if isinstance(each, Code):
-            paths += each.files_read(context)
+    for program in problem.programs():
+        paths += program.files_read(context)
     if problem.figure:
         paths.append(problem.origin.file.parent / problem.figure)
     return [Path(os.path.abspath(path)) for path in paths]

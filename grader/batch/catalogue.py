@@ -8,7 +8,6 @@ from itertools import islice
 
 from grader.bank import Bank, matching
 from grader.encoding import to_text
-from grader.kinds.code import Code
 from grader.kinds.entries import fold
 
 CODE = (".py", ".ipynb")
@@ -22,22 +21,22 @@ _MAX_WORDS_IN_ID = 8
 
 class Catalogue:
     def __init__(self, bank: Bank, only: tuple[str, ...] = ()) -> None:
-        self.kinds: dict[str, str] = {}
+        self.writings: dict[str, str] = {}
         self.functions: dict[str, list[str]] = defaultdict(list)
         self.parts: dict[str, set[str]] = {}
         sound = {problem.origin.file: problem for problem in bank.scan()[0]}
         for file in bank.in_order():
             if not (problem := sound.get(file)):  # its faults are reported if it turns out to be set
-                self.kinds.setdefault(file.stem, "")
+                self.writings.setdefault(file.stem, "")
                 continue
-            self.kinds[problem.id] = problem.kind
+            self.writings[problem.id] = problem.written_as
             self.parts[problem.id] = set(map(fold, problem.named_parts()))
-            if isinstance(problem, Code):
-                self.functions[problem.function].append(problem.id)
-        self.wanted = matching(self.kinds, only)
-        self._exact = {id.casefold(): id for id in self.kinds}
-        spellings = Counter(map(_spelling, self.kinds))
-        self._loose = {_spelling(id): id for id in self.kinds if spellings[_spelling(id)] == 1}
+            for name in problem.defines():
+                self.functions[name].append(problem.id)
+        self.wanted = matching(self.writings, only)
+        self._exact = {id.casefold(): id for id in self.writings}
+        spellings = Counter(map(_spelling, self.writings))
+        self._loose = {_spelling(id): id for id in self.writings if spellings[_spelling(id)] == 1}
         endings = [
             (_spelling(id.rpartition("-")[2]), id) for id in self.wanted if re.search(r"-[^\W\d]+\d+$", id)
         ]
@@ -48,8 +47,8 @@ class Catalogue:
         self._aliases = re.compile(rf"(?i)(?:^|[\W_])(?:{aliases or '(?!)'})(?:[\W_]|$)")
         self.without_ids = cache(self._without_ids)
 
-    def kind(self, key: str) -> str:
-        return self.kinds.get(self.find(key) or "", "")
+    def writing(self, key: str) -> str:
+        return self.writings.get(self.find(key) or "", "")
 
     def may_answer(self, path: str) -> bool:
         """Whether a file's name is such as an answer has."""

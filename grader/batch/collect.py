@@ -187,9 +187,9 @@ class _Matcher:
             return
         candidate = _candidate(file.path, suffix, data, file.load)
         for id in ids or defined:
-            kind = self.catalogue.kinds[id]
-            suits = kind == "code" if suffix in CODE else kind != "code"
-            if suits or kind == "parts":
+            writing = self.catalogue.writings[id]
+            suits = writing == "code" if suffix in CODE else writing != "code"
+            if suits or writing == "parts":
                 self.add(id, candidate)
             else:  # notes beside the code, or the script that worked out a number
                 self.last_resorts.append((id, candidate))

@@ -65,7 +65,7 @@ class Batch:
                 f"{source} holds no answers. Lay it out as <student>/<id>.<ext>, or give a download."
                 + "".join(f"\n  {notice.file}: {notice.reason}" for notice in strays[:10])
             )
-        self.problems = [bank.get(id, "", self.setup.seed) for id in catalogue.kinds if id in ids]
+        self.problems = [bank.get(id, "", self.setup.seed) for id in catalogue.writings if id in ids]
         self.specs = {problem.id: fingerprint.of_problem(problem) for problem in self.problems}
         self.results: dict[str, Result] = {}
         self.bases: dict[str, fingerprint.Basis] = {}
@@ -89,7 +89,7 @@ class Batch:
         todo = [task for key, task in tasks.items() if key not in self.results]
         self.graded, self.reused = len(todo), len(self.results)
         # Code goes first, so that a machine that cannot confine it refuses before any work is done.
-        todo.sort(key=lambda task: task.problem.kind not in ("code", "parts"))
+        todo.sort(key=lambda task: not task.problem.programs())
         for last_chance in (False, True):
             self._grade(todo, store, last_chance, progress, self.options.scheduler)
             todo = [task for task in todo if task.key in self.results and self.results[task.key].timed_out]

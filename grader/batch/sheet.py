@@ -69,7 +69,7 @@ def read_sheet(data: bytes, catalogue: Catalogue) -> list[Entry]:
     whole = _mapping(body) if re.search(r"\A\s*\{|: +[&*!]", body) else {}  # JSON, anchors, tags
     if body.lstrip().startswith("{") and whole:
         return [
-            Entry(key, catalogue.find(key), node.line, _typed(node, catalogue.kind(key)))
+            Entry(key, catalogue.find(key), node.line, _typed(node, catalogue.writing(key)))
             for key, node in whole.items()
             if catalogue.find(key) or not is_trimming(f"{key}:")
         ]
@@ -89,7 +89,7 @@ class _Cutter:
         self.answer = self.entry  # the last entry that had an id
         self.lines = [""]  # of the open entry, from what follows its key
         self.margin = 0
-        self.kind = ""
+        self.writing = ""
 
     def cut(self, lines: list[str]) -> list[Entry]:
         for number, line in enumerate(lines, 1):
@@ -106,7 +106,7 @@ class _Cutter:
 
     @property
     def _short(self) -> bool:
-        return self.kind not in _LONG
+        return self.writing not in _LONG
 
     @property
     def _blank(self) -> bool:
@@ -122,8 +122,8 @@ class _Cutter:
             re.sub(r"(?i)^(problem|question|exercise) ", "", key)
         )
         if id:  # an id that has drifted out of the margin counts too
-            inside = indented and self.kind and _STILL_OPEN.fullmatch(self.lines[0].strip()[:200])
-            if inside or (match["sign"] == "=" and self.kind in ("derivation", "code")):
+            inside = indented and self.writing and _STILL_OPEN.fullmatch(self.lines[0].strip()[:200])
+            if inside or (match["sign"] == "=" and self.writing in ("steps", "code")):
                 return False
         elif self.entry.id and key.casefold() in ("answer", "solution") and self._blank:
             self.lines.append(match["indent"] + _without_emphasis(match).strip())
@@ -132,7 +132,7 @@ class _Cutter:
             return False
         elif is_afterthought(key, line):
             self._doubt(number, line)
-        if not self.kind:
+        if not self.writing:
             self.margin = len(match["indent"])
         self._open(Entry(key, id, number), _without_emphasis(match))
         if not id:
@@ -144,17 +144,17 @@ class _Cutter:
         if " " in key or fold(key) in self.catalogue.parts.get(self.entry.id or "", ()):
             return True
         unquoted = not self.lines[0].strip().startswith(("'", '"', "|", ">"))
-        return self.kind in ("text", "derivation") and unquoted and key.isalpha()
+        return self.writing in ("prose", "steps") and unquoted and key.isalpha()
 
     def _doubt(self, number: int, line: str) -> None:
-        if self.answer.id and self.catalogue.kinds[self.answer.id] not in _LONG and not self.answer.doubt:
+        if self.answer.id and self.catalogue.writings[self.answer.id] not in _LONG and not self.answer.doubt:
             self.answer.doubt = f"Line {number} may change this answer: {line.strip()[:200]}"
 
     def _open_at_id(self, line: str, number: int) -> bool:
         """An id with no colon: as a heading, as `hw-2) 5`, or as `hw-2 - 5`, whose dash may be a minus."""
         match = _UNKEYED.fullmatch(line)
         id = self.catalogue.find(match["key"]) if match else None
-        if not match or not id or (match["indent"] and self.kind):
+        if not match or not id or (match["indent"] and self.writing):
             return False
         entry, rest = Entry(match["key"], id, number), match["rest"]
         marked = match["sign"] or match["close"] or rest.startswith("\t")
@@ -187,22 +187,22 @@ class _Cutter:
         self.entry, self.lines = entry, [first]
         if entry.id:
             self.answer = entry
-        self.kind = self.catalogue.kinds.get(entry.id or "", "")
+        self.writing = self.catalogue.writings.get(entry.id or "", "")
 
     def _close(self) -> None:
         entry = self.entry
         if not entry.key:
             return
-        first, *below = trimmed(self.lines, self.kind)
+        first, *below = trimmed(self.lines, self.writing)
         if self._short and not first.strip().startswith(("|", ">", "'", '"')):
             for offset, line in enumerate(below, 1):
                 if not entry.id and entry.key.isalpha() and is_afterthought("", line):
                     self._doubt(entry.line + offset, line)
             if entry.id and (offset := set_apart([first, *below])):
                 self._doubt(entry.line + offset, below[offset - 1])
-        entry.text = _value(first.strip(), below, self.kind, self.parsed.get(entry.key))
+        entry.text = _value(first.strip(), below, self.writing, self.parsed.get(entry.key))
         if any(line.strip() for line in self.lines[1 + len(below) :]):
-            entry.untrimmed = _value(first.strip(), self.lines[1:], self.kind, self.parsed.get(entry.key))
+            entry.untrimmed = _value(first.strip(), self.lines[1:], self.writing, self.parsed.get(entry.key))
         if entry.id or below or not is_trimming(f"{entry.key}:{first}"):
             self.entries.append(entry)
 
@@ -222,11 +222,11 @@ def _without_emphasis(match: re.Match[str]) -> str:
     return rest.rstrip().removesuffix(mark)
 
 
-def _value(first: str, below: list[str], kind: str, parsed: Node | None) -> str:
+def _value(first: str, below: list[str], writing: str, parsed: Node | None) -> str:
     if parsed and first.startswith(("&", "*", "!!")):
-        return _typed(parsed, kind)
-    text = value_of(first, textwrap.dedent("\n".join(below)), kind)
-    if kind == "expression" and not first.startswith(("|", ">", "'", '"')):  # as YAML folds a long line
+        return _typed(parsed, writing)
+    text = value_of(first, textwrap.dedent("\n".join(below)), writing)
+    if writing == "formula" and not first.startswith(("|", ">", "'", '"')):  # as YAML folds a long line
         return re.sub(r"(?<!\n)\n(?!\n)", " ", text)
     return text
 
@@ -240,9 +240,9 @@ def _mapping(text: str) -> dict[str, Node]:
     return root.value if isinstance(root.value, dict) and not faults else {}
 
 
-def _typed(node: Node, kind: str) -> str:
-    if isinstance(node.value, dict) and kind == "parts":
+def _typed(node: Node, writing: str) -> str:
+    if isinstance(node.value, dict) and writing == "parts":
         return json.dumps({name: item.typed() for name, item in node.value.items()})
-    if isinstance(node.value, list) and kind in ("derivation", "text"):
+    if isinstance(node.value, list) and writing in ("steps", "prose"):
         return "\n".join(item.typed() for item in node.value)
     return node.typed()

@@ -1,14 +1,17 @@
 """What every kind shares: the common spec keys, the answer, and how checks add up to a Result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import msgspec
 
 from grader.encoding import to_text
 from grader.errors import Faulty, GraderError, NoIsolation, SpecError, Unreadable
 from grader.result import Check, Result, Status
+
+if TYPE_CHECKING:
+    from grader.kinds.code import Code
 
 MAX_ANSWER_BYTES = 50_000_000  # a notebook full of plots; each kind sets a tighter limit on what it reads
 ID_PATTERN = r"^[A-Za-z0-9]([A-Za-z0-9_.-]{0,78}[A-Za-z0-9])?$"
@@ -20,6 +23,9 @@ Points = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 Typed = Annotated[str, msgspec.Meta(title="typed")]
 # How an answer is written: it decides the box to type in, and where the answer ends among others in a file.
 Writing = Literal["value", "choice", "formula", "prose", "steps", "code", "parts"]
+
+RIGHT = frozenset({Status.CORRECT})
+NOT_RIGHT = frozenset({Status.PARTIAL, Status.INCORRECT, Status.INVALID, Status.REVIEW})
 
 
 class Answer(msgspec.Struct, frozen=True):
@@ -78,15 +84,31 @@ class Origin(msgspec.Struct, frozen=True):
         return f"{self.file}:{self.lines.get(key, 1)}"
 
 
+class Probe(msgspec.Struct, frozen=True):
+    """An answer that `grade validate` tries on a spec, with the verdicts that it may get."""
+
+    sort: str  # what the author is told it is: "key", "mistake"
+    answer: str
+    allowed: frozenset[Status]
+    place: Key
+    fix: str
+    narrowed: "Problem | None" = None  # what to try it on, if not the whole spec
+
+
 class Spec(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A mapping in a YAML spec. The annotations are the schema."""
 
 
 class Problem(Spec, frozen=True, kw_only=True):
-    """The keys of every problem. A kind adds its own, and `grade`."""
+    """The keys of every problem, and all that the rest of the program may ask of one.
+
+    A kind adds its own keys and `grade`. Every other member has a default that suits a short typed answer.
+    """
 
     suffix: ClassVar[str] = ".txt"  # of a file that holds an answer
     written_as: ClassVar[Writing] = "value"
+    slow: ClassVar[bool] = False  # too slow for `grade validate` to grade every variant
+    exact_placeholders: ClassVar[bool] = True  # or `<<formula>>` in a key may become a decimal
 
     id: Annotated[str, msgspec.Meta(pattern=ID_PATTERN)]
     kind: str
@@ -149,6 +171,22 @@ class Problem(Spec, frozen=True, kw_only=True):
         """The names by which a script shows that it answers this problem."""
         return []
 
+    def leaves(self) -> list["Problem"]:
+        """Its parts, or itself if it has none."""
+        return list(self.named_parts().values()) or [self]
+
+    def share(self, leaf: "Problem", answer: Answer) -> Answer | None:
+        """As much of an answer as is for one of its leaves, or None if that one is not answered."""
+        return answer
+
+    def programs(self) -> list["Code"]:
+        """Those of its leaves that run a student's code."""
+        return []
+
+    def preview(self, text: str) -> list[str]:
+        """How each line of typed maths is read, as LaTeX. It judges nothing, and may raise Unreadable."""
+        return []
+
     def claims(self) -> list[tuple[str, str]]:
         """What a person marks against: each claim of a rubric, after the name of the check that it counts for."""
         return []
@@ -158,24 +196,71 @@ class Problem(Spec, frozen=True, kw_only=True):
         """Whether grading loads the language model."""
         return False
 
+    def key(self) -> str:
+        """The right answer as a student would type it, or nothing if the spec does not hold one."""
+        return str(getattr(self, "answer", ""))
+
+    def idle_answer(self) -> str:
+        """An answer with no work in it, which is still not refused as blank."""
+        return "I do not know."
+
+    def probes(self) -> Iterator[Probe]:
+        """The answers that the spec itself gives a verdict for."""
+        if key := self.key():
+            yield self.key_probe(key)
+        else:
+            yield Probe("empty answer", self.idle_answer(), NOT_RIGHT, (), "Add a check that it fails.")
+
+    def key_probe(self, typed: str) -> Probe:
+        fix = "Write `answer` in the form that the spec asks of students."
+        return Probe("key", typed, RIGHT, ("answer",), fix)
+
+    def deep_faults(self, context: Context) -> Iterator[Fault]:
+        """Faults that take too long to look for on every load. Only `grade validate` asks."""
+        yield from ()
+
+    def warnings(self, context: Context) -> Iterator[Fault]:
+        """What is allowed but unlikely to be meant. Only `grade validate` asks, so it may be slow."""
+        yield from ()
+
+    def handout_keys(self) -> dict[str, Any]:
+        """What a handout needs to read an answer, and no more. With none, it only shows the question."""
+        return {}
+
+    @classmethod
+    def stand_ins(cls, handout: Mapping[str, Any]) -> dict[str, Any] | None:
+        """Made-up keys with which a handout's spec can read answers, or None if it cannot."""
+        return None
+
+    def shown_by_handout(self, result: Result) -> tuple[list[Check], str]:
+        """The checks that were real and not made against stand-ins, and a sentence on what was found."""
+        return [], "The answer can be read." if result.read_as else ""
+
     def released(self, result: Result) -> Result:
         """What may be told of a Result. A handout has no key, so it gives no mark."""
         if not self.handout or result.status in (Status.INVALID, Status.ERROR):
             return result
-        # Only code is judged on anything real: its visible checks. Parts have been through here already.
-        shown = result.checks if self.kind in ("code", "parts") else []
-        checks = [msgspec.structs.replace(check, score=0.0, max_score=0.0) for check in shown]
-        status, found = Status.REVIEW, "The answer can be read. " * bool(result.read_as)
-        if self.kind == "code":
-            passed = checks and all(check.status is Status.CORRECT for check in checks)
-            found = "It passes the visible checks. " if passed else "It loads. "
-        feedback = f"Not marked. {found}Only your instructor's bank can say whether it is right."
-        if failed := {c.status for c in shown if c.max_score} - {Status.CORRECT, Status.REVIEW}:
+        shown, found = self.shown_by_handout(result)
+        failed = {check.status for check in shown if check.max_score} - {Status.CORRECT, Status.REVIEW}
+        if failed:
             status = Status.INCORRECT if failed & {Status.INCORRECT, Status.PARTIAL} else Status.INVALID
-            feedback = "Not marked, and not ready to hand in. Mend what is listed below."
+            sentences = ["Not marked, and not ready to hand in. Mend what is listed below."]
+        else:
+            status = Status.REVIEW
+            sentences = ["Not marked.", found, "Only your instructor's bank can say whether it is right."]
         return msgspec.structs.replace(
-            result, status=status, score=0.0, suggested_score=None, feedback=feedback, checks=checks
+            result,
+            status=status,
+            score=0.0,
+            suggested_score=None,
+            feedback=" ".join(filter(None, sentences)),
+            checks=[msgspec.structs.replace(check, score=0.0, max_score=0.0) for check in shown],
         )
+
+    def given_keys(self, *names: str) -> dict[str, Any]:
+        """Those of these keys that have a value, as plain data."""
+        values = {name: getattr(self, name) for name in names}
+        return {name: _without_empty(msgspec.to_builtins(value)) for name, value in values.items() if value}
 
     def verdict(self, status: Status, feedback: str, **extra: Any) -> Result:
         """An all-or-nothing Result."""
@@ -199,3 +284,9 @@ class Problem(Spec, frozen=True, kw_only=True):
             if any(check.status is undecided for check in marked):
                 status = undecided
         return Result(self.id, status, self.points if full else score, self.points, feedback, scaled, **extra)
+
+
+def _without_empty(value: Any) -> Any:
+    if isinstance(value, dict):  # an empty mapping stays: it declares a symbol
+        return {key: _without_empty(item) for key, item in value.items() if item or item == {}}
+    return value

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from string import ascii_uppercase
+from typing import Any
 
 from grader.errors import Unreadable
 from grader.kinds.base import Answer, Context, Fault, Problem, Spec
@@ -21,6 +22,8 @@ class Option(Spec, frozen=True):
 
 
 class Choice(Problem, frozen=True, kw_only=True):
+    written_as = "choice"
+
     options: list[Option]
 
     def faults(self) -> Iterator[Fault]:
@@ -44,6 +47,20 @@ class Choice(Problem, frozen=True, kw_only=True):
         if self.several:
             return f"Type the letter of every right option, A to {last}, with commas between."
         return f"Type one letter, A to {last}."
+
+    def key(self) -> str:
+        return ", ".join(sorted(self._right))
+
+    def handout_keys(self) -> dict[str, Any]:
+        return {"options": [option.text for option in self.options], "blank": "?, ?" if self.several else "?"}
+
+    @classmethod
+    def stand_ins(cls, handout: Mapping[str, Any]) -> dict[str, Any] | None:
+        if "blank" not in handout:
+            return None
+        right = str(handout["blank"]).count("?")
+        texts = enumerate(handout.get("options", []))
+        return {"options": [{"text": text, "correct": index < right} for index, text in texts]}
 
     def lettered(self) -> dict[str, Option]:
         return dict(zip(ascii_uppercase, self.options, strict=False))

@@ -60,27 +60,27 @@ def is_afterthought(key: str, line: str) -> bool:
     return not another_label and not is_trimming(line) and may_answer(line)
 
 
-def split(text: str, kinds: Mapping[str, str]) -> tuple[dict[str, list[Entry]], list[int]]:
-    """The entries for each part, given the parts' kinds by name, and the lines that belong to none."""
-    names = {fold(name): name for name in kinds}
-    found: dict[str, list[Entry]] = {name: [] for name in kinds}
+def split(text: str, writings: Mapping[str, str]) -> tuple[dict[str, list[Entry]], list[int]]:
+    """The entries for each part, given how each is written, and the lines that belong to none."""
+    names = {fold(name): name for name in writings}
+    found: dict[str, list[Entry]] = {name: [] for name in writings}
     if mapping := _braced(text):
         for given, value in mapping:
             if name := names.get(fold(given)):
                 found[name].append(Entry(value, 1))
         all_known = all(fold(given) in names for given, _ in mapping)
         return found, [] if all_known else [1]
-    numbered = list(_lines(text, kinds))
+    numbered = list(_lines(text, writings))
     lines = [line for _, line in numbered]
-    headings = _headings(lines, names, kinds)
+    headings = _headings(lines, names, writings)
     starts = [*(heading.index for heading in headings), len(lines)]
     stray = list(range(starts[0]))
     for heading, end in zip(headings, starts[1:], strict=True):
-        kind, below = kinds[heading.part], lines[heading.index + 1 : end]
-        length = _extent(below, kind, _indent(lines[heading.index]))
+        writing, below = writings[heading.part], lines[heading.index + 1 : end]
+        length = _extent(below, writing, _indent(lines[heading.index]))
         after = range(heading.index + 1 + length, end)
         stray += after
-        entry = _entry(heading.rest, below[:length], kind, numbered[heading.index][0])
+        entry = _entry(heading.rest, below[:length], writing, numbered[heading.index][0])
         for index in after:
             keyed = re.match(_HEADINGS[0], lines[index].lstrip())
             if is_afterthought(keyed["name"] if keyed else "", lines[index]) and not _is_skipped(
@@ -95,14 +95,16 @@ def _is_skipped(line: str) -> bool:
     return bool(re.match(r"[\s-]*$|\s*(#|```)", line)) or is_trimming(line)
 
 
-def _lines(text: str, kinds: Mapping[str, str]) -> Iterator[tuple[int, str]]:
+def _lines(text: str, writings: Mapping[str, str]) -> Iterator[tuple[int, str]]:
     """Numbered lines, with `a: 1, b: 2` made two. Prose and code run to the end of their line."""
-    short = "|".join(re.escape(name) for name, kind in kinds.items() if kind not in FREE_FORM) or "(?!)"
+    short = (
+        "|".join(re.escape(name) for name, writing in writings.items() if writing not in FREE_FORM) or "(?!)"
+    )
     # `a = 1` starts an entry only where it cannot be a line of some answer.
-    by_colon = ":" in text or set(kinds.values()) & set(FREE_FORM)
+    by_colon = ":" in text or set(writings.values()) & set(FREE_FORM)
     sign, gap = (":", "[,;] ?| ") if by_colon else ("=", "[,;] ?")
     opens = re.compile(rf"(?i) ?({short}) ?{sign}")
-    follows = re.compile(rf"(?i)(?:{gap})(?=(?:{'|'.join(map(re.escape, kinds))}) ?{sign})")
+    follows = re.compile(rf"(?i)(?:{gap})(?=(?:{'|'.join(map(re.escape, writings))}) ?{sign})")
     text = re.sub(r"(?s)^\s*\{(.*)\}\s*$", r"\1", text)
     for number, line in enumerate(text.split("\n"), 1):
         at = 0
@@ -114,7 +116,7 @@ def _lines(text: str, kinds: Mapping[str, str]) -> Iterator[tuple[int, str]]:
             yield number, line[at:]
 
 
-def _headings(lines: list[str], names: dict[str, str], kinds: Mapping[str, str]) -> list[_Heading]:
+def _headings(lines: list[str], names: dict[str, str], writings: Mapping[str, str]) -> list[_Heading]:
     """For each part, the lines that most surely start it; others that might are text, as in `Example: …`."""
     found: list[_Heading] = []
     margin = None  # of the last entry, if it is prose or code: a line further in is inside it
@@ -128,7 +130,7 @@ def _headings(lines: list[str], names: dict[str, str], kinds: Mapping[str, str])
                 near_misses += 1
                 name = _misspelt(name, names)
             if name in names and not inside:
-                margin = _indent(line) if kinds[names[name]] in FREE_FORM else None
+                margin = _indent(line) if writings[names[name]] in FREE_FORM else None
                 doubt = (name != fold(match["name"]), form, _indent(line), match["name"] != names[name])
                 found.append(_Heading(names[name], doubt, index, line.lstrip()[match.end() :].strip()))
                 break
@@ -146,10 +148,10 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _extent(below: list[str], kind: str, margin: int) -> int:
+def _extent(below: list[str], writing: str, margin: int) -> int:
     """How many of the lines below a heading are its own, so that an unknown entry spoils no other."""
     indented = next((_indent(line) > margin for line in below if line.strip() and line[0] != "#"), False)
-    if kind in FREE_FORM and not (kind == "code" and indented and below[0].lstrip()[:4] == "def "):
+    if writing in FREE_FORM and not (writing == "code" and indented and below[0].lstrip()[:4] == "def "):
         return len(below)
     foreign = (
         i for i, line in enumerate(below) if _indent(line) <= margin and re.match(_HEADINGS[0], line.lstrip())
@@ -157,32 +159,32 @@ def _extent(below: list[str], kind: str, margin: int) -> int:
     return next(foreign, len(below))
 
 
-def _entry(first: str, below: list[str], kind: str, line: int) -> Entry:
-    if kind not in FREE_FORM:
+def _entry(first: str, below: list[str], writing: str, line: int) -> Entry:
+    if writing not in FREE_FORM:
         below = [with_hedges_uncommented(text) for text in below]
     below = ["" if text.startswith(("#", "```")) else text for text in below]
-    below = trimmed([first, *below], kind)[1:]
+    below = trimmed([first, *below], writing)[1:]
     on_heading = bool(first) and not _BLOCK.fullmatch(first)
     # Code that starts on the heading's line keeps the indentation of its body.
-    rest = "\n".join(below) if on_heading and kind == "code" else textwrap.dedent("\n".join(below))
-    apart = 0 if kind in FREE_FORM or _BLOCK.fullmatch(first) else set_apart([first, *below])
-    text = value_of(first, rest, kind).rstrip()
+    rest = "\n".join(below) if on_heading and writing == "code" else textwrap.dedent("\n".join(below))
+    apart = 0 if writing in FREE_FORM or _BLOCK.fullmatch(first) else set_apart([first, *below])
+    text = value_of(first, rest, writing).rstrip()
     return Entry(text, line if on_heading else line + 1, line + apart if apart else 0)
 
 
-def value_of(first: str, rest: str, kind: str) -> str:
+def value_of(first: str, rest: str, writing: str) -> str:
     """An answer as it was typed, after its key's colon and on the lines below, less any YAML round it."""
     if _BLOCK.fullmatch(first):
-        return re.sub(r"(?<=\S)\n(?=\S)", " ", rest) if first[0] == ">" and kind == "text" else rest
+        return re.sub(r"(?<=\S)\n(?=\S)", " ", rest) if first[0] == ">" and writing == "prose" else rest
     first = "" if first.startswith("#") else first
     text = (f"{first}\n{rest}" if first else rest).rstrip()
-    if kind in ("code", "parts") or _QUOTED.fullmatch(text):
+    if writing in ("code", "parts") or _QUOTED.fullmatch(text):
         return _unquoted(text)
-    if kind not in FREE_FORM:
+    if writing not in FREE_FORM:
         text = with_hedges_uncommented(text)
-    if kind != "text":
+    if writing != "prose":
         text = re.sub(r"(?m)(^|[ \t])#.*", "", text).rstrip()
-    if kind in FREE_FORM:
+    if writing in FREE_FORM:
         return "\n".join(map(_unquoted, [] if first else _items(text))) or text
     if emphasised := _EMPHASISED.fullmatch(text.strip()):
         return emphasised[2]

@@ -1,13 +1,14 @@
 """A formula, an equation, an inequality or a set, judged by what it means and, if asked, by its form."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from grader.errors import SpecError, Unreadable
-from grader.kinds.base import Answer, Context, Fault, Problem, Typed
+from grader.kinds.base import Answer, Context, Fault, Probe, Problem, Typed
+from grader.kinds.blanks import answer_from_blank, keys_with_blank
 from grader.kinds.maths_keys import Domain, Mistake, SymbolSpec, declared, symbol_faults
 from grader.maths.compare import forms, meanings
 from grader.maths.compare.equivalence import Comparison, compare, flaw, members, sort_of
@@ -60,6 +61,8 @@ class _Key(NamedTuple):
 
 
 class Expression(Problem, frozen=True, kw_only=True):
+    written_as = "formula"
+
     answer: Typed
     domain: Domain = "real"
     symbols: dict[str, SymbolSpec] = {}
@@ -112,6 +115,18 @@ class Expression(Problem, frozen=True, kw_only=True):
             else _HOW[sort_of(key.tree)]
         )
         return f"{how}{using}. Plain text such as sqrt(a^2 + 1)/(2*b), Unicode and LaTeX all work."
+
+    def probes(self) -> Iterator[Probe]:
+        yield from super().probes()
+        for index, mistake in enumerate(self.mistakes):
+            yield mistake.probe(index)
+
+    def handout_keys(self) -> dict[str, Any]:
+        return keys_with_blank(self, "symbols")
+
+    @classmethod
+    def stand_ins(cls, handout: Mapping[str, Any]) -> dict[str, Any] | None:
+        return answer_from_blank(handout)
 
     def preview(self, text: str) -> list[str]:
         return [latex(self._read(text, self._key())[1])]

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
-from grader.kinds.base import Fault, Spec, Typed
+from grader.kinds.base import Fault, Probe, Spec, Typed
 from grader.maths.symbols import Symbol, ascii_name
 from grader.maths.values.matrices import MAX_SIDE
+from grader.result import Status
 
 Domain = Literal["real", "positive", "complex"]
 
@@ -15,6 +16,11 @@ class Mistake(Spec, frozen=True):
 
     answer: Typed
     feedback: str
+
+    def probe(self, index: int) -> Probe:
+        wrong = frozenset({Status.INCORRECT, Status.PARTIAL})
+        fix = "It must be read, and marked wrong: correct it, or remove it."
+        return Probe("mistake", self.answer, wrong, ("mistakes", index), fix)
 
 
 class SymbolSpec(Spec, frozen=True):

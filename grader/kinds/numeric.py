@@ -1,16 +1,17 @@
 """A number, a list or a matrix, judged within a tolerance."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import IntEnum
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from grader.errors import Unreadable
-from grader.kinds.base import Answer, Context, Fault, Problem, Spec, Typed
+from grader.kinds.base import Answer, Context, Fault, Probe, Problem, Spec, Typed
+from grader.kinds.blanks import answer_from_blank, keys_with_blank
 from grader.kinds.maths_keys import Mistake
 from grader.maths.compare import closeness
 from grader.maths.compare.closeness import Target
@@ -54,6 +55,8 @@ class Tolerance(Spec, frozen=True):
 
 
 class Numeric(Problem, frozen=True, kw_only=True):
+    exact_placeholders = False
+
     answer: Typed
     tolerance: Tolerance | None = None
     order: Literal["given", "any"] = "given"
@@ -94,6 +97,30 @@ class Numeric(Problem, frozen=True, kw_only=True):
         examples = {"arithmetic": "-1.25, 3/7 or sqrt(3)", "number": "-1.25 or 3/7", "decimal": "-1.25"}
         return f"Type one number{f' in {self.unit}' * bool(self.unit)}, such as {examples[self.form]}."
 
+    def probes(self) -> Iterator[Probe]:
+        # A key may be a sum, such as 3*4, that a student would have to work out.
+        typed = self._key_in_decimals() if self._refuses_own_key() else self.answer
+        yield self.key_probe(typed)
+        for index, mistake in enumerate(self.mistakes):
+            yield mistake.probe(index)
+
+    def warnings(self, context: Context) -> Iterator[Fault]:
+        if self.form != "arithmetic" and self._refuses_own_key():
+            tried = f"`form: {self.form}` refuses `answer` as it is written, so `{self._key_in_decimals()}` was tried."
+            yield ("answer",), f"{tried} Write `answer` in the form that the spec asks of students."
+        zero = Answer.typed("0")
+        strict = msgspec.structs.replace(self, tolerance=None)
+        admitted = self.judged(zero, context).status is Status.CORRECT
+        if admitted and strict.judged(zero, context).status is not Status.CORRECT:
+            yield ("tolerance",), "this tolerance gives full marks to 0. Tighten it."
+
+    def handout_keys(self) -> dict[str, Any]:
+        return keys_with_blank(self, "order", "form", "unit", "labels")
+
+    @classmethod
+    def stand_ins(cls, handout: Mapping[str, Any]) -> dict[str, Any] | None:
+        return answer_from_blank(handout)
+
     def preview(self, text: str) -> list[str]:
         from grader.maths.render.latex import latex
 
@@ -111,7 +138,10 @@ class Numeric(Problem, frozen=True, kw_only=True):
             feedback += " Add the sign if it is missing, or else leave it out."
         return self.verdict(status, feedback, read_as=_as_read(given))
 
-    def key_in_decimals(self) -> str:
+    def _refuses_own_key(self) -> bool:
+        return self.judged(Answer.typed(self.answer), Context()).status is Status.INVALID
+
+    def _key_in_decimals(self) -> str:
         """The key worked out, which meets every `form`."""
         rows = matrices.rows_of(self._read(self.answer).value)
         typed = [", ".join(_in_decimals(entry) for entry in row) for row in rows]

@@ -2,8 +2,9 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import force_setattr
 
@@ -13,11 +14,16 @@ from grader.kinds.entries import Entry, fold, split
 from grader.kinds.trimmings import is_bare_answer, may_answer
 from grader.result import Check, Result, Status
 
+if TYPE_CHECKING:
+    from grader.kinds.code import Code
+
 MAX_CHARACTERS = 200_000
 _UNANSWERED = (Status.INVALID, Status.MISSING)
 
 
 class Parts(Problem, frozen=True, kw_only=True):
+    written_as = "parts"
+
     parts: dict[str, Problem]  # the bank gives each its name as its id
     points: float = 0.0  # unless given, the sum of the parts' points
 
@@ -36,13 +42,13 @@ class Parts(Problem, frozen=True, kw_only=True):
                 yield ("parts", name), "students type this name. Use up to 40 letters, digits and spaces."
             elif folded[index] in folded[:index]:
                 yield ("parts", name), "this name differs from another only in case or spacing. Change one."
-            if isinstance(part, Parts):
+            if part.written_as == "parts":
                 yield ("parts", name), "a part cannot have parts. List them all at one level."
 
     def question(self) -> str:
         blocks = [self.prompt]
         for part in self.parts.values():
-            how = "" if part.kind == "code" else part.how_to_answer()
+            how = "" if part.programs() else part.how_to_answer()
             how = how.replace("*", "\\*")  # plain text, set in Markdown
             blocks += [f"### {_titled(part)}", part.question(), how]
         return "\n\n".join(block.strip() for block in blocks if block.strip())
@@ -57,6 +63,23 @@ class Parts(Problem, frozen=True, kw_only=True):
     def named_parts(self) -> dict[str, Problem]:
         return self.parts
 
+    def share(self, leaf: Problem, answer: Answer) -> Answer | None:
+        try:
+            entries = self.entries(answer.text)[0][leaf.id]
+        except Unreadable:
+            return None
+        return Answer.typed(entries[0].text) if entries else None
+
+    def programs(self) -> list["Code"]:
+        return [program for part in self.parts.values() for program in part.programs()]
+
+    @classmethod
+    def stand_ins(cls, handout: Mapping[str, Any]) -> dict[str, Any] | None:
+        return {}  # each part has its own
+
+    def shown_by_handout(self, result: Result) -> tuple[list[Check], str]:
+        return result.checks, ""  # each part has held back what it must
+
     def claims(self) -> list[tuple[str, str]]:
         return [(name, claim) for name, part in self.parts.items() for _, claim in part.claims()]
 
@@ -66,7 +89,7 @@ class Parts(Problem, frozen=True, kw_only=True):
 
     def entries(self, text: str) -> tuple[dict[str, list[Entry]], list[int]]:
         """Each part's answers, and the lines that answer none. An untouched starter is no answer."""
-        found, stray = split(text, {name: part.kind for name, part in self.parts.items()})
+        found, stray = split(text, {name: part.written_as for name, part in self.parts.items()})
         for name, part in self.parts.items():
             blanks: list[list[str]] = [[], part.starter.split()]
             answers = {entry.text.strip(): entry for entry in found[name] if entry.text.split() not in blanks}

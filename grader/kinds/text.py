@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from grader.errors import Unreadable
-from grader.kinds.base import Answer, Context, Fault, Problem, Spec
+from grader.kinds.base import RIGHT, Answer, Context, Fault, Probe, Problem, Spec
 from grader.kinds.text_formula import Formula
 from grader.prose.criteria import Criterion, NoJudge, Ruling
 from grader.prose.screening import Screened, as_fact, describes_the_student, screen
@@ -107,6 +107,8 @@ class Point(Spec, frozen=True):
 
 
 class Text(Problem, frozen=True, kw_only=True):
+    slow = True
+
     rubric: list[Point]
 
     written_as = "prose"
@@ -124,6 +126,17 @@ class Text(Problem, frozen=True, kw_only=True):
 
     def claims(self) -> list[tuple[str, str]]:
         return [(point.title(n), " ".join(point.claim.split())) for n, point in enumerate(self.rubric, 1)]
+
+    def probes(self) -> Iterator[Probe]:
+        fix = "It must grade as labelled: reword it, or the claim."
+        for index, point in enumerate(self.rubric):
+            alone = replace(self, rubric=[point])
+            for number, example in enumerate(point.examples):
+                label = RIGHT if example.met else frozenset({Status.INCORRECT})
+                yield Probe(
+                    "example", example.answer, label, ("rubric", index, "examples", number), fix, alone
+                )
+        yield from super().probes()
 
     def how_to_answer(self) -> str:
         return "Answer in a few sentences of English, in your own words."

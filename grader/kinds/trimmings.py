@@ -5,7 +5,7 @@ Only these forms are dropped. Any other line stays with the answer above it, to 
 
 import re
 
-FREE_FORM = ("text", "derivation", "code")  # any line may belong to an answer of these kinds
+FREE_FORM = ("prose", "steps", "code")  # any line may belong to an answer written so
 _RULE = re.compile(r"[-=_*~—–]{3,}")
 _SECTION = re.compile(
     r"(?i:part|section|question|problem|exercise|task|chapter|page|week|homework|assignment)s? +"
@@ -64,12 +64,12 @@ def is_bare_answer(line: str) -> bool:
     return may_answer(line) and not re.search(r"[^\W\d]{4}", line)
 
 
-def trimmed(lines: list[str], kind: str) -> list[str]:
+def trimmed(lines: list[str], writing: str) -> list[str]:
     """An answer's lines, the first of which is beside its key, without the trimmings at their end.
 
     After a short answer, a few plain words are a title or a name. In prose they are prose.
     """
-    short = kind not in (*FREE_FORM, "parts")
+    short = writing not in (*FREE_FORM, "parts")
     first = next((index for index, line in enumerate(lines) if line.strip()), 0)
     end = len(lines)
     for index in range(len(lines) - 1, 0, -1):
@@ -81,7 +81,7 @@ def trimmed(lines: list[str], kind: str) -> list[str]:
         signed = bool(_CLOSING.fullmatch(_plain(above)))
         apart = not above.strip() or is_trimming(above) or line.startswith(("**", "—", "–", "--"))
         text = _plain(line)
-        if short and kind != "choice":  # where `B. Words` or a line of words cannot be one more option
+        if short and writing != "choice":  # where `B. Words` or a line of words cannot be one more option
             text = _NUMBERING.sub("", text, count=1) if apart else text
             apart = apart or " " in text
         named = index > first and (signed or (short and apart)) and _is_name_or_title(text)

@@ -21,7 +21,7 @@ parts:
     kind: choice
     options: [{text: Left}, {text: Right, correct: true}]
 """
-KINDS = {"a": "numeric", "words": "text", "example": "numeric", "code": "code"}
+WRITINGS = {"a": "value", "words": "prose", "example": "value", "code": "code"}
 CODE = "def f(x):\n    a: int = 2  # twice\n\n    return a * x"
 
 
@@ -31,7 +31,7 @@ def problem(make_problem):
 
 
 def texts(text):
-    return {name: [e.text.strip() for e in found] for name, found in split(text, KINDS)[0].items() if found}
+    return {name: [e.text.strip() for e in found] for name, found in split(text, WRITINGS)[0].items() if found}
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_prose_that_shares_a_line_runs_to_its_end():
 
 
 def test_an_equation_or_indented_code_is_never_cut_at_a_parts_name():
-    found = split("eq: x + y = 3\ny: 2", {"eq": "expression", "y": "numeric"})[0]
+    found = split("eq: x + y = 3\ny: 2", {"eq": "formula", "y": "value"})[0]
     assert [entry.text for entries in found.values() for entry in entries] == ["x + y = 3", "2"]
     assert texts("code:\n  d = {\n  a: 1, example: 2}") == {"code": ["d = {\na: 1, example: 2}"]}
 

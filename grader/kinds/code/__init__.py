@@ -2,15 +2,15 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 
 from grader.kinds.base import Answer, Context, Fault, Problem, Spec
-from grader.result import Result
+from grader.result import Check, Result, Status
 
 if TYPE_CHECKING:
     from grader.kinds.code.attempt import Attempt
@@ -26,7 +26,9 @@ class Limits(Spec, frozen=True):
 
 
 class Code(Problem, frozen=True, kw_only=True):
-    suffix: ClassVar[str] = ".py"
+    suffix = ".py"
+    written_as = "code"
+    slow = True
 
     function: str
     tests: str
@@ -45,6 +47,26 @@ class Code(Problem, frozen=True, kw_only=True):
         for index, name in enumerate(self.forbidden):
             if not all(map(str.isidentifier, name.split("."))) or name.startswith("np."):
                 yield ("forbidden", index), "write the full dotted name, such as `numpy.cov` or `sorted`."
+
+    def defines(self) -> list[str]:
+        return [self.function]
+
+    def programs(self) -> list["Code"]:
+        return [self]
+
+    def idle_answer(self) -> str:
+        return f"def {self.function}(*args, **keywords):\n    pass\n"
+
+    def handout_keys(self) -> dict[str, Any]:
+        return self.given_keys("function", "limits")
+
+    @classmethod
+    def stand_ins(cls, handout: Mapping[str, Any]) -> dict[str, Any] | None:
+        return {}  # its visible checks are real
+
+    def shown_by_handout(self, result: Result) -> tuple[list[Check], str]:
+        passed = result.checks and all(check.status is Status.CORRECT for check in result.checks)
+        return result.checks, "It passes the visible checks." if passed else "It loads."
 
     def how_to_answer(self) -> str:
         return f"Hand in a .py file or a notebook that defines {self.function}."

@@ -1,14 +1,13 @@
 """A derivation or proof, checked line by line."""
 
 from collections.abc import Iterator
-from typing import ClassVar
 
 from grader.errors import SpecError, Unreadable
-from grader.kinds.base import Answer, Context, Fault, Writing
+from grader.kinds.base import Answer, Context, Fault
 from grader.kinds.derivation.spec import DerivationSpec, SpecReader
 from grader.kinds.maths_keys import symbol_faults
 from grader.proof.plan import PlanError
-from grader.result import Result
+from grader.result import Result, Status
 
 MAX_CHARACTERS = 30_000
 MAX_LINES = 500
@@ -16,7 +15,8 @@ MAX_LINE_LENGTH = 3_000
 
 
 class Derivation(DerivationSpec, frozen=True, kw_only=True):
-    written_as: ClassVar[Writing] = "steps"
+    written_as = "steps"
+    slow = True
 
     def how_to_answer(self) -> str:
         return "Write one step a line, in plain text, Unicode or LaTeX, with any sentences that you need."
@@ -25,6 +25,16 @@ class Derivation(DerivationSpec, frozen=True, kw_only=True):
         # One alias may serve two symbols here: the reading that is true decides.
         faults = [fault for name, one in self.symbols.items() for fault in symbol_faults({name: one})]
         yield from faults or SpecReader(self).all_faults()
+
+    def idle_answer(self) -> str:
+        return self.start or super().idle_answer()
+
+    def warnings(self, context: Context) -> Iterator[Fault]:
+        if self.goal and self.judged(Answer.typed(self.goal), context).status is Status.CORRECT:
+            yield (
+                ("goal",),
+                "the goal alone, with no working, gets full marks. Add `min_steps: 2`, or milestones.",
+            )
 
     def preview(self, text: str) -> list[str]:
         """LaTeX for the formulas of each line, as they were read."""

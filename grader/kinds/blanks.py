@@ -1,0 +1,29 @@
+"""The `blank` of a handout: the form of a mathematical answer, with `?` for each value."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from grader.kinds.base import Problem
+
+_BLANKS = ("?", "[[?, ?], [?, ?]]", "? = ?", "{?}", "?, ?", "[{?}, {?}]")
+
+
+def keys_with_blank(problem: Problem, *public: str) -> dict[str, Any]:
+    """The public keys, and a blank that tells no more than `how_to_answer` does. Empty if no blank fits."""
+    told = problem.how_to_answer()
+    counts = [int(word) for word in told.split() if word.isdecimal()]
+    lists = [f"[{', '.join('?' * count)}]" for count in counts]
+    for blank in (*lists, *_BLANKS):
+        if replace(problem, answer=_filled(blank)).how_to_answer() == told:
+            return problem.given_keys(*public) | {"blank": blank}
+    return {}
+
+
+def answer_from_blank(handout: Mapping[str, Any]) -> dict[str, Any] | None:
+    return {"answer": _filled(str(handout["blank"]))} if "blank" in handout else None
+
+
+def _filled(blank: str) -> str:
+    return blank.replace("?", "0")
