@@ -14,7 +14,7 @@ from urllib.parse import unquote
 import pytest
 
 from grader import load_bank
-from grader.authoring.validate import validate
+from grader.authoring.validation import validate
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

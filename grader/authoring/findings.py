@@ -14,7 +14,7 @@ class Finding(msgspec.Struct, frozen=True):
         return cls(f"{place}: warning: {message}", detail, fault=False)
 
 
-class Report(msgspec.Struct):
+class Validation(msgspec.Struct):
     """One problem's findings, and what was tried."""
 
     findings: list[Finding] = []

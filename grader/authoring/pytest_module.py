@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from grader.authoring.validate import select
+from grader.authoring.validation import select
 from grader.bank import Bank
 from grader.errors import GraderError, Unreadable
 from grader.kinds.base import Answer, Context, Problem

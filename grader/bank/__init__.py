@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 
 from grader.bank.advice import closest
-from grader.bank.document import Node, YamlError, parse
-from grader.bank.schema import VARYING, build
+from grader.bank.builder import VARYING, build
+from grader.bank.document import YamlError, YamlNode, parse
 from grader.errors import GraderError, SpecError, Unreadable
 from grader.kinds.base import Answer, Origin, Problem
 from grader.result import Status
@@ -116,7 +116,7 @@ class Bank:
                 from grader.bank.variants import vary
 
                 keys, values = vary(root.value, student, seed)
-                root = Node(keys, root.line)
+                root = YamlNode(keys, root.line)
         except YamlError as error:
             raise SpecError(f"{file}:{error.line}: {error.message}") from error
         except OSError as error:

@@ -18,12 +18,12 @@ class YamlError(Exception):
         self.line, self.message = line, message
 
 
-class Node(msgspec.Struct, frozen=True, gc=False):
-    value: "str | list[Node] | dict[str, Node]"
+class YamlNode(msgspec.Struct, frozen=True, gc=False):
+    value: "str | list[YamlNode] | dict[str, YamlNode]"
     line: int  # under a key, the key's line
 
     @classmethod
-    def of(cls, plain: Any, line: int) -> "Node":
+    def of(cls, plain: Any, line: int) -> "YamlNode":
         """The reverse of `plain`, all on one line."""
         if isinstance(plain, list):
             return cls([cls.of(item, line) for item in plain], line)
@@ -48,13 +48,13 @@ class Node(msgspec.Struct, frozen=True, gc=False):
         return self.value
 
 
-def parse(data: bytes) -> tuple[Node, list[YamlError]]:
+def parse(data: bytes) -> tuple[YamlNode, list[YamlError]]:
     """The document, and faults that did not stop the reading. Raises YamlError for one that did."""
     if len(data) > MAX_BYTES:
         raise YamlError(1, f"the file is larger than the limit of {MAX_BYTES // 10**6} MB.")
     try:
         loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(data)
-        builder = _Builder(iter(loader.get_event, None))
+        builder = _DocumentBuilder(iter(loader.get_event, None))
         return builder.document(), builder.faults
     except yaml.MarkedYAMLError as error:
         raise _pasted(data) or _explained(error) from error
@@ -96,27 +96,27 @@ def _explained(error: yaml.MarkedYAMLError) -> YamlError:
     return YamlError(mark.line + 1 if mark else 1, f"this is not valid YAML ({problem}). {fix}")
 
 
-class _Builder:
+class _DocumentBuilder:
     """Builds Nodes from parser events, which, unlike `yaml.compose`, lets depth and size be capped."""
 
     def __init__(self, events: Iterator[Any]) -> None:
         self.events = events
         self.faults: list[YamlError] = []
-        self.anchors: dict[str, tuple[Node, int]] = {}
+        self.anchors: dict[str, tuple[YamlNode, int]] = {}
         self.size = 0
 
-    def document(self) -> Node:
+    def document(self) -> YamlNode:
         roots = [self.node(event, 0) for event in self.events if isinstance(event, yaml.NodeEvent)]
         roots = [root for root in roots if root.value != ""]
         if len(roots) > 1:
             raise YamlError(roots[1].line, "a second document starts here. Keep one to a file.")
-        return roots[0] if roots else Node({}, 1)
+        return roots[0] if roots else YamlNode({}, 1)
 
-    def node(self, event: Any, depth: int) -> Node:
+    def node(self, event: Any, depth: int) -> YamlNode:
         line, before = event.start_mark.line + 1, self.size
         if type(event) is yaml.ScalarEvent and not (event.anchor or event.tag or event.style == '"'):
             self.size += 1  # nearly every node is such, and the collection round it checks the size
-            return Node(event.value, line)
+            return YamlNode(event.value, line)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise YamlError(line, "`*` starts an alias in YAML. Put the value in single quotes.")
@@ -126,7 +126,7 @@ class _Builder:
         if depth > MAX_DEPTH:
             raise YamlError(line, f"this is nested deeper than the limit of {MAX_DEPTH}.")
         self.grow(1, line)
-        node = Node(self.value(event, depth), line)
+        node = YamlNode(self.value(event, depth), line)
         self.grow(0, line)
         if event.anchor:
             self.anchors[event.anchor] = node, self.size - before
@@ -137,7 +137,7 @@ class _Builder:
         if self.size > MAX_NODES:
             raise YamlError(line, f"the file holds more than the limit of {MAX_NODES:,} values.")
 
-    def value(self, event: Any, depth: int) -> str | list[Node] | dict[str, Node]:
+    def value(self, event: Any, depth: int) -> str | list[YamlNode] | dict[str, YamlNode]:
         line = event.start_mark.line + 1
         if isinstance(event, yaml.ScalarEvent):
             # "\theta" and "\nabla" are valid YAML, and silently become a tab and a newline.
@@ -154,12 +154,12 @@ class _Builder:
             items.append(self.node(inner, depth + 1))
         return items if isinstance(event, yaml.SequenceStartEvent) else self.mapping(items)
 
-    def mapping(self, items: list[Node]) -> dict[str, Node]:
-        mapping: dict[str, Node] = {}
+    def mapping(self, items: list[YamlNode]) -> dict[str, YamlNode]:
+        mapping: dict[str, YamlNode] = {}
         for key, item in zip(items[::2], items[1::2], strict=True):
             name = key.value if isinstance(key.value, str) else key.typed()
             if name in mapping and (item.value or mapping[name].value):  # {1, 1} is a set, typed
                 message = f"`{name}` is already given on line {mapping[name].line}. Keep one."
                 self.faults.append(YamlError(key.line, message))
-            mapping[name] = Node(item.value, key.line)
+            mapping[name] = YamlNode(item.value, key.line)
         return mapping

@@ -5,7 +5,7 @@ import unicodedata
 from fractions import Fraction
 from hashlib import sha256
 
-from grader.bank.document import Node, YamlError
+from grader.bank.document import YamlError, YamlNode
 from grader.bank.formulas import FormulaError, Undefined, Value, holds, literal, value, written
 
 # A closed set, so that `grade validate` can try every variant that a student may be given.
@@ -20,7 +20,7 @@ def _variant_of(id: str, student: str, seed: int) -> int:
     return ((_hash(id.casefold(), name) if name else 0) + seed) % COUNT
 
 
-def vary(keys: dict[str, Node], student: str, seed: int) -> tuple[dict[str, Node], dict[str, Value]]:
+def vary(keys: dict[str, YamlNode], student: str, seed: int) -> tuple[dict[str, YamlNode], dict[str, Value]]:
     """The spec's keys in this student's variant, and the values of its parameters. Raises YamlError."""
     id = next((node.typed() for key, node in keys.items() if key.casefold() == "id"), "")
     keys, drawn, variant = dict(keys), {}, _variant_of(id, student, seed)
@@ -38,26 +38,28 @@ def vary(keys: dict[str, Node], student: str, seed: int) -> tuple[dict[str, Node
         drawn |= _draw(parameters, conditions, f"{id.casefold()} {variant}")
     elif require is not None:
         raise YamlError(require.line, "`require` limits `parameters`, and there are none. Add them.")
-    line = (parameters or listed or Node("", 1)).line
-    keys["parameters"] = Node({name: Node(written(found), line) for name, found in drawn.items()}, line)
+    line = (parameters or listed or YamlNode("", 1)).line
+    keys["parameters"] = YamlNode(
+        {name: YamlNode(written(found), line) for name, found in drawn.items()}, line
+    )
     return keys, drawn
 
 
-def _take(keys: dict[str, Node], name: str) -> Node | None:
+def _take(keys: dict[str, YamlNode], name: str) -> YamlNode | None:
     node = next((keys.pop(key) for key in keys if key.casefold() == name), None)
     return node if node and node.value else None
 
 
-def _merged(keys: dict[str, Node], changes: dict[str, Node]) -> dict[str, Node]:
+def _merged(keys: dict[str, YamlNode], changes: dict[str, YamlNode]) -> dict[str, YamlNode]:
     merged = keys | changes
     for key in keys.keys() & changes.keys():
         old, new = keys[key].value, changes[key].value
         if isinstance(old, dict) and isinstance(new, dict):
-            merged[key] = Node(_merged(old, new), keys[key].line)
+            merged[key] = YamlNode(_merged(old, new), keys[key].line)
     return merged
 
 
-def _draw(parameters: Node, conditions: list[Node], salt: str) -> dict[str, Value]:
+def _draw(parameters: YamlNode, conditions: list[YamlNode], salt: str) -> dict[str, Value]:
     """Draws again until every formula has a value and every condition holds."""
     if not isinstance(parameters.value, dict):
         raise YamlError(parameters.line, "`parameters` needs `name: value` lines, such as `a: 2..9`.")
@@ -80,7 +82,7 @@ def _draw(parameters: Node, conditions: list[Node], salt: str) -> dict[str, Valu
     raise last
 
 
-def _parameter(node: Node, values: dict[str, Value], luck: int) -> Value:
+def _parameter(node: YamlNode, values: dict[str, Value], luck: int) -> Value:
     if isinstance(node.value, dict) or not node.value:
         raise FormulaError("write a range such as `2..9` or `0.5..2 step 0.25`, a list, or a formula.")
     if isinstance(node.value, list):

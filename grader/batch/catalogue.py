@@ -8,7 +8,7 @@ from itertools import islice
 
 from grader.bank import Bank, matching
 from grader.encoding import to_text
-from grader.kinds.entries import fold
+from grader.kinds.parts.entries import fold
 
 CODE = (".py", ".ipynb")
 SHEET = re.compile(r"(?i)(.*[\W_])?answers?([\W_].*)?\.(ya?ml|json|txt|md)")

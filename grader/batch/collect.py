@@ -20,7 +20,7 @@ from grader.batch.platforms.base import TYPED, Handin
 from grader.batch.sheet import Entry, read_sheet, sheet_text
 from grader.errors import GraderError, Unreadable
 from grader.kinds.base import MAX_ANSWER_BYTES
-from grader.kinds.trimmings import may_answer
+from grader.kinds.parts.trimmings import may_answer
 from grader.reports.gradebook import Notice, Student
 from grader.result import Status
 

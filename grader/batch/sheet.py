@@ -10,12 +10,12 @@ import textwrap
 
 import msgspec
 
-from grader.bank.document import MAX_BYTES, Node, YamlError, parse
+from grader.bank.document import MAX_BYTES, YamlError, YamlNode, parse
 from grader.batch.catalogue import Catalogue
 from grader.errors import Unreadable
 from grader.kinds.base import Answer
-from grader.kinds.entries import BULLET, fold, is_afterthought, value_of
-from grader.kinds.trimmings import (
+from grader.kinds.parts.entries import BULLET, fold, is_afterthought, value_of
+from grader.kinds.parts.trimmings import (
     FREE_FORM,
     is_bare_answer,
     is_trimming,
@@ -82,7 +82,7 @@ def read_sheet(data: bytes, catalogue: Catalogue) -> list[Entry]:
 class _Cutter:
     """Goes down a sheet, with one entry open at a time."""
 
-    def __init__(self, catalogue: Catalogue, parsed: dict[str, Node]) -> None:
+    def __init__(self, catalogue: Catalogue, parsed: dict[str, YamlNode]) -> None:
         self.catalogue, self.parsed = catalogue, parsed
         self.entries: list[Entry] = []
         self.entry = Entry("", None, 0)  # for what comes before the first key
@@ -222,7 +222,7 @@ def _without_emphasis(match: re.Match[str]) -> str:
     return rest.rstrip().removesuffix(mark)
 
 
-def _value(first: str, below: list[str], writing: str, parsed: Node | None) -> str:
+def _value(first: str, below: list[str], writing: str, parsed: YamlNode | None) -> str:
     if parsed and first.startswith(("&", "*", "!!")):
         return _typed(parsed, writing)
     text = value_of(first, textwrap.dedent("\n".join(below)), writing)
@@ -231,7 +231,7 @@ def _value(first: str, below: list[str], writing: str, parsed: Node | None) -> s
     return text
 
 
-def _mapping(text: str) -> dict[str, Node]:
+def _mapping(text: str) -> dict[str, YamlNode]:
     """What YAML makes of `text`; nothing if it finds any fault."""
     try:
         root, faults = parse(text.encode())
@@ -240,7 +240,7 @@ def _mapping(text: str) -> dict[str, Node]:
     return root.value if isinstance(root.value, dict) and not faults else {}
 
 
-def _typed(node: Node, writing: str) -> str:
+def _typed(node: YamlNode, writing: str) -> str:
     if isinstance(node.value, dict) and writing == "parts":
         return json.dumps({name: item.typed() for name, item in node.value.items()})
     if isinstance(node.value, list) and writing in ("steps", "prose"):

@@ -17,7 +17,7 @@ from grader.reports.text import printable
 @options.trust
 def command(folder: Path, problems: Path | None, study: bool, trust: bool) -> None:
     """Write a bank to hand out: prompts, starters, visible checks and checks of form. It gives no marks."""
-    from grader.authoring.export import export_student
+    from grader.authoring.handout.student_bank import export_student
 
     for note in export_student(load_bank(problems), folder, Context(trust), study):
         click.echo(printable(f"Note: {note}"))

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from grader.authoring.findings import Finding
-from grader.authoring.validate import bank_findings, select, validate
+from grader.authoring.validation import bank_findings, select, validate
 from grader.cli import options
 from grader.cli.main import COMMANDS
 from grader.errors import GraderError

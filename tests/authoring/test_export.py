@@ -4,8 +4,8 @@ import textwrap
 import pytest
 
 from grader import Context, GraderError, grade, load_bank
-from grader.authoring.export import export_student
-from grader.authoring.literal import literal_check
+from grader.authoring.handout.literal_checks import literal_check
+from grader.authoring.handout.student_bank import export_student
 
 TESTS = '''
 """SECRET docstring."""

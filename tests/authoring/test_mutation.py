@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from grader import load_bank
-from grader.authoring.likeness import Gap, gap
-from grader.authoring.mutants import mutants
-from grader.authoring.validate import validate
+from grader.authoring.mutation.likeness import Gap, gap
+from grader.authoring.mutation.mutants import mutants
+from grader.authoring.validation import validate
 
 SPEC = "kind: code\nfunction: f\ntests: p_tests.py"
 CENTRE = """

@@ -10,7 +10,7 @@ import yaml
 from grader import GraderError, load_bank
 from grader.authoring.json_schema import json_schema
 from grader.authoring.scaffold import scaffold
-from grader.authoring.validate import validate
+from grader.authoring.validation import validate
 from grader.kinds import KINDS
 
 

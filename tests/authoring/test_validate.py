@@ -1,7 +1,7 @@
 import pytest
 
 from grader import load_bank
-from grader.authoring.validate import validate
+from grader.authoring.validation import validate
 
 NUMERIC = "kind: numeric\nanswer: 5\n"
 CODE = "kind: code\nfunction: double\ntests: p_tests.py\n"

@@ -123,7 +123,7 @@ _FONTS = r"\\(?:math(?:bf|rm|it|sf|cal|scr|bb)|text(?:bf|rm|it)?|operatorname|bo
 _MARKS = {"bar": "\u0304", "overline": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
 
 
-class Source:
+class TrackedText:
     """Text under rewriting, which remembers where each character was typed."""
 
     def __init__(self, text: str) -> None:
@@ -144,9 +144,9 @@ class Source:
         self.origins = origins + self.origins[done:]
 
 
-def normalise(text: str, known_words: Callable[[str], bool]) -> Source:
+def normalise(text: str, known_words: Callable[[str], bool]) -> TrackedText:
     """`text` in plain notation. `known_words` says which LaTeX commands are just words."""
-    source = Source(text)
+    source = TrackedText(text)
     if not text.isascii():
         _from_unicode(source)
     if "\\" in source.text or "$" in source.text:
@@ -160,7 +160,7 @@ def normalise(text: str, known_words: Callable[[str], bool]) -> Source:
     return source
 
 
-def _from_unicode(source: Source) -> None:
+def _from_unicode(source: TrackedText) -> None:
     # Raised and lowered characters come first, because NFKC would turn 2³ into 23.
     source.rewrite(f"[{_SUPERSCRIPTS}]+", lambda run: "^{" + _plain(run[0]) + "}")
     source.rewrite(f"[{_SUBSCRIPTS}]+", lambda run: "_{" + _plain(run[0].replace("ᵧ", "y")) + "}")
@@ -179,7 +179,7 @@ def _plain(text: str) -> str:
     return "".join(_CHARACTERS.get(one, one) for one in unicodedata.normalize("NFKD", text))
 
 
-def _from_latex(source: Source, known_words: Callable[[str], bool]) -> None:
+def _from_latex(source: TrackedText, known_words: Callable[[str], bool]) -> None:
     def command(match: re.Match[str]) -> str:
         name = match[1]
         if name in _COMMANDS:

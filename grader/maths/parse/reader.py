@@ -40,7 +40,7 @@ def read(
     tokens = mark_derivatives(tokenise(text, vocabulary), vocabulary)
     if len(tokens) == 1:
         raise ReadError("There is nothing to read")
-    tree = _Reader(separate_entries(tokens, spaced_lists), vocabulary, tight_products).whole()
+    tree = _FormulaReader(separate_entries(tokens, spaced_lists), vocabulary, tight_products).whole()
     level = [tree]
     for _ in range(MAX_TREE_DEPTH):
         level = [arg for node in level for arg in node.args]
@@ -62,7 +62,7 @@ def check_length(text: str) -> None:
         raise ReadError(f"That is too long: the limit is {MAX_LENGTH:,} characters")
 
 
-class _Reader(OperandReader):
+class _FormulaReader(OperandReader):
     """The operators, from the loosest to the tightest."""
 
     def whole(self) -> Node:
@@ -85,7 +85,7 @@ class _Reader(OperandReader):
     def lowered(self, text: str) -> Node:
         try:
             tokens = tokenise(text, Vocabulary())
-            inner = _Reader(tokens, Vocabulary(), tight_products=False)
+            inner = _FormulaReader(tokens, Vocabulary(), tight_products=False)
             inner.depth = self.depth
             return inner.whole()
         except ReadError:

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.authoring.behaviour import outcomes, recorded
-from grader.authoring.inputs import Call
-from grader.authoring.literal import literal_check
+from grader.authoring.handout.literal_checks import literal_check
+from grader.authoring.mutation.behaviour import outcomes, recorded
+from grader.authoring.mutation.inputs import Call
 from grader.kinds.base import Answer, Context
 from grader.kinds.code import Code
 from grader.kinds.code.isolation import isolated
@@ -25,7 +25,7 @@ MAX_EXAMPLES = 3
 MAX_CHARACTERS = 600  # of one example
 
 _HEAD = """import numpy as np
-from grader.authoring.likeness import gap
+from grader.authoring.mutation.likeness import gap
 from grader.testing import check
 
 UNLIKE = "Your result is not the model answer's. That is a mistake unless the question allows several."

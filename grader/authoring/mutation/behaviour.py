@@ -4,8 +4,8 @@ import copy
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from grader.authoring.inputs import Call, brief, fresh, nudged
-from grader.authoring.likeness import Gap, gap
+from grader.authoring.mutation.inputs import Call, brief, fresh, nudged
+from grader.authoring.mutation.likeness import Gap, gap
 from grader.kinds.base import Answer, Context
 from grader.kinds.code import Code
 from grader.kinds.code.isolation import isolated
@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
         return gap(self.value, other.value)
 
 
-class Trial(NamedTuple):
+class CallTrial(NamedTuple):
     call: Call
     expected: Outcome
     freedom: Gap  # how far right answers are from the reference here
@@ -43,7 +43,7 @@ class Trial(NamedTuple):
 
 
 class Witness(NamedTuple):
-    trial: Trial
+    trial: CallTrial
     got: Outcome
     gap: Gap
 
@@ -143,7 +143,7 @@ class Standard:
         # Where the reference sorts, order is no condition of the problem, whatever the tests happen to use.
         free = {"sorted", "sorted downwards"} if "sort" in right[0] else set()
         self.trials = [
-            Trial(call, outcome, max(freedom, usual), index < len(calls), lacks - free)
+            CallTrial(call, outcome, max(freedom, usual), index < len(calls), lacks - free)
             for index, ((call, lacks), outcome, freedom) in enumerate(
                 zip(made, expected, needed, strict=True)
             )

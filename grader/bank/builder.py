@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import msgspec
 
 from grader.bank.advice import choose, for_bounds, for_unknown_key, meant
-from grader.bank.document import Node
-from grader.bank.handout import with_stand_ins
+from grader.bank.document import YamlNode
+from grader.bank.stand_ins import with_stand_ins
 from grader.errors import SpecError
 from grader.kinds import KINDS, spec_type
 from grader.kinds.base import Key, Origin, Problem, Spec, Typed
@@ -28,10 +28,10 @@ _SHAPES: dict[type, str] = {
 
 
 def build(
-    root: Node, origin: Origin, faults: Iterable[str], values: Mapping[str, Any] | None, thorough: bool
+    root: YamlNode, origin: Origin, faults: Iterable[str], values: Mapping[str, Any] | None, thorough: bool
 ) -> Problem:
     """The Problem, its placeholders filled from `values`, or a SpecError with all its faults."""
-    reader = _Reader(origin, list(faults), values, thorough)
+    reader = _SpecBuilder(origin, list(faults), values, thorough)
     problem: Problem = reader.read(root, Problem, ())
     if reader.faults:
         raise SpecError(*reader.faults)
@@ -71,11 +71,11 @@ def _name(key: Key) -> str:
     return next((f"`{part}`" for part in reversed(key) if isinstance(part, str)), "a spec")
 
 
-def _given(mapping: dict[str, Node], name: str) -> bool:
+def _given(mapping: dict[str, YamlNode], name: str) -> bool:
     return any(key.casefold() == name and node.value for key, node in mapping.items())
 
 
-def _is_handout(mapping: dict[str, Node]) -> bool:
+def _is_handout(mapping: dict[str, YamlNode]) -> bool:
     return "handout" in mapping and _BOOLEANS.get(mapping["handout"].typed().casefold(), False)
 
 
@@ -85,7 +85,7 @@ def _inner_keys(wanted: Any) -> list[str]:
     return [name for inner in get_args(wanted) for name in _inner_keys(inner)]
 
 
-class _Reader:
+class _SpecBuilder:
     def __init__(
         self, origin: Origin, faults: list[str], values: Mapping[str, Any] | None, thorough: bool
     ) -> None:
@@ -95,7 +95,7 @@ class _Reader:
     def fault(self, key: Key, message: str) -> None:
         self.faults.append(f"{self.origin.place(key)}: {message}")
 
-    def read(self, node: Node, wanted: Any, key: Key) -> Any:
+    def read(self, node: YamlNode, wanted: Any, key: Key) -> Any:
         self.origin.lines[key] = node.line
         value = node.value
         if wanted is str and isinstance(value, str):  # most of a bank, so it skips the tests below
@@ -154,7 +154,7 @@ class _Reader:
             example = "a whole number, such as 2" if base is int else "a number, such as 2, 0.5 or 1e-3"
             return self.fault(key, f"{_name(key)} cannot be `{text}`. Write {example}.")
 
-    def problem(self, mapping: dict[str, Node], key: Key) -> Problem | None:
+    def problem(self, mapping: dict[str, YamlNode], key: Key) -> Problem | None:
         given = next((node for name, node in mapping.items() if name.casefold() == "kind"), None)
         if given is None:
             self.fault(key, f"`kind` is missing. Add one of: {', '.join(KINDS)}.")
@@ -183,25 +183,25 @@ class _Reader:
             self.fault((*key, *place), message + self.unfilled(mapping, place))
         return problem
 
-    def unfilled(self, mapping: dict[str, Node], place: Key) -> str:
+    def unfilled(self, mapping: dict[str, YamlNode], place: Key) -> str:
         """Advice for an answer that names a parameter outside a placeholder."""
         text = mapping["answer"].typed() if place == ("answer",) and "answer" in mapping else ""
         bare = "<<" not in text and set(re.findall(r"\w+", text)) & set(self.values or ())
         return f" To work it out from the parameters, write `<<{text}>>`." if bare else ""
 
-    def named(self, items: list[Node], key: Key) -> dict[str, Node]:
+    def named(self, items: list[YamlNode], key: Key) -> dict[str, YamlNode]:
         """Parts given as a list, each with a `name` or an `id`, as a mapping."""
-        parts: dict[str, Node] = {}
+        parts: dict[str, YamlNode] = {}
         for item in items:
             keys = dict(item.value) if isinstance(item.value, dict) else {}
-            name = (keys.pop("name", None) or keys.pop("id", None) or Node("", 0)).typed()
+            name = (keys.pop("name", None) or keys.pop("id", None) or YamlNode("", 0)).typed()
             if name and name not in parts:
-                parts[name] = Node(keys, item.line)
+                parts[name] = YamlNode(keys, item.line)
             else:
                 self.faults.append(f"{self.origin.file}:{item.line}: give this part a `name` of its own.")
         return parts
 
-    def spec(self, mapping: dict[str, Node], wanted: type[Spec], key: Key, **known: Any) -> Any:
+    def spec(self, mapping: dict[str, YamlNode], wanted: type[Spec], key: Key, **known: Any) -> Any:
         """None if it cannot be built. A fault in a key that no other depends on hides no further fault."""
         fields, sound = keys_of(wanted), True
         values: dict[str, Any] = {}

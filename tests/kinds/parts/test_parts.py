@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from grader import grade
-from grader.kinds.entries import split
+from grader.kinds.parts.entries import split
 
 PARTS = """
 parts:
@@ -31,7 +31,9 @@ def problem(make_problem):
 
 
 def texts(text):
-    return {name: [e.text.strip() for e in found] for name, found in split(text, WRITINGS)[0].items() if found}
+    return {
+        name: [e.text.strip() for e in found] for name, found in split(text, WRITINGS)[0].items() if found
+    }
 
 
 @pytest.mark.parametrize(

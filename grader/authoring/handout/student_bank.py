@@ -113,7 +113,7 @@ class _Handout:
         return f"{self.id}-" * (not Path(given).name.startswith(self.id)) + Path(given).name
 
     def _tests(self, problem: Code) -> str:
-        from grader.authoring.visible_tests import visible_tests
+        from grader.authoring.handout.visible_tests import visible_tests
 
         name = self._file_name(problem.tests)
         if problem.id in self.unchecked:

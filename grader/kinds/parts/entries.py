@@ -10,7 +10,7 @@ from difflib import get_close_matches
 import msgspec
 import yaml
 
-from grader.kinds.trimmings import (
+from grader.kinds.parts.trimmings import (
     FREE_FORM,
     is_trimming,
     may_answer,

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from grader.authoring.findings import Finding, Report
+from grader.authoring.findings import Finding, Validation
 from grader.authoring.lint import lint, stray_solutions
 from grader.authoring.probes import PlacedProbe, probes
 from grader.bank import Bank, load_bank, matching
@@ -53,9 +53,9 @@ def bank_findings(
     return [p for p in problems if p.origin.file in files], [f for f in findings if f.text.startswith(places)]
 
 
-def validate(bank: Bank, problem: Problem, context: Context | None = None, mutate: bool = True) -> Report:
+def validate(bank: Bank, problem: Problem, context: Context | None = None, mutate: bool = True) -> Validation:
     """Everything that can be checked of one problem."""
-    context, report = context or Context(), Report()
+    context, report = context or Context(), Validation()
     report.findings += lint(bank, problem)
     try:
         _try_answers(bank, problem, context, report)
@@ -70,7 +70,7 @@ def validate(bank: Bank, problem: Problem, context: Context | None = None, mutat
     return report
 
 
-def _try_answers(bank: Bank, problem: Problem, context: Context, report: Report) -> None:
+def _try_answers(bank: Bank, problem: Problem, context: Context, report: Validation) -> None:
     tried: dict[str, int] = {}
     errors = set()
     for probe in probes(bank, problem, context):
@@ -123,14 +123,14 @@ def variants(bank: Bank, problem: Problem) -> Iterator[tuple[int, Problem]]:
             yield seed, variant
 
 
-def _try_variants(bank: Bank, problem: Problem, context: Context, report: Report) -> None:
+def _try_variants(bank: Bank, problem: Problem, context: Context, report: Validation) -> None:
     every = list(variants(bank, problem))
     slow = any(leaf.slow for leaf in problem.leaves())
     graded = every[:SLOW_VARIANTS] if slow else every
     report.checked.append(f"{len(every)} variants" + f" ({len(graded)} graded)" * (len(graded) < len(every)))
     keys: dict[str, tuple[int, list[str]]] = {}
     for seed, variant in graded:
-        found = Report()
+        found = Validation()
         _try_answers(bank, variant, context, found)
         drawn = ", ".join(f"{name} = {value}" for name, value in variant.parameters.items())
         report.findings += [
@@ -146,8 +146,8 @@ def _try_variants(bank: Bank, problem: Problem, context: Context, report: Report
             return
 
 
-def _try_mutants(bank: Bank, problem: Problem, context: Context, report: Report) -> None:
+def _try_mutants(bank: Bank, problem: Problem, context: Context, report: Validation) -> None:
     if problem.programs():
-        from grader.authoring.mutation import try_mutants
+        from grader.authoring.mutation.survivors import try_mutants
 
         try_mutants(bank, problem, context, report)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.authoring.behaviour import Standard, Witness, passes
-from grader.authoring.findings import Finding, Report
-from grader.authoring.inputs import Call
-from grader.authoring.likeness import Gap
-from grader.authoring.mutants import Mutant, mutants
+from grader.authoring.findings import Finding, Validation
+from grader.authoring.mutation.behaviour import Standard, Witness, passes
+from grader.authoring.mutation.inputs import Call
+from grader.authoring.mutation.likeness import Gap
+from grader.authoring.mutation.mutants import Mutant, mutants
 from grader.bank import Bank
 from grader.errors import NoIsolation, Unreadable
 from grader.kinds.base import Answer, Context, Problem
@@ -24,7 +24,7 @@ MAX_SHOWN = 6
 _HARMLESS = {Gap.SIGN: "sign", Gap.DRAW: "its random draws"}  # if the tests accept them
 
 
-def try_mutants(bank: Bank, problem: Problem, context: Context, report: Report) -> None:
+def try_mutants(bank: Bank, problem: Problem, context: Context, report: Validation) -> None:
     if not (file := bank.reference(problem)):
         return
     files = [file, *(sample for sample, status in bank.samples(problem) if status is Status.CORRECT)]
@@ -46,7 +46,7 @@ class _Run:
     def __init__(self, problem: Code, context: Context, file: Path, right_folder: Path) -> None:
         self.problem, self.context, self.file, self.right_folder = problem, context, file, right_folder
 
-    def check(self, answers: list[Answer], report: Report) -> None:
+    def check(self, answers: list[Answer], report: Validation) -> None:
         calls: list[Call] = []
         start = time.perf_counter()
         try:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.errors import Unreadable
 from grader.kinds.base import RIGHT, Answer, Context, Fault, Probe, Problem, Spec
-from grader.kinds.text_formula import Formula
+from grader.kinds.text.formula import Formula
 from grader.prose.criteria import Criterion, NoJudge, Ruling
 from grader.prose.screening import Screened, as_fact, describes_the_student, screen
 from grader.result import Check, Result, Status

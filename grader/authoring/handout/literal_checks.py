@@ -30,7 +30,7 @@ def literal_check(test: ast.FunctionDef, module: list[ast.stmt]) -> list[ast.stm
     local = arguments | _names(test, ast.Store)
     support = _support(_names(test, ast.Load) - local, module)
     others = [node for node in module if node is not test and node not in support]
-    reader = _Reader()
+    reader = _CheckReader()
     plain = (
         arguments <= _FIXTURES | cases
         and not (test.args.defaults or test.args.kwonlyargs)
@@ -77,7 +77,7 @@ def _is_own(node: ast.stmt, others: list[ast.stmt]) -> bool:
     return lone or not any(_binds(node) & _names(other, ast.Load) for other in others)
 
 
-class _Reader:
+class _CheckReader:
     def __init__(self) -> None:
         self.results = set(_FIXTURES)  # names that hold something of the student's
 

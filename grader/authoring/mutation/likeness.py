@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring.inputs import numbers
+from grader.authoring.mutation.inputs import numbers
 
 _CLOSE = 1e-6
 _MIN_SAMPLE = 200

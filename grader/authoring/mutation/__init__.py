@@ -1,0 +1,1 @@
+"""Tests a code problem's tests, by changing its reference. `survivors` is the way in."""
