@@ -134,6 +134,8 @@ class Expression(Problem, frozen=True, kw_only=True):
     def grade(self, answer: Answer, context: Context) -> Result:
         key = self._key()
         text, given = self._read(answer.text, key)
+        if self.handout:  # its key is a stand-in, which says nothing of the letters or the value that are due
+            return self.verdict(Status.REVIEW, "", read_as=show(given))
         found = self._compare(key.tree, given, key)
         try:
             status, feedback = self._judge(found, text, given, key)
