@@ -3,9 +3,9 @@
 
 def to_text(data: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1252, with no BOM and with every line ending a newline. It never fails."""
-    if data.isascii():  # the same in each of them, and the library takes as long to load as grading does
-        text = data.decode()
-    else:
+    try:  # the library tries this first too, and loading it takes as long as grading an answer
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
         import logging
 
         from bs4 import UnicodeDammit
