@@ -222,13 +222,10 @@ class Numeric(Problem, frozen=True, kw_only=True):
         if unfinished := self._unfinished(given.tree):
             return Status.INVALID, unfinished
         is_within = all(map(target.admits, (given.value, *given.rivals)))
-        if is_within and (self.tolerance or self.up_to == "scale" or given.value == key.value):
+        if is_within:
             return Status.CORRECT, "That is right."
         if self.up_to and given.rivals == (matrices.negate(given.value),):  # ±v is one answer here
             given = given._replace(tree=branches(given.tree)[0], rivals=())
-        fit = self._fit(key, given)
-        if is_within and fit is not _Fit.OTHER:
-            return Status.CORRECT, "That is right."
         if given.rivals:
             return Status.INCORRECT, "That offers more than one answer. Commit to one."
         for mistake in self.mistakes:
@@ -236,6 +233,7 @@ class Numeric(Problem, frozen=True, kw_only=True):
                 return Status.INCORRECT, mistake.feedback
         if shape(given.value) != shape(key.value):
             return self._wrong_shape(key.value, given.value)
+        fit = self._fit(key, given)
         if fit is _Fit.ROUNDED and not self.tolerance:
             return Status.CORRECT, "That is right."
         if fit in _ASK_AGAIN and not self.tolerance:
@@ -245,8 +243,6 @@ class Numeric(Problem, frozen=True, kw_only=True):
                 Status.INCORRECT,
                 "That is close, but rounded too coarsely. Give more digits, or the exact value.",
             )
-        if is_within:
-            return Status.INCORRECT, "That is close, but its last digit is not rounded correctly."
         if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", show(given.tree)) and target.admits(given.value * 1000):
             return Status.INVALID, "A point is read as a decimal point. Type no thousands separator."
         if not self.tolerance and _is_finer_than(key, given.value, target):
@@ -285,11 +281,9 @@ class Numeric(Problem, frozen=True, kw_only=True):
 
 
 def _fit_of(exact: Scalar, typed: Digits, margin: Scalar, *, has_wholes: bool) -> _Fit:
-    is_near = scalars.compare(abs(scalars.subtract(exact, typed.value)), margin) <= 0
-    figures = typed.figures_of(exact)
-    # Three figures may be within 0.1% and still wrongly rounded, as 0.666 is for 2/3.
-    if is_near and (figures or typed.figures != ENOUGH_FIGURES):
+    if scalars.compare(abs(scalars.subtract(exact, typed.value)), margin) <= 0:
         return _Fit.CLOSE
+    figures = typed.figures_of(exact)
     if not figures:
         return _Fit.OTHER
     if has_wholes and scalars.is_integer(scalars.snapped(exact)):

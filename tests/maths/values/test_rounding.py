@@ -9,7 +9,7 @@ from grader import grade
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_three_figures_are_right_fewer_are_asked_again_and_misrounded_ones_are_wrong(make_problem, seed):
+def test_whatever_is_within_the_tolerance_or_rounded_to_three_figures_is_right(make_problem, seed):
     random = Random(seed)
     # Nine digits with no zero, so that the key is not whole and no rounding of it is exact.
     digits = "".join(random.choices("123456789", k=9))
@@ -27,7 +27,8 @@ def test_three_figures_are_right_fewer_are_asked_again_and_misrounded_ones_are_w
     three = Context(prec=3)
     for wrong in (three.next_plus(three.plus(key)), three.next_minus(three.plus(key))):
         if wrong.adjusted() == key.adjusted():  # 10.0 is a fair rounding of 9.99
-            assert grade(problem, f"{wrong:e}").status == "incorrect", wrong
+            is_near = abs(wrong / key - 1) <= Decimal("0.001")
+            assert grade(problem, f"{wrong:e}").status == ("correct" if is_near else "incorrect"), wrong
 
     strict = make_problem("numeric", f"answer: '{key:f}'\ntolerance: {{rel: 1e-9}}\n")
     assert grade(strict, f"{three.plus(key):e}").status == "incorrect"
