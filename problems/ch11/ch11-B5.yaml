@@ -16,6 +16,9 @@ rubric:
     misconceptions:
       - claim: Zero covariance means that the features are constant.
         feedback: That would be zero variance. Both features may vary a great deal.
+    examples:
+      - answer: It means that the two features are independent.
+        met: false
     nudge: What kind of pattern in a scatter plot can covariance detect?
   - name: What it does not guarantee
     claim: Zero covariance does not guarantee independence.
