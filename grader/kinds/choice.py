@@ -13,6 +13,8 @@ from grader.result import Check, Result, Status
 MAX_CHARACTERS = 20_000
 _LEAD_IN = r"^(?:(?:the|my) )?(?:answers?|options?|choices?)\b(?: is\b| are\b)?[ :=]*"
 _BETWEEN = r"(?:[\s,;&+.()\[\]{}\"'`*-]|\band\b)+"
+_LETTER_AND_TEXT = r"\(?(?P<letter>[A-Za-z])\s*[.):,-]*\s+(?P<text>.+)"
+_AS_TYPED = str.maketrans("’‘“”−–—（），", "''\"\"---(),", "$`\u200b")
 
 
 class Option(Spec, frozen=True):
@@ -88,19 +90,24 @@ class Choice(Problem, frozen=True, kw_only=True):
     def _grade_several(self, picked: set[str], read_as: str) -> Result:
         """The share of right options picked less the share of wrong ones, so ticking all earns nothing."""
         right, options = self._right, self.lettered()
-        share = len(picked & right) / len(right) - len(picked - right) / (len(options) - len(right))
+        wrong = options.keys() - right
+        share = len(picked & right) / len(right) - len(picked & wrong) / len(wrong)
         score = self.points if picked == right else round(max(share, 0.0) * self.points, 4)
-        checks = [
-            Check(f"Option {x}", Status.earned(x in right, 1), 0.0, 0.0, options[x].feedback)
-            for x in sorted(picked)
-        ]
-        faults = ["A wrong option costs marks."] * bool(picked - right)
-        faults += ["At least one right option is missing."] * bool(right - picked)
+        checks = []
+        for letter in sorted(picked):
+            status = Status.CORRECT if letter in right else Status.INCORRECT
+            checks.append(Check(f"Option {letter}", status, 0.0, 0.0, options[letter].feedback))
+        faults = []
+        if picked & wrong:
+            faults.append("A wrong option costs marks.")
+        if right - picked:
+            faults.append("At least one right option is missing.")
         feedback = " ".join(faults) or "Those are all the right options."
         status = Status.earned(score, self.points)
         return Result(self.id, status, score, self.points, feedback, checks, read_as=read_as)
 
     def _picked(self, text: str) -> set[str]:
+        """The letters of the options that an answer names. Raises Unreadable unless all of it is understood."""
         if len(text) > MAX_CHARACTERS:
             raise Unreadable(f"That is over {MAX_CHARACTERS:,} characters. {self.how_to_answer()}")
         if picked := self._named(text):
@@ -115,7 +122,8 @@ class Choice(Problem, frozen=True, kw_only=True):
 
     def _named(self, text: str) -> set[str]:
         """The options that the whole of `text` names; none if any of it is left over."""
-        text = re.sub(_LEAD_IN, "", _plain(text), flags=re.IGNORECASE) if not self._by_text(text) else text
+        if not self._by_text(text):  # an option may itself start with "The answer is"
+            text = re.sub(_LEAD_IN, "", _plain(text), flags=re.IGNORECASE)
         words = [word.upper() for word in re.split(_BETWEEN, text, flags=re.IGNORECASE) if word]
         letters = self.lettered().keys()
         # A letter outranks text, since the letter is what the student is told to type.
@@ -123,16 +131,25 @@ class Choice(Problem, frozen=True, kw_only=True):
             return set(words)
         if by_text := self._by_text(text):
             return by_text
-        if match := re.fullmatch(r"\(?([A-Za-z])\s*[.):,-]*\s+(.+)", text):
-            return {match[1].upper()} & self._by_text(match[2])
-        # "acd". Where one letter is due they must be in order, so that a word such as "bad" is not a hedge.
-        run = words[0] if len(words) == 1 else ""
-        as_letters = sorted(run) if self.several else list(run)
-        return set(run) if set(run) <= letters and as_letters == sorted(set(run)) else set()
+        if labelled := re.fullmatch(_LETTER_AND_TEXT, text):
+            return {labelled["letter"].upper()} & self._by_text(labelled["text"])
+        if len(words) == 1 and self._is_run_of_letters(words[0]):
+            return set(words[0])
+        return set()
+
+    def _is_run_of_letters(self, word: str) -> bool:
+        """Whether a word such as `ACD` names options, each once."""
+        if not set(word) <= self.lettered().keys() or len(set(word)) < len(word):
+            return False
+        # Where one letter is due they must be in order, so that a word such as "bad" is not a hedge.
+        return self.several or list(word) == sorted(word)
 
     def _by_text(self, text: str) -> set[str]:
+        """The one option that has this text, or none. Letter case counts only where it tells two apart."""
+        typed = _plain(text)
+        texts = {letter: _plain(option.text) for letter, option in self.lettered().items()}
         for fold in (str, str.casefold):
-            found = {x for x, o in self.lettered().items() if fold(_plain(o.text)) == fold(_plain(text))}
+            found = {letter for letter in texts if fold(texts[letter]) == fold(typed)}
             if len(found) == 1:
                 return found
         return set()
@@ -140,7 +157,5 @@ class Choice(Problem, frozen=True, kw_only=True):
 
 def _plain(text: str) -> str:
     """Text without what differs between reading an option and typing it: markup, spacing, a full stop."""
-    text = unicodedata.normalize("NFC", text).translate(
-        str.maketrans("’‘“”−–—（），", "''\"\"---(),", "$`\u200b")
-    )
+    text = unicodedata.normalize("NFC", text).translate(_AS_TYPED)
     return " ".join(text.split()).rstrip(".").strip("\"'")

@@ -1,11 +1,15 @@
-"""Reads `name: answer` entries: the answers to a problem's parts, and the values of a batch's answers.yaml."""
+"""Reads `name: answer` entries: the answers to a problem's parts, and the values of a batch's answers.yaml.
+
+Nothing here fails. A line that cannot be placed is handed back by its number, for the caller to report.
+"""
 
 import json
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
+from typing import NamedTuple
 
 import msgspec
 import yaml
@@ -21,6 +25,7 @@ from grader.kinds.parts.trimmings import (
 
 MAX_LIST_DEPTH = 10
 _MAX_NEAR_MISSES = 200  # unknown names that are tried as misspellings, which is slow
+_MIN_LIKENESS = 0.8  # of a misspelt name to a part's, as difflib measures it
 BULLET = r"(?:[-*+–]|\d{1,2}[.)])[ \t]+|[•◦▪·][ \t]*"
 _EMPHASISED = re.compile(r"(\*\*|`)((?:(?!\1).)+)\1")
 _BLOCK = re.compile(r"[|>][-+\d]{0,2}(\s+#.*)?")
@@ -34,6 +39,9 @@ _HEADINGS = (
     rf"(?P<name>(?i:part) {_NAME})\s*$",
     rf"#{{1,6}} (?P<name>{_NAME}):?\s*$",
 )
+_KEYED = _HEADINGS[0]  # `name:`
+# What YAML's double quotes make of LaTeX such as \frac, \theta and \nabla.
+_SPOILT_LATEX = re.compile(r"[\a\b\v\f\r\x1b\0]|\t(heta|imes|ext|an|op|au|frac)|\n(abla|eq)\b")
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -42,11 +50,20 @@ class Entry(msgspec.Struct, frozen=True):
     afterthought: int = 0  # a later line that may change this answer
 
 
+class _Doubt(NamedTuple):
+    """Reasons why a line may not start an entry, the weightiest first."""
+
+    is_misspelt: bool
+    form: int  # its place in _HEADINGS
+    indent: int
+    is_restyled: bool  # in letter case or spacing
+
+
 class _Heading(msgspec.Struct, frozen=True):
     part: str
-    doubt: tuple[int, ...]
-    index: int
-    rest: str
+    doubt: _Doubt
+    index: int  # among the lines
+    rest: str  # of its line
 
 
 def fold(name: str) -> str:
@@ -82,13 +99,16 @@ def split(text: str, writings: Mapping[str, str]) -> tuple[dict[str, list[Entry]
         stray += after
         entry = _entry(heading.rest, below[:length], writing, numbered[heading.index][0])
         for index in after:
-            keyed = re.match(_HEADINGS[0], lines[index].lstrip())
-            if is_afterthought(keyed["name"] if keyed else "", lines[index]) and not _is_skipped(
-                lines[index]
-            ):
+            if _may_change_the_answer(lines[index]):
                 entry = msgspec.structs.replace(entry, afterthought=numbered[index][0])
         found[heading.part].append(entry)
     return found, [numbered[index][0] for index in stray if not _is_skipped(lines[index])]
+
+
+def _may_change_the_answer(line: str) -> bool:
+    keyed = re.match(_KEYED, line.lstrip())
+    key = keyed["name"] if keyed else ""
+    return is_afterthought(key, line) and not _is_skipped(line)
 
 
 def _is_skipped(line: str) -> bool:
@@ -97,23 +117,37 @@ def _is_skipped(line: str) -> bool:
 
 def _lines(text: str, writings: Mapping[str, str]) -> Iterator[tuple[int, str]]:
     """Numbered lines, with `a: 1, b: 2` made two. Prose and code run to the end of their line."""
-    short = (
-        "|".join(re.escape(name) for name, writing in writings.items() if writing not in FREE_FORM) or "(?!)"
-    )
+    short = [name for name, writing in writings.items() if writing not in FREE_FORM]
     # `a = 1` starts an entry only where it cannot be a line of some answer.
-    by_colon = ":" in text or set(writings.values()) & set(FREE_FORM)
-    sign, gap = (":", "[,;] ?| ") if by_colon else ("=", "[,;] ?")
-    opens = re.compile(rf"(?i) ?({short}) ?{sign}")
-    follows = re.compile(rf"(?i)(?:{gap})(?=(?:{'|'.join(map(re.escape, writings))}) ?{sign})")
+    if ":" in text or len(short) < len(writings):
+        sign, gap = ":", "[,;] ?| "
+    else:
+        sign, gap = "=", "[,;] ?"
+    opens = re.compile(rf"(?i) ?({_any_of(short)}) ?{sign}")
+    follows = re.compile(rf"(?i)(?:{gap})(?=(?:{_any_of(writings)}) ?{sign})")
     text = re.sub(r"(?s)^\s*\{(.*)\}\s*$", r"\1", text)
     for number, line in enumerate(text.split("\n"), 1):
-        at = 0
-        while head := opens.match(line, at):
-            end = follows.search(line, head.end() + 2)
-            yield number, f"{head[0][:-1]}:{line[head.end() : end.start() if end else None]}"
-            at = end.end() if end else len(line)
-        if not at or line[at:]:
-            yield number, line[at:]
+        for piece in _pieces(line, opens, follows):
+            yield number, piece
+
+
+def _any_of(names: Iterable[str]) -> str:
+    """A pattern for any of these names, which never matches if there are none."""
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def _pieces(line: str, opens: re.Pattern[str], follows: re.Pattern[str]) -> Iterator[str]:
+    """Each `name: answer` on a line, and then whatever is left of it."""
+    at = 0
+    while head := opens.match(line, at):
+        name = head[0][:-1]
+        gap = follows.search(line, head.end() + len(" 1"))  # the answer is not empty
+        if not gap:
+            yield f"{name}:{line[head.end() :]}"
+            return
+        yield f"{name}:{line[head.end() : gap.start()]}"
+        at = gap.end()
+    yield line[at:]
 
 
 def _headings(lines: list[str], names: dict[str, str], writings: Mapping[str, str]) -> list[_Heading]:
@@ -122,24 +156,34 @@ def _headings(lines: list[str], names: dict[str, str], writings: Mapping[str, st
     margin = None  # of the last entry, if it is prose or code: a line further in is inside it
     near_misses = 0
     for index, line in enumerate(lines):
+        indent, text = _indent(line), line.lstrip()
+        if margin is not None and indent > margin + 1:
+            continue
         for form, pattern in enumerate(_HEADINGS):
-            if not (match := re.match(pattern, line.lstrip())):
+            if not (match := re.match(pattern, text)):
                 continue
-            name, inside = fold(match["name"]), margin is not None and _indent(line) > margin + 1
-            if name not in names and form == 0 and not inside and near_misses < _MAX_NEAR_MISSES:
+            typed = match["name"]
+            name = fold(typed)
+            if name not in names and pattern == _KEYED and near_misses < _MAX_NEAR_MISSES:
                 near_misses += 1
                 name = _misspelt(name, names)
-            if name in names and not inside:
-                margin = _indent(line) if writings[names[name]] in FREE_FORM else None
-                doubt = (name != fold(match["name"]), form, _indent(line), match["name"] != names[name])
-                found.append(_Heading(names[name], doubt, index, line.lstrip()[match.end() :].strip()))
+            if part := names.get(name):
+                margin = indent if writings[part] in FREE_FORM else None
+                doubt = _Doubt(name != fold(typed), form, indent, typed != part)
+                found.append(_Heading(part, doubt, index, text[match.end() :].strip()))
                 break
-    least = {heading.part: heading.doubt for heading in sorted(found, key=lambda h: h.doubt, reverse=True)}
-    return [heading for heading in found if heading.doubt == least[heading.part]]
+    return _least_doubtful(found)
+
+
+def _least_doubtful(headings: list[_Heading]) -> list[_Heading]:
+    least: dict[str, _Doubt] = {}
+    for heading in headings:
+        least[heading.part] = min(heading.doubt, least.get(heading.part, heading.doubt))
+    return [heading for heading in headings if heading.doubt == least[heading.part]]
 
 
 def _misspelt(name: str, names: dict[str, str]) -> str:
-    close = get_close_matches(name, names, 2, cutoff=0.8)
+    close = get_close_matches(name, names, n=2, cutoff=_MIN_LIKENESS)
     return close[0] if len(close) == 1 and not re.search(r"\d", name) else name
 
 
@@ -150,13 +194,18 @@ def _indent(line: str) -> int:
 
 def _extent(below: list[str], writing: str, margin: int) -> int:
     """How many of the lines below a heading are its own, so that an unknown entry spoils no other."""
-    indented = next((_indent(line) > margin for line in below if line.strip() and line[0] != "#"), False)
-    if writing in FREE_FORM and not (writing == "code" and indented and below[0].lstrip()[:4] == "def "):
+    is_bounded_code = writing == "code" and _is_indented_function(below, margin)
+    if writing in FREE_FORM and not is_bounded_code:
         return len(below)
-    foreign = (
-        i for i, line in enumerate(below) if _indent(line) <= margin and re.match(_HEADINGS[0], line.lstrip())
-    )
-    return next(foreign, len(below))
+    for index, line in enumerate(below):
+        if _indent(line) <= margin and re.match(_KEYED, line.lstrip()):
+            return index
+    return len(below)
+
+
+def _is_indented_function(lines: list[str], margin: int) -> bool:
+    code = [line for line in lines if line.strip() and not line.startswith("#")]
+    return bool(code) and _indent(code[0]) > margin and lines[0].lstrip().startswith("def ")
 
 
 def _entry(first: str, below: list[str], writing: str, line: int) -> Entry:
@@ -164,19 +213,26 @@ def _entry(first: str, below: list[str], writing: str, line: int) -> Entry:
         below = [with_hedges_uncommented(text) for text in below]
     below = ["" if text.startswith(("#", "```")) else text for text in below]
     below = trimmed([first, *below], writing)[1:]
-    on_heading = bool(first) and not _BLOCK.fullmatch(first)
+    is_block = bool(_BLOCK.fullmatch(first))
+    on_heading = bool(first) and not is_block
+    rest = "\n".join(below)
     # Code that starts on the heading's line keeps the indentation of its body.
-    rest = "\n".join(below) if on_heading and writing == "code" else textwrap.dedent("\n".join(below))
-    apart = 0 if writing in FREE_FORM or _BLOCK.fullmatch(first) else set_apart([first, *below])
+    if not (on_heading and writing == "code"):
+        rest = textwrap.dedent(rest)
+    afterthought = 0
+    if writing not in FREE_FORM and not is_block and (apart := set_apart([first, *below])):
+        afterthought = line + apart
     text = value_of(first, rest, writing).rstrip()
-    return Entry(text, line if on_heading else line + 1, line + apart if apart else 0)
+    return Entry(text, line if on_heading else line + 1, afterthought)
 
 
 def value_of(first: str, rest: str, writing: str) -> str:
     """An answer as it was typed, after its key's colon and on the lines below, less any YAML round it."""
     if _BLOCK.fullmatch(first):
-        return re.sub(r"(?<=\S)\n(?=\S)", " ", rest) if first[0] == ">" and writing == "prose" else rest
-    first = "" if first.startswith("#") else first
+        is_folded = first.startswith(">") and writing == "prose"
+        return re.sub(r"(?<=\S)\n(?=\S)", " ", rest) if is_folded else rest
+    if first.startswith("#"):
+        first = ""
     text = (f"{first}\n{rest}" if first else rest).rstrip()
     if writing in ("code", "parts") or _QUOTED.fullmatch(text):
         return _unquoted(text)
@@ -185,10 +241,11 @@ def value_of(first: str, rest: str, writing: str) -> str:
     if writing != "prose":
         text = re.sub(r"(?m)(^|[ \t])#.*", "", text).rstrip()
     if writing in FREE_FORM:
-        return "\n".join(map(_unquoted, [] if first else _items(text))) or text
+        items = [] if first else _items(text)
+        return "\n".join(map(_unquoted, items)) or text
     if emphasised := _EMPHASISED.fullmatch(text.strip()):
         return emphasised[2]
-    return _listed(text.strip()) if not first else text
+    return text if first else _listed(text.strip())
 
 
 def _unquoted(text: str) -> str:
@@ -198,7 +255,7 @@ def _unquoted(text: str) -> str:
     text = match[1]
     with suppress(yaml.YAMLError, ValueError, OverflowError):
         value = str(yaml.load(text, yaml.BaseLoader))
-        if not re.search(r"[\a\b\v\f\r\x1b\0]|\t(heta|imes|ext|an|op|au|frac)|\n(abla|eq)\b", value):
+        if not _SPOILT_LATEX.search(value):
             return value
     return text[1:-1]
 
@@ -227,11 +284,15 @@ def _braced(text: str) -> list[tuple[str, str]]:
             return list(pairs)
     with suppress(yaml.YAMLError, RecursionError, ValueError, OverflowError):
         node = yaml.compose(text, yaml.BaseLoader)
-        if isinstance(node, yaml.MappingNode):
-            # YAML reads {a: 1, 2} as two entries, and half an answer must not be marked.
-            whole = all(":" in text[key.end_mark.index :][:2] for key, _ in node.value)
-            return [(_source(key, text), _source(value, text)) for key, value in node.value] if whole else []
+        # YAML reads {a: 1, 2} as two entries, and half an answer must not be marked.
+        if isinstance(node, yaml.MappingNode) and all(_has_colon(key, text) for key, _ in node.value):
+            return [(_source(key, text), _source(value, text)) for key, value in node.value]
     return []
+
+
+def _has_colon(key: yaml.Node, text: str) -> bool:
+    end = key.end_mark.index
+    return ":" in text[end : end + len(" :")]
 
 
 def _source(node: yaml.Node, text: str) -> str:

@@ -1,6 +1,11 @@
-"""Reads a number, a list or a matrix as people type it, given the shape that is due."""
+"""Reads a number, a list or a matrix as people type it, given the shape that is due.
+
+Commas, spaces and line breaks each have several meanings. The text is read under all of them, and the
+shape picks one reading. Where it leaves two with different values, the text is refused with a MathsError.
+"""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -11,17 +16,22 @@ from grader.maths.parse.labels import without_labels
 from grader.maths.parse.reader import read
 from grader.maths.parse.wrapping import is_shown_alone, line_breaks, unwrapped
 from grader.maths.symbols import ascii_name
-from grader.maths.tree import CONSTANTS, Node, branches, call, joined, names, substitute, sym, walk
+from grader.maths.tree import CONSTANTS, Node, branches, joined, names, substitute, sym, walk
 from grader.maths.values import matrices, rounding
 from grader.maths.values.evaluate import Evaluator
 from grader.maths.values.matrices import Value
 
 Shape = tuple[int, int]
-_GROUPED = r"(?<![\d.,])[1-9]\d{0,2}(?:%s\d{3})+(?!\d)"
+_GROUPED = r"(?<![\d.,])[1-9]\d{0,2}(?:%s\d{3})+(?!\d)"  # thousands, with a place for their separator
+_THOUSANDS_GAP = r"(?:[ \u00a0\u2009\u202f]|\\,)"
+_TIGHT_COMMA = re.compile(r"\d,\d")
+_PADDED_GROUP = re.compile(r"\d,0\d")  # no listed value starts as 05 does, so this comma is inside a number
+_AXES = {"x": 0, "y": 1, "z": 2}
 _TIMES = r"\s*(?:[xX×*]|-?by-?|\\times)\s*"
 # A comma inside a number is told from one between numbers only by the space after the second. Nor
 # is that enough for `1,0, -1` or `1,0 and -1`, since a listed 0 is as likely as a decimal one.
 _DOUBTFUL_COMMAS = r"(?s),[^\s\d}]|^(?=.*\d,0(?!\d)).*(?:, |\band\b|\bor\b)"
+_LIKE_DECIMAL_COMMAS = r",0\d|\b0,\d+,\d|\d,\d+,? \d"
 _WHICH_COMMAS = "I can't tell which commas part values: use a decimal point inside a number"
 
 
@@ -52,34 +62,47 @@ def read_numbers(
             if restated[1] != restated[2]:
                 return read_numbers(restated.expand(r"\1 = \2"), due)
     readings, errors = _readings(_in_signs(text, due), due)
-    fitting = [one for one in readings if due in (None, matrices.shape(one.value))]
-    if due is None:
-        fitting = [one for one in fitting if matrices.shape(one.value) == matrices.shape(fitting[0].value)]
-    for other in fitting[1:]:
-        if not matrices.equal(other.value, fitting[0].value):
-            both = " or ".join(matrices.describe(one.value) for one in (fitting[0], other))
-            raise ReadError(f"That could mean {both}: use a decimal point, and no thousands separator")
-    if fitting and not (fitting[0].joins_commas and re.search(_DOUBTFUL_COMMAS, text)):
-        return _in_label_order(fitting[0], given, labels)
-    if fitting:
-        raise ReadError(_WHICH_COMMAS)
-    if not readings or (errors and readings[0].spaced and due == (1, 1)):
+    if fitting := _of_shape(readings, due):
+        return _in_label_order(_the_only(fitting, text), given, labels)
+    if not readings:
         raise errors[0]
-    if re.search(r"\d,\d", text) and re.search(r",0\d|\b0,\d+,\d|\d,\d+,? \d", text):
+    if errors and readings[0].spaced and due == (1, 1):  # `1 1/2` is a misspelt number, not two numbers
+        raise errors[0]
+    if _TIGHT_COMMA.search(text) and re.search(_LIKE_DECIMAL_COMMAS, text):
         raise ReadError(_WHICH_COMMAS)
     if len(set(given)) > 1:
         raise MeaningError("I can't tell which of those values is the answer; leave out the working")
     return readings[0]
 
 
+def _of_shape(readings: list[Numbers], due: Shape | None) -> list[Numbers]:
+    """Those that have the shape that is due or, if none is, the shape of the plainest."""
+    if due is None and readings:
+        due = matrices.shape(readings[0].value)
+    return [one for one in readings if matrices.shape(one.value) == due]
+
+
+def _the_only(readings: list[Numbers], text: str) -> Numbers:
+    """The first reading. Raises ReadError if another has another value, or if its commas are in doubt."""
+    first, *others = readings
+    for other in others:
+        if not matrices.equal(other.value, first.value):
+            both = f"{matrices.describe(first.value)} or {matrices.describe(other.value)}"
+            raise ReadError(f"That could mean {both}: use a decimal point, and no thousands separator")
+    if first.joins_commas and re.search(_DOUBTFUL_COMMAS, text):
+        raise ReadError(_WHICH_COMMAS)
+    return first
+
+
 def _readings(text: str, due: Shape | None) -> tuple[list[Numbers], list[MathsError]]:
     readings: list[Numbers] = []
     errors: list[MathsError] = []
     for spelling in _spellings(text, due):
-        for spaced in (False, True) if len(spelling.replace(", ", ",").split()) > 1 else (False,):
+        has_spaces = len(spelling.replace(", ", ",").split()) > 1
+        joins_commas = bool(_TIGHT_COMMA.search(text)) and not _TIGHT_COMMA.search(spelling)
+        for spaced in (False, True) if has_spaces else (False,):
             try:
                 found = _numbers(read(spelling, spaced_lists=spaced), due, spaced)
-                joins_commas = bool(re.search(r"\d,\d", text)) and not re.search(r"\d,\d", spelling)
                 readings.append(found._replace(joins_commas=joins_commas))
             except UnknownWordError as error:
                 errors.append(ReadError(f'I expected numbers, not the word "{error.word}"'))
@@ -99,12 +122,14 @@ def _in_signs(text: str, due: Shape | None) -> str:
         text = re.sub(r"\b0·(?=\d)", "0.", text)
         if re.search(r"× ?10[-−]\d", text):
             raise ReadError("Write a power of ten with ^, as in 2 × 10^-3")
-    if len(lines := text.splitlines()) > 1 and all(line.lstrip().startswith("- ") for line in lines):
+    lines = text.splitlines()
+    if len(lines) > 1 and all(line.lstrip().startswith("- ") for line in lines):
         raise ReadError("A dash before each line could be a minus sign or a bullet")
     if not any(one.isalpha() or one in "×*" for one in text):
         return text
     sizes = re.fullmatch(rf"(?:an? )?\(?(\d+(?:{_TIMES}\d+)+)\)?(?: matrix| array)?", text)
-    if sizes and (due[0] > 1 if due else "*" not in text):
+    expects_several = due[0] > 1 if due else "*" not in text
+    if sizes and expects_several:
         return ", ".join(re.split(_TIMES, sizes[1]))
     text = re.sub(r"(?<=[\d.])\s*[xX]\s*(?=\d)", "*", text)
     return re.sub(r"(?i)\s*per ?cent\b", "%", text)
@@ -113,23 +138,24 @@ def _in_signs(text: str, due: Shape | None) -> str:
 def _spellings(text: str, due: Shape | None) -> Iterator[str]:
     """The text under each meaning that its commas and line breaks may have."""
     for lines in line_breaks(text):
-        tight_commas = "," in lines and re.search(r"\d,\d", lines)
-        if not (tight_commas and re.search(r"\d,0\d|^-?0,\d+$" if due is None else r"\d,0\d", lines)):
+        has_tight_comma = _TIGHT_COMMA.search(lines)
+        is_plain_decimal = due is None and re.search(r"^-?0,\d+$", lines)
+        if not _PADDED_GROUP.search(lines) and not is_plain_decimal:
             yield lines
-        if tight_commas:
+        if has_tight_comma:
             yield from _comma_meanings(lines)
-        if len(lines.split()) > 1 or "\\," in lines:
-            gap = r"(?:[ \u00a0\u2009\u202f]|\\,)"
-            if re.fullmatch(rf"[-−+]?{_GROUPED % gap}(?:[.,]\d+)?", lines):
-                yield re.sub(gap, "", lines).replace(",", ".")
+        has_gap = len(lines.split()) > 1 or "\\," in lines
+        if has_gap and re.fullmatch(rf"[-−+]?{_GROUPED % _THOUSANDS_GAP}(?:[.,]\d+)?", lines):
+            yield re.sub(_THOUSANDS_GAP, "", lines).replace(",", ".")
 
 
 def _comma_meanings(text: str) -> Iterator[str]:
-    is_tuple = re.fullmatch(r"[(\[{][^ ;]*[)\]}]", text) and not re.search(r"\d,0\d", text)
+    """The text with its commas as thousands separators, then as decimal commas."""
+    is_tuple = re.fullmatch(r"[(\[{][^ ;]*[)\]}]", text) and not _PADDED_GROUP.search(text)
     if is_tuple:
         return
     ungrouped = re.sub(_GROUPED % ",", lambda number: number[0].replace(",", ""), text)
-    if not re.search(r"\d,\d", ungrouped):
+    if not _TIGHT_COMMA.search(ungrouped):
         yield ungrouped
     text = re.sub(_GROUPED % r"\." + r"(?=,\d)", lambda number: number[0].replace(".", ""), text)
     yield re.sub(r"(?<=\d),(?=\d)", ".", text)
@@ -151,10 +177,11 @@ def _numbers(tree: Node, due: Shape | None, spaced: bool) -> Numbers:
     if are_offers and {matrices.shape(_upright(value)) for value in values} == {due}:
         first, *rivals = map(_upright, values)
         return Numbers(tree, first, tuple(rivals), spaced)
-    if len(values) > len(items) > 1 and due == (len(items), 1):
+    has_both_signs = len(values) > len(items)
+    if has_both_signs and len(items) > 1 and due == (len(items), 1):  # (±1, ±2) is two vectors
         upper, lower = (evaluator.value(one._replace(op="list"), {}) for one in branches(tree))
         return Numbers(tree, upper, (lower,), spaced)
-    if len(values) > 1 and {1} != {min(matrices.shape(value)) for value in values}:
+    if len(values) > 1 and any(min(matrices.shape(value)) > 1 for value in values):
         raise MeaningError("Give one matrix, not several")
     value = values[0] if len(values) == 1 else matrices.matrix(map(matrices.entries, values))
     return Numbers(tree, _upright(value), (), spaced)
@@ -195,22 +222,30 @@ def _without_working(item: Node, evaluator: Evaluator) -> Node:
 
 def is_worked_out(tree: Node) -> bool:
     """Whether it leaves no matrix arithmetic, sum or derivative for the grader to do."""
-    for part in walk(tree):
-        tables = sum(any(inner.op == "list" for inner in walk(arg)) for arg in part.args)
-        allowed = 1 if part.op in ("mul", "div", "neg", "pm") or part == call("transpose", *part.args) else 0
-        if part.op in ("over", "diff") or (part.op not in ("list", "seq", "set") and tables > allowed):
+    return not any(map(_is_work, walk(tree)))
+
+
+def _is_work(node: Node) -> bool:
+    tables = [arg for arg in node.args if any(inner.op == "list" for inner in walk(arg))]
+    match node:
+        case Node("over" | "diff"):
+            return True
+        case Node("list" | "seq" | "set"):
             return False
-    return True
+        case Node("mul" | "div" | "neg" | "pm") | Node("call", _, "transpose"):
+            return len(tables) > 1  # one matrix may be scaled or turned
+        case _:
+            return bool(tables)
 
 
 def _in_label_order(numbers: Numbers, given: list[str], labels: Sequence[str]) -> Numbers:
     """`λ2 = 2, λ1 = 5` is (5, 2)."""
     if len(given) < 2 or matrices.shape(numbers.value) != (len(given), 1):
         return numbers
-    ranks = [_rank(label, labels) for label in given]
-    if -1 in ranks or len(set(ranks)) < len(ranks):
+    by_rank = {rank: at for at, label in enumerate(given) if (rank := _rank(label, labels)) is not None}
+    if len(by_rank) < len(given):  # a label is unknown, or two are alike
         return numbers
-    order = sorted(range(len(ranks)), key=ranks.__getitem__)
+    order = [by_rank[rank] for rank in sorted(by_rank)]
     values = matrices.entries(numbers.value)
     tree = numbers.tree
     if len(tree.args) == len(order):
@@ -218,12 +253,12 @@ def _in_label_order(numbers: Numbers, given: list[str], labels: Sequence[str]) -
     return numbers._replace(tree=tree, value=matrices.vector(values[at] for at in order))
 
 
-def _rank(given: str, labels: Sequence[str]) -> int:
-    """Where a label belongs: by the spec's labels, its own number, or as x, y, z. Else -1."""
+def _rank(given: str, labels: Sequence[str]) -> int | None:
+    """Where a label belongs: by the spec's labels, its own number, or as x, y, z."""
     words = [ascii_name(word).casefold() for word in re.findall(r"[^\W_]+", given)]
     for at, label in enumerate(labels):
         if any(ascii_name(word).casefold() in words for word in label.split("|")):
             return at
     if digits := re.search(r"([0-9]{1,3}|[₀-₉])\}?$", given):
-        return int(digits[1].translate(str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")))
-    return "xyz".find(given) if len(given) == 1 else -1
+        return int(unicodedata.normalize("NFKC", digits[1]))
+    return _AXES.get(given)
