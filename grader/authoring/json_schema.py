@@ -4,7 +4,7 @@ import types
 import typing
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from grader.bank.builder import keys_of
+from grader.bank.spec_types import keys_of
 from grader.kinds import KINDS, spec_type
 from grader.kinds.base import Problem, Spec, Typed
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from grader.authoring.findings import Finding
 from grader.bank import Bank
 from grader.bank.advice import closest
+from grader.encoding import to_text
 from grader.kinds.base import Problem
 from grader.result import Status
 
@@ -16,7 +17,7 @@ _CUT_SHORT = r"""[ -]*(title|prompt|text|feedback|claim|explanation): +[^'"|>\s#
 
 def lint(bank: Bank, problem: Problem) -> Iterator[Finding]:
     file = problem.origin.file
-    for number, line in enumerate(file.read_text("utf-8", "replace").split("\n"), 1):
+    for number, line in enumerate(to_text(file.read_bytes()).split("\n"), 1):
         if re.match(_CUT_SHORT, line):
             fix = "Put the text in single quotes if that is part of it."
             yield Finding.warning(f"{file}:{number}", f"YAML drops everything from ` #` on. {fix}")

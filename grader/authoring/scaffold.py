@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.authoring.json_schema import json_schema
 from grader.bank import Bank
-from grader.bank.builder import keys_of
+from grader.bank.spec_types import keys_of
 from grader.errors import GraderError
 from grader.kinds import spec_type
 from grader.kinds.base import ID_PATTERN

@@ -18,6 +18,11 @@ _SYNONYMS = {
     "rel": "rtol relative",
     "abs": "atol absolute",
 }
+_SHAPES: dict[type, str] = {
+    str: "one value",
+    list: "a list, each item after `- `",
+    dict: "`key: value` lines",
+}
 _BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 
 
@@ -25,7 +30,8 @@ def closest(word: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     folded = {name.casefold(): name for name in known}
-    return next((folded[name] for name in get_close_matches(word.casefold(), folded, 1)), None)
+    matches = get_close_matches(word.casefold(), folded, n=1)
+    return folded[matches[0]] if matches else None
 
 
 def choose(word: str, known: Iterable[str]) -> str:
@@ -48,8 +54,20 @@ def for_unknown_key(name: str, has_value: bool, inner_keys: Mapping[str, Iterabl
         return f"Indent it under `{parents[0]}`."
     if guess:
         return f"Did you mean `{guess}`?"
-    quote = "Inside braces, put a value that holds a comma in single quotes. " * (not has_value)
-    return f"{quote}Use one of: {', '.join(inner_keys)}."
+    listed = f"Use one of: {', '.join(inner_keys)}."
+    if has_value:
+        return listed
+    return f"Inside braces, put a value that holds a comma in single quotes. {listed}"
+
+
+def for_shape(shape: type, inner_keys: list[str]) -> str:
+    """What a key needs, where it was given a list for a mapping or the like."""
+    advice = f"needs {_SHAPES[shape]}."
+    if shape is str:
+        advice += " Put it in single quotes if it holds `: ` or starts with a bracket."
+    if inner_keys:
+        advice += f" The keys are: {', '.join(inner_keys)}."
+    return advice
 
 
 def for_bounds(annotated: Any) -> str:

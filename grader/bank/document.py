@@ -7,15 +7,24 @@ from typing import Any
 import msgspec
 import yaml
 
+from grader.encoding import to_text
+
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 30
 MAX_NODES = 100_000  # with aliases expanded
 
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # the fast one needs PyYAML built with libyaml
+# "\theta" and "\nabla" are valid YAML, and silently become a tab and a newline.
+_LOST_BACKSLASH = r"[\a\b\v\f\x1b\0]|[\t\r][a-z]|\n(abla|eq)\b"
+
 
 class YamlError(Exception):
+    """A fault at one line of a file, which the caller names."""
+
     def __init__(self, line: int, message: str) -> None:
         super().__init__(line, message)
-        self.line, self.message = line, message
+        self.line = line
+        self.message = message
 
 
 class YamlNode(msgspec.Struct, frozen=True, gc=False):
@@ -52,8 +61,9 @@ def parse(data: bytes) -> tuple[YamlNode, list[YamlError]]:
     """The document, and faults that did not stop the reading. Raises YamlError for one that did."""
     if len(data) > MAX_BYTES:
         raise YamlError(1, f"the file is larger than the limit of {MAX_BYTES // 10**6} MB.")
+    data = to_text(data).encode()
     try:
-        loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(data)
+        loader = _Loader(data)
         builder = _DocumentBuilder(iter(loader.get_event, None))
         return builder.document(), builder.faults
     except yaml.MarkedYAMLError as error:
@@ -63,6 +73,7 @@ def parse(data: bytes) -> tuple[YamlNode, list[YamlError]]:
         raise YamlError(line, f"this is not plain text ({error.reason}). Save the file as UTF-8.") from error
 
 
+# PyYAML tells its errors apart only in words. The first pattern that is found gives the advice.
 _FIXES = {
     "escape|hexdecimal": "In double quotes a backslash is special: use single quotes, or a `|` block.",
     "mapping values": "Put a value that holds `: ` in single quotes, and line up the keys.",
@@ -97,7 +108,7 @@ def _explained(error: yaml.MarkedYAMLError) -> YamlError:
 
 
 class _DocumentBuilder:
-    """Builds Nodes from parser events, which, unlike `yaml.compose`, lets depth and size be capped."""
+    """Builds nodes from parser events, which, unlike `yaml.compose`, lets depth and size be capped."""
 
     def __init__(self, events: Iterator[Any]) -> None:
         self.events = events
@@ -113,7 +124,8 @@ class _DocumentBuilder:
         return roots[0] if roots else YamlNode({}, 1)
 
     def node(self, event: Any, depth: int) -> YamlNode:
-        line, before = event.start_mark.line + 1, self.size
+        line = event.start_mark.line + 1
+        size_before = self.size
         if type(event) is yaml.ScalarEvent and not (event.anchor or event.tag or event.style == '"'):
             self.size += 1  # nearly every node is such, and the collection round it checks the size
             return YamlNode(event.value, line)
@@ -127,9 +139,9 @@ class _DocumentBuilder:
             raise YamlError(line, f"this is nested deeper than the limit of {MAX_DEPTH}.")
         self.grow(1, line)
         node = YamlNode(self.value(event, depth), line)
-        self.grow(0, line)
+        self.grow(0, line)  # checks the plain scalars inside it
         if event.anchor:
-            self.anchors[event.anchor] = node, self.size - before
+            self.anchors[event.anchor] = node, self.size - size_before
         return node
 
     def grow(self, nodes: int, line: int) -> None:
@@ -140,8 +152,7 @@ class _DocumentBuilder:
     def value(self, event: Any, depth: int) -> str | list[YamlNode] | dict[str, YamlNode]:
         line = event.start_mark.line + 1
         if isinstance(event, yaml.ScalarEvent):
-            # "\theta" and "\nabla" are valid YAML, and silently become a tab and a newline.
-            if event.style == '"' and re.search(r"[\a\b\v\f\x1b\0]|[\t\r][a-z]|\n(abla|eq)\b", event.value):
+            if event.style == '"' and re.search(_LOST_BACKSLASH, event.value):
                 message = "a backslash in double quotes became a control character. Use single quotes."
                 self.faults.append(YamlError(line, message))
             if event.tag and not event.tag.startswith("tag:yaml.org"):

@@ -6,36 +6,37 @@ from fractions import Fraction
 from hashlib import sha256
 
 from grader.bank.document import YamlError, YamlNode
-from grader.bank.formulas import FormulaError, Undefined, Value, holds, literal, value, written
+from grader.bank.formulas import FailedDraw, FormulaError, Value, holds, literal, value, written
 
 # A closed set, so that `grade validate` can try every variant that a student may be given.
 COUNT = 100
 MAX_ATTEMPTS = 1000
+_FIXED_KEYS = ("id", "kind", "points")
 _RANGE = r"(?P<low>.+?)\s*(?:\.{2,3}|…|\sto\s)\s*(?P<high>.+?)(?:,?\s+(?:step|by)\s+(?P<step>.+))?"
 
 
 def _variant_of(id: str, student: str, seed: int) -> int:
     """From 0 to COUNT - 1. The next seed gives the next variant."""
     name = unicodedata.normalize("NFC", student).strip().casefold()
-    return ((_hash(id.casefold(), name) if name else 0) + seed) % COUNT
+    first = _hash(id.casefold(), name) if name else 0
+    return (first + seed) % COUNT
 
 
 def vary(keys: dict[str, YamlNode], student: str, seed: int) -> tuple[dict[str, YamlNode], dict[str, Value]]:
     """The spec's keys in this student's variant, and the values of its parameters. Raises YamlError."""
     id = next((node.typed() for key, node in keys.items() if key.casefold() == "id"), "")
-    keys, drawn, variant = dict(keys), {}, _variant_of(id, student, seed)
-    if (listed := _take(keys, "variants")) is not None:
-        if not isinstance(listed.value, list) or not 0 < len(listed.value) <= COUNT:
-            raise YamlError(listed.line, f"`variants` needs a list of 1 to {COUNT} items, each after `- `.")
-        chosen = listed.value[variant % len(listed.value)]
-        if not isinstance(chosen.value, dict) or {"id", "kind", "points"} & set(map(str.lower, chosen.value)):
-            raise YamlError(chosen.line, "a variant needs `key: value` lines other than id, kind and points.")
-        keys = _merged(keys, chosen.value)
-        drawn["variant"] = literal(str(variant % len(listed.value) + 1))
-    parameters, require = _take(keys, "parameters"), _take(keys, "require")
+    variant = _variant_of(id, student, seed)
+    keys = dict(keys)
+    drawn: dict[str, Value] = {}
+    listed = _take(keys, "variants")
+    if listed is not None:
+        index, changes = _listed_variant(listed, variant)
+        keys = _merged(keys, changes)
+        drawn["variant"] = literal(str(index + 1))
+    parameters = _take(keys, "parameters")
+    require = _take(keys, "require")
     if parameters is not None:
-        conditions = [] if not require else require.value if isinstance(require.value, list) else [require]
-        drawn |= _draw(parameters, conditions, f"{id.casefold()} {variant}")
+        drawn |= _draw(parameters, _conditions(require), salt=f"{id.casefold()} {variant}")
     elif require is not None:
         raise YamlError(require.line, "`require` limits `parameters`, and there are none. Add them.")
     line = (parameters or listed or YamlNode("", 1)).line
@@ -45,9 +46,30 @@ def vary(keys: dict[str, YamlNode], student: str, seed: int) -> tuple[dict[str, 
     return keys, drawn
 
 
+def _listed_variant(listed: YamlNode, variant: int) -> tuple[int, dict[str, YamlNode]]:
+    """Which item of `variants` this is, and the keys that it sets."""
+    if not isinstance(listed.value, list) or len(listed.value) > COUNT:
+        raise YamlError(listed.line, f"`variants` needs a list of 1 to {COUNT} items, each after `- `.")
+    index = variant % len(listed.value)
+    chosen = listed.value[index]
+    if not isinstance(chosen.value, dict) or any(key.lower() in _FIXED_KEYS for key in chosen.value):
+        raise YamlError(chosen.line, "a variant needs `key: value` lines other than id, kind and points.")
+    return index, chosen.value
+
+
+def _conditions(require: YamlNode | None) -> list[YamlNode]:
+    if require is None:
+        return []
+    return require.value if isinstance(require.value, list) else [require]
+
+
 def _take(keys: dict[str, YamlNode], name: str) -> YamlNode | None:
-    node = next((keys.pop(key) for key in keys if key.casefold() == name), None)
-    return node if node and node.value else None
+    """Removes a key, in any letter case, and gives its value unless that is empty."""
+    for key in keys:
+        if key.casefold() == name:
+            node = keys.pop(key)
+            return node if node.value else None
+    return None
 
 
 def _merged(keys: dict[str, YamlNode], changes: dict[str, YamlNode]) -> dict[str, YamlNode]:
@@ -72,8 +94,8 @@ def _draw(parameters: YamlNode, conditions: list[YamlNode], salt: str) -> dict[s
                 values[name] = _parameter(node, values, _hash(salt, str(attempt), name))
             for node in conditions:
                 if not holds(node.typed(), values):
-                    raise Undefined(f"`{node.typed()}` does not hold. Widen the ranges.")
-        except Undefined as error:
+                    raise FailedDraw(f"`{node.typed()}` does not hold. Widen the ranges.")
+        except FailedDraw as error:
             last = YamlError(node.line, f"{MAX_ATTEMPTS:,} draws all failed: {error}")
         except FormulaError as error:
             raise YamlError(node.line, str(error)) from error
@@ -86,28 +108,39 @@ def _parameter(node: YamlNode, values: dict[str, Value], luck: int) -> Value:
     if isinstance(node.value, dict) or not node.value:
         raise FormulaError("write a range such as `2..9` or `0.5..2 step 0.25`, a list, or a formula.")
     if isinstance(node.value, list):
-        items = [item.typed() for item in node.value]
-        if len(items) == 1 and ".." in items[0]:
-            raise FormulaError(f"write the range without brackets: `{items[0]}`.")
-        if any(isinstance(item.value, list) for item in node.value):
-            raise FormulaError("a list means `pick one`. Put a vector or matrix in single quotes.")
-        if any(set(re.findall(r"[^\W\d]\w*", item)) & values.keys() for item in items):
-            return value(items[luck % len(items)], values)
-        return literal(items[luck % len(items)])
+        return _from_list(node.value, values, luck)
     if re.fullmatch(r"\d+-\d+", node.value):
         raise FormulaError(
             f"write a range as `{node.value.replace('-', '..')}`, or a difference with spaces."
         )
-    if not (match := re.fullmatch(_RANGE, node.value.strip())):
-        return value(node.value, values)
+    if match := re.fullmatch(_RANGE, node.value.strip()):
+        return _from_range(match, values, luck)
+    return value(node.value, values)
+
+
+def _from_list(nodes: list[YamlNode], values: dict[str, Value], luck: int) -> Value:
+    items = [node.typed() for node in nodes]
+    if len(items) == 1 and ".." in items[0]:
+        raise FormulaError(f"write the range without brackets: `{items[0]}`.")
+    if any(isinstance(node.value, list) for node in nodes):
+        raise FormulaError("a list means `pick one`. Put a vector or matrix in single quotes.")
+    picked = items[luck % len(items)]
+    # If any item names a parameter, they are all formulas. Otherwise an item may be a word.
+    names = re.findall(r"[^\W\d]\w*", " ".join(items))
+    return value(picked, values) if any(name in values for name in names) else literal(picked)
+
+
+def _from_range(match: re.Match[str], values: dict[str, Value], luck: int) -> Value:
     low, high, step = (value(match[end] or "1", values) for end in ("low", "high", "step"))
     if not all(isinstance(end, Fraction) for end in (low, high, step)):
         raise FormulaError("a range runs between plain numbers, as in `2..9`.")
-    if step <= 0 or not (match["step"] or low % 1 == high % 1 == 0):
+    whole_ends = low.denominator == 1 and high.denominator == 1
+    if step <= 0 or not (match["step"] or whole_ends):
         raise FormulaError("this range needs a step above 0, as in `0.5..2 step 0.25`.")
     if high < low:
-        raise Undefined(f"`{node.value}` is empty. Put the lower end first.")
-    return low + luck % (int((high - low) / step) + 1) * step
+        raise FailedDraw(f"`{match[0]}` is empty. Put the lower end first.")
+    choices = int((high - low) / step) + 1
+    return low + (luck % choices) * step
 
 
 def _hash(*words: str) -> int:

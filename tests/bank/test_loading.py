@@ -40,6 +40,12 @@ def test_a_spec_loads_however_it_was_saved(tmp_path, data):
     assert (problem.prompt, problem.answer) == ("Two\nlines\n", "5")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_accents_survive_each_encoding(tmp_path, encoding):
+    spec = SPEC.format("p").replace("title: T", "title: Café at 45°")
+    assert write(tmp_path, p=spec.encode(encoding))["p"].title == "Café at 45°"
+
+
 def test_a_broken_spec_does_not_stop_the_others(tmp_path):
     bank = write(tmp_path, good=SPEC.format("good"), other=SPEC.format("renamed"), bad="id: [a")
     assert (bank["good"].id, bank["renamed"].id) == ("good", "renamed")

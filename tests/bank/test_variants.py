@@ -4,7 +4,8 @@ from fractions import Fraction
 import pytest
 
 from grader import grade, load_bank
-from grader.bank.formulas import fill_formula, fill_prose, value
+from grader.bank.formulas import value
+from grader.bank.placeholders import fill_formula, fill_prose
 
 SPEC = """\
 id: sum
