@@ -12,7 +12,13 @@ Schema = dict[str, Any]
 
 # An editor's YAML turns `2024` and `no` into a number and a truth value; the bank takes them as text.
 _TEXT = ["string", "number", "boolean"]
-_BOUNDS = {"gt": "exclusiveMinimum", "ge": "minimum", "lt": "exclusiveMaximum", "le": "maximum"}
+_LIMITS = {
+    "gt": "exclusiveMinimum",
+    "ge": "minimum",
+    "lt": "exclusiveMaximum",
+    "le": "maximum",
+    "pattern": "pattern",
+}
 _VARYING: Schema = {
     "require": {"type": ["string", "array"]},
     "variants": {"type": "array", "items": {"type": "object"}},
@@ -65,12 +71,14 @@ def _mapping(spec: type[Spec]) -> Schema:
 
 
 def _schema(wanted: Any) -> Schema:
-    origin, args = get_origin(wanted), get_args(wanted)
+    origin = get_origin(wanted)
+    args = get_args(wanted)
     if wanted is Any or wanted == Typed:
         return {}
     if origin is Annotated:
-        bounds = {word: n for name, word in _BOUNDS.items() if (n := getattr(args[1], name)) is not None}
-        return _schema(args[0]) | bounds | ({"pattern": args[1].pattern} if args[1].pattern else {})
+        inner, limits = args[:2]
+        given = {word: getattr(limits, name) for name, word in _LIMITS.items()}
+        return _schema(inner) | {word: limit for word, limit in given.items() if limit is not None}
     if origin in (types.UnionType, typing.Union):
         return {"anyOf": [_schema(member) for member in args if member is not types.NoneType]}
     if origin is Literal:

@@ -13,6 +13,7 @@ from grader.result import Status
 
 # Unquoted prose with ` #` in it, where YAML drops the rest of the line. Two spaces mark a real comment.
 _CUT_SHORT = r"""[ -]*(title|prompt|text|feedback|claim|explanation): +[^'"|>\s#][^#]*[^\s#] #"""
+_CODE_OR_ESCAPED_DOLLAR = r"(?s)```.*?```|`[^`]*`|\\\$"
 
 
 def lint(bank: Bank, problem: Problem) -> Iterator[Finding]:
@@ -21,8 +22,10 @@ def lint(bank: Bank, problem: Problem) -> Iterator[Finding]:
         if re.match(_CUT_SHORT, line):
             fix = "Put the text in single quotes if that is part of it."
             yield Finding.warning(f"{file}:{number}", f"YAML drops everything from ` #` on. {fix}")
-    for part in [problem, *(leaf for leaf in problem.leaves() if leaf is not problem)]:
-        yield from _lint_one(part, problem)
+    yield from _lint_one(problem, problem)
+    for leaf in problem.leaves():
+        if leaf is not problem:
+            yield from _lint_one(leaf, problem)
     yield from _misfiled(bank, problem)
 
 
@@ -36,8 +39,9 @@ def _lint_one(part: Problem, whole: Problem) -> Iterator[Finding]:
     for name in whole.parameters:
         if match := re.search(rf"\{{\{{ *{name} *\}}\}}|\$\{{{name}\}}", part.question()):
             yield Finding.warning(place(("prompt",)), f"students will see `{match[0]}`. Write `<<{name}>>`.")
-    plain = re.sub(r"(?s)```.*?```|`[^`]*`|\\\$", "", part.prompt)
-    if plain.count("$") % 2 and not re.search(r"\$\d", plain):
+    prose = re.sub(_CODE_OR_ESCAPED_DOLLAR, "", part.prompt)
+    has_price = re.search(r"\$\d", prose)
+    if prose.count("$") % 2 == 1 and not has_price:
         fix = "Close the formula, or write `\\$` for a dollar sign."
         yield Finding.warning(place(("prompt",)), f"the prompt has an odd number of `$`. {fix}")
 

@@ -29,7 +29,8 @@ def probes(bank: Bank, problem: Problem, context: Context) -> Iterator[PlacedPro
     for leaf in problem.leaves():
         yield from _from_spec(leaf, context)
     if problem.starter:
-        place, fix = problem.origin.place(("starter",)), "Leave the work out of it, or check more."
+        place = problem.origin.place(("starter",))
+        fix = "Leave the work out of it, or check more."
         yield PlacedProbe("starter", problem, Answer.typed(problem.starter), NOT_RIGHT, place, fix)
     for file, status in bank.samples(problem):
         fix = f"It is filed as `{status}`: mend the problem, or file it under the verdict that it deserves."

@@ -17,8 +17,12 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 
 def scaffold(kind: str, name: Path, folder: Path) -> list[Path]:
-    """Writes the problem `name`, which is `id` or `set/id`, into a bank: all of its files or none."""
-    id, bank = name.name, Bank(folder)
+    """Writes the problem `name`, which is `id` or `set/id`, into a bank: all of its files or none.
+
+    Raises GraderError if the name cannot be an id, or if the id or one of the files is taken.
+    """
+    id = name.name
+    bank = Bank(folder)
     if not all(re.fullmatch(ID_PATTERN, piece) for piece in name.parts or [""]):
         raise GraderError(f"`{name}` cannot be an id. Use letters and digits, with - _ or . between them.")
     if id.lower().endswith((".yaml", ".yml")):
@@ -33,10 +37,10 @@ def scaffold(kind: str, name: Path, folder: Path) -> list[Path]:
     beside = bank.solutions.is_dir() or folder.resolve().name == "problems"
     solutions = bank.solutions if beside else folder / "solutions"
     files = _filled(kind, id, {"spec": home, "solutions": solutions}, folder / SCHEMA_FILE)
-    if clash := next(
-        (file for file in (*files, *solutions.glob(f"{id}.*")) if _taken(file, id, files)), None
-    ):
-        raise GraderError(f"{clash} is there already. Nothing was written.")
+    other_solutions = [file for file in solutions.glob(f"{id}.*") if file.stem == id]
+    for file in (*files, *other_solutions):
+        if os.path.lexists(file):
+            raise GraderError(f"{file} is there already. Nothing was written.")
     if not (folder / SCHEMA_FILE).exists():
         files[folder / SCHEMA_FILE] = json.dumps(json_schema(), indent=2) + "\n"
     for file, text in files.items():
@@ -44,10 +48,6 @@ def scaffold(kind: str, name: Path, folder: Path) -> list[Path]:
         with file.open("x", encoding="utf-8") as stream:
             stream.write(text)
     return list(files)
-
-
-def _taken(file: Path, id: str, files: dict[Path, str]) -> bool:
-    return os.path.lexists(file) and (file in files or file.stem == id)
 
 
 def _filled(kind: str, id: str, folders: dict[str, Path], schema: Path) -> dict[Path, str]:

@@ -1,5 +1,6 @@
 """Proves that each problem grades as meant, and reports every fault in one pass."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -16,13 +17,12 @@ SLOW_VARIANTS = 10  # how many variants of a slow kind are graded; all are read
 
 
 def select(target: Path | None, folder: Path | None = None) -> tuple[Bank, Path]:
-    """The bank that `target` is or lies in, and the part of it to check."""
+    """The bank that `target` is or lies in, and the part of it to check. Raises GraderError if there is none."""
     if target is None:
         bank = load_bank(folder)
         return bank, bank.folder
     if target.is_file():
-        homes = [folder] if folder else [p for p in target.resolve().parents[:3] if p.name == "problems"]
-        bank = load_bank(homes[0] if homes else target.parent)
+        bank = load_bank(folder or _bank_around(target))
         if not any(target.samefile(file) for file in bank.files):
             raise GraderError(f"{target} is not a .yaml spec in the bank {bank.folder}.")
         return bank, target
@@ -30,6 +30,11 @@ def select(target: Path | None, folder: Path | None = None) -> tuple[Bank, Path]
     if not bank.solutions.is_dir() and (above := bank.folder.resolve().parent).name == "problems":
         return load_bank(above), target
     return bank, bank.folder
+
+
+def _bank_around(spec: Path) -> Path:
+    """The nearest `problems` folder within three levels, else the spec's own folder."""
+    return next((folder for folder in spec.resolve().parents[:3] if folder.name == "problems"), spec.parent)
 
 
 def bank_findings(
@@ -50,12 +55,14 @@ def bank_findings(
     wanted = matching([ids[file] for file in files], only)
     files = {file for file in files if ids[file] in wanted}
     places = tuple(f"{file}:" for file in files)
-    return [p for p in problems if p.origin.file in files], [f for f in findings if f.text.startswith(places)]
+    problems = [problem for problem in problems if problem.origin.file in files]
+    return problems, [finding for finding in findings if finding.text.startswith(places)]
 
 
 def validate(bank: Bank, problem: Problem, context: Context | None = None, mutate: bool = True) -> Validation:
-    """Everything that can be checked of one problem."""
-    context, report = context or Context(), Validation()
+    """Everything that can be checked of one problem. What goes wrong is a finding, and is not raised."""
+    context = context or Context()
+    report = Validation()
     report.findings += lint(bank, problem)
     try:
         _try_answers(bank, problem, context, report)
@@ -71,13 +78,13 @@ def validate(bank: Bank, problem: Problem, context: Context | None = None, mutat
 
 
 def _try_answers(bank: Bank, problem: Problem, context: Context, report: Validation) -> None:
-    tried: dict[str, int] = {}
+    tried: Counter[str] = Counter()
     errors = set()
     for probe in probes(bank, problem, context):
         if isinstance(probe, Finding):
             report.findings.append(probe)
             continue
-        tried[probe.sort] = tried.get(probe.sort, 0) + 1
+        tried[probe.sort] += 1
         result = grade(probe.problem, probe.answer, context)
         if result.provisional:
             message = f"free text was not checked. {_why(result)}"
@@ -102,14 +109,16 @@ def _failed(probe: PlacedProbe, result: Result) -> Finding:
 
 
 def _why(result: Result) -> str:
-    short = [check for check in result.checks if check.max_score and check.status is not Status.CORRECT]
-    lines = [f"Read as: {result.read_as}" * bool(result.read_as), result.feedback]
-    lines += [f"{check.name.rstrip('.')}: {check.message}" for check in short]
+    lines = [f"Read as: {result.read_as}"] if result.read_as else []
+    lines.append(result.feedback)
+    for check in result.checks:
+        if check.max_score and check.status is not Status.CORRECT:
+            lines.append(f"{check.name.rstrip('.')}: {check.message}")
     return "\n".join(filter(None, lines))
 
 
-def variants(bank: Bank, problem: Problem) -> Iterator[tuple[int, Problem]]:
-    """Each distinct variant, with the first seed that gives it."""
+def _seeded_variants(bank: Bank, problem: Problem) -> Iterator[tuple[int, Problem]]:
+    """Each distinct variant, with the first seed that gives it. Raises SpecError if any is at fault."""
     from grader.bank.variants import COUNT
 
     seen = []
@@ -124,11 +133,14 @@ def variants(bank: Bank, problem: Problem) -> Iterator[tuple[int, Problem]]:
 
 
 def _try_variants(bank: Bank, problem: Problem, context: Context, report: Validation) -> None:
-    every = list(variants(bank, problem))
+    every = list(_seeded_variants(bank, problem))
     slow = any(leaf.slow for leaf in problem.leaves())
     graded = every[:SLOW_VARIANTS] if slow else every
-    report.checked.append(f"{len(every)} variants" + f" ({len(graded)} graded)" * (len(graded) < len(every)))
-    keys: dict[str, tuple[int, list[str]]] = {}
+    summary = f"{len(every)} variants"
+    if len(graded) < len(every):
+        summary += f" ({len(graded)} graded)"
+    report.checked.append(summary)
+    first_asked: dict[str, tuple[int, list[str]]] = {}  # for each question, a seed and its key
     for seed, variant in graded:
         found = Validation()
         _try_answers(bank, variant, context, found)
@@ -137,9 +149,9 @@ def _try_variants(bank: Bank, problem: Problem, context: Context, report: Valida
             Finding(f"{f.text} (With --seed {seed}: {drawn}.)", f.detail) for f in found.faults
         ]
         key = [leaf.key() for leaf in variant.leaves()]
-        first, other = keys.setdefault(variant.question(), (seed, key))
-        if other != key:
-            message = f"seeds {first} and {seed} ask the same question but want different answers."
+        first_seed, first_key = first_asked.setdefault(variant.question(), (seed, key))
+        if first_key != key:
+            message = f"seeds {first_seed} and {seed} ask the same question but want different answers."
             fix = "Put every parameter that the answer depends on into the prompt."
             report.findings.append(Finding(f"{problem.origin.place(('prompt',))}: {message} {fix}"))
         if report.faults:

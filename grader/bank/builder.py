@@ -131,14 +131,14 @@ class _SpecBuilder:
         if kind is None:
             return None
         self.kind = spec_type(kind)
-        if key:  # it stands under `parts`
-            problem = self.part(kind, mapping, key)
-        else:
-            problem = self.of_kind(kind, mapping, key, origin=self.origin)
+        problem = self.part(kind, mapping, key) if key else self.whole(kind, mapping)
         if problem and self.thorough and not problem.handout:
             for place, message in problem.faults():
                 self.fault((*key, *place), message + self.unfilled(mapping, place))
         return problem
+
+    def whole(self, kind: str, mapping: dict[str, YamlNode]) -> Problem | None:
+        return self.of_kind(kind, mapping, (), origin=self.origin)
 
     def part(self, kind: str, mapping: dict[str, YamlNode], key: Key) -> Problem | None:
         """A part needs no more than its name and its kind's keys."""

@@ -46,7 +46,8 @@ def _completer(ids: bool, sets: bool) -> "Callable[[click.Context, object, str],
     return complete
 
 
-complete_id, complete_set = _completer(ids=True, sets=False), _completer(ids=False, sets=True)
+complete_id = _completer(ids=True, sets=False)
+complete_set = _completer(ids=False, sets=True)
 complete_file = click.Path().shell_complete
 optional_id = click.argument("id", required=False, shell_complete=complete_id)
 id_or_set = click.argument("id", required=False, shell_complete=_completer(ids=True, sets=True))

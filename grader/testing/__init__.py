@@ -3,6 +3,7 @@
 Each comparer takes whatever the student returned, and is simply false for what is not an array of numbers.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,6 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 _Test = TypeVar("_Test", bound=Callable[..., Any])
+_NEGLIGIBLE = 1e-9  # beside the largest value
+_ROUNDING_SQUARED = 1e-24  # what a squared length of zero may come out as, beside the largest
 
 
 class Marking(NamedTuple):
@@ -19,7 +22,7 @@ class Marking(NamedTuple):
 
 def check(points: float = 1.0, visible: bool = False) -> Callable[[_Test], _Test]:
     """A test's weight, where 0 makes it advice, and whether students may see its source and values."""
-    if not isinstance(points, int | float) or not 0 <= points < float("inf"):
+    if not isinstance(points, int | float) or points < 0 or not math.isfinite(points):
         raise TypeError("write @check(points=1) with brackets, and with points of 0 or more")
 
     def mark(test: _Test) -> _Test:
@@ -39,7 +42,7 @@ def as_real(value: object) -> NDArray[np.float64] | None:
         return None
     if array.dtype.kind not in "iufc" or not np.isfinite(array).all():
         return None
-    if array.dtype.kind == "c" and np.abs(array.imag).max(initial=0) > 1e-9 * np.abs(array).max(initial=0):
+    if array.dtype.kind == "c" and _largest(array.imag) > _NEGLIGIBLE * _largest(array):
         return None
     return np.asarray(array.real, dtype=float)
 
@@ -49,7 +52,8 @@ def close(actual: object, expected: ArrayLike, rel: float = 1e-6) -> bool:
     if not (pair := _alike(actual, expected)):
         return False
     got, wanted = pair
-    return bool(np.abs(got - wanted).max(initial=0) <= rel * (np.abs(wanted).max(initial=0) or 1))
+    scale = _largest(wanted) or 1  # against all zeros, `rel` is absolute
+    return bool(_largest(got - wanted) <= rel * scale)
 
 
 def same_up_to_sign(actual: object, expected: ArrayLike, rel: float = 1e-6) -> bool:
@@ -57,10 +61,13 @@ def same_up_to_sign(actual: object, expected: ArrayLike, rel: float = 1e-6) -> b
     if not (pair := _alike(actual, expected)):
         return False
     got, wanted = np.atleast_1d(*pair)
-    lengths = (wanted**2).sum(axis=0)
-    errors = (np.where((got * wanted).sum(axis=0) < 0, got + wanted, got - wanted) ** 2).sum(axis=0)
+    opposed = (got * wanted).sum(axis=0) < 0
+    squared_errors = (np.where(opposed, got + wanted, got - wanted) ** 2).sum(axis=0)
+    squared_lengths = (wanted**2).sum(axis=0)
     # A column that should be zero holds only rounding error, which is in proportion to the others.
-    return bool((errors <= rel**2 * lengths + 1e-24 * (lengths.max(initial=0) or 1)).all())
+    scale = _largest(squared_lengths) or 1
+    rounding = _ROUNDING_SQUARED * scale
+    return bool((squared_errors <= rel**2 * squared_lengths + rounding).all())
 
 
 def same_subspace(actual: object, expected: ArrayLike, rel: float = 1e-6) -> bool:
@@ -71,12 +78,18 @@ def same_subspace(actual: object, expected: ArrayLike, rel: float = 1e-6) -> boo
     return got.shape == wanted.shape and bool(np.linalg.norm(got - wanted @ (wanted.T @ got)) <= rel)
 
 
+def _largest(array: NDArray[Any]) -> float:
+    return float(np.abs(array).max(initial=0))
+
+
 def _alike(actual: object, expected: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]] | None:
-    got, wanted = as_real(actual), np.asarray(expected, dtype=float)
+    got = as_real(actual)
+    wanted = np.asarray(expected, dtype=float)
     return None if got is None or got.shape != wanted.shape else (got, wanted)
 
 
 def _basis(columns: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Orthonormal columns with the same span. Each is scaled first, so that a short one still counts."""
     largest = np.abs(columns).max(axis=0)
     left, strengths, _ = np.linalg.svd(columns / np.where(largest > 0, largest, 1), full_matrices=False)
-    return np.asarray(left[:, strengths > 1e-9])
+    return np.asarray(left[:, strengths > _NEGLIGIBLE])

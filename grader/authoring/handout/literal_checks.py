@@ -74,10 +74,13 @@ def _is_import(node: ast.stmt) -> bool:
 def _is_own(node: ast.stmt, others: list[ast.stmt]) -> bool:
     """Whether it is no table that other checks use. A lone constant, such as a tolerance, tells nothing."""
     lone = isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
-    return lone or not any(_binds(node) & _names(other, ast.Load) for other in others)
+    shared = any(_binds(node) & _names(other, ast.Load) for other in others)
+    return lone or not shared
 
 
 class _CheckReader:
+    """Each method says whether a node is allowed in the role that the method is named for."""
+
     def __init__(self) -> None:
         self.results = set(_FIXTURES)  # names that hold something of the student's
 
@@ -88,9 +91,11 @@ class _CheckReader:
             case ast.Expr(value=value):
                 return self.claim(value)
             case ast.Assign(targets=[target], value=value) if self.target(target):
-                names, own = _names(target, ast.Store), self.result(value)
-                self.results = self.results | names if own else self.results - names
-                return own or self.value(value)
+                if self.result(value):
+                    self.results |= _names(target, ast.Store)
+                    return True
+                self.results -= _names(target, ast.Store)
+                return self.value(value)
             case ast.For(target=target, iter=items, body=body, orelse=[]) if self.target(target):
                 self.results -= _names(target, ast.Store)
                 return self.value(items) and all(map(self.statement, body))

@@ -22,12 +22,17 @@ _PUBLIC = ("title", "prompt", "points", "level", "starter")
 
 
 class _Dumper(yaml.SafeDumper):
+    """Writes text of several lines as a `|` block, as an author would."""
+
     def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
 
 def export_student(bank: Bank, folder: Path, context: Context, study: bool = False) -> list[str]:
-    """Writes `folder`/problems, or nothing if it fails. Returns notes on what had to be left out."""
+    """Writes `folder`/problems, or nothing if it fails. Returns notes on what had to be left out.
+
+    Raises GraderError if the folder is in use, or a spec is at fault or is a handout already.
+    """
     if folder.exists() and any(folder.iterdir()):
         raise GraderError(f"{folder} is not empty. Name a new folder, so that nothing else goes out with it.")
     if folder.resolve().is_relative_to(bank.folder.resolve()):
@@ -35,40 +40,55 @@ def export_student(bank: Bank, folder: Path, context: Context, study: bool = Fal
             f"{folder} is inside the bank, where it would double every id. Name another folder."
         )
     with TemporaryDirectory() as scratch:
-        handout = _Handout(bank, Path(scratch, "problems"), context, study)
+        written = Path(scratch, "problems")
+        notes = []
         for problem in bank:
-            handout.add(problem)
-        shutil.copytree(handout.folder, folder / "problems")
-    return list(dict.fromkeys(handout.notes))
+            notes += _Handout(bank, problem, written, context, study).write()
+        shutil.copytree(written, folder / "problems")
+    return list(dict.fromkeys(notes))
 
 
 class _Handout:
-    def __init__(self, bank: Bank, folder: Path, context: Context, study: bool) -> None:
-        self.bank, self.folder, self.context, self.study = bank, folder, context, study
+    """The students' copy of one problem."""
+
+    def __init__(self, bank: Bank, problem: Problem, folder: Path, context: Context, study: bool) -> None:
+        if problem.handout:
+            raise GraderError(
+                f"{problem.origin.file} is a handout already. Export from the instructor's bank."
+            )
+        self.bank = bank
+        self.problem = problem
+        self.folder = folder
+        self.context = context
+        self.study = study
+        self.home = folder / problem.origin.file.parent.relative_to(bank.folder)
+        self.right = self._right_answers(problem)
+        self.unchecked: set[str] = set()  # ids of the parts that go out with no check
         self.notes: list[str] = []
 
-    def add(self, problem: Problem) -> None:
-        source = problem.origin.file
-        if problem.handout:
-            raise GraderError(f"{source} is a handout already. Export from the instructor's bank.")
-        self.id, self.home = problem.id, self.folder / source.parent.relative_to(self.bank.folder)
+    def write(self) -> list[str]:
+        """Writes the spec and its files, and returns notes on what was left out."""
+        source = self.problem.origin.file
         self.home.mkdir(parents=True, exist_ok=True)
         if self.study and (lesson := source.parent / "lesson.md").is_file():
             shutil.copyfile(lesson, self.home / lesson.name)
-        variants = [self.bank.load(source, seed=n) for n in range(COUNT)] if problem.parameters else [problem]
-        self.unchecked: set[str] = set()
-        self.right = self._right_answers(problem)
-        copy = self._write(variants)
+        variants = [self.problem]
+        if self.problem.parameters:
+            variants = [self.bank.load(source, seed=seed) for seed in range(COUNT)]
+        copy = self._write_spec(variants)
         # A check that would turn a right answer away is worse than none.
-        if refused := set(self._refused(problem, copy)):
-            self.unchecked = refused
-            self.notes.append(f"{problem.id}: a check of its form or code needs the key, and was left out.")
-            self._write(variants)
+        self.unchecked = set(self._refused(self.problem, copy))
+        if self.unchecked:
+            self.notes.append(
+                f"{self.problem.id}: a check of its form or code needs the key, and was left out."
+            )
+            self._write_spec(variants)
+        return self.notes
 
-    def _write(self, variants: list[Problem]) -> Problem:
+    def _write_spec(self, variants: list[Problem]) -> Problem:
         """Variants go out as finished text, one for each draw: the formulas would give the answers away."""
         each = [self._keys(variant) for variant in variants]
-        keys = {"id": self.id} | each[0]
+        keys = {"id": self.problem.id} | each[0]
         if variants[0].parameters:
             keys["variants"] = [_changes(each[0], one) for one in each]
         file = self.home / variants[0].origin.file.name
@@ -110,7 +130,8 @@ class _Handout:
 
     def _file_name(self, given: str) -> str:
         """Beside the spec, wherever it was, and apart from other problems' files."""
-        return f"{self.id}-" * (not Path(given).name.startswith(self.id)) + Path(given).name
+        name = Path(given).name
+        return name if name.startswith(self.problem.id) else f"{self.problem.id}-{name}"
 
     def _tests(self, problem: Code) -> str:
         from grader.authoring.handout.visible_tests import visible_tests
@@ -127,8 +148,11 @@ class _Handout:
 
 def _changes(first: Keys, other: Keys) -> Keys:
     """What a variant must lay over the first; an empty value takes a key away."""
-    return {
-        key: _changes(first[key], value) if isinstance(value, dict) and key in first else value
-        for key, value in (dict.fromkeys(first, "") | other).items()
-        if value != first.get(key)
-    }
+    changes: Keys = {}
+    for key, value in (dict.fromkeys(first, "") | other).items():
+        if value == first.get(key):
+            continue
+        changes[key] = value
+        if isinstance(value, dict) and key in first:
+            changes[key] = _changes(first[key], value)
+    return changes

@@ -49,19 +49,20 @@ def test_agrees_{number}(solution):
 """
 
 
-class Visible(NamedTuple):
+class VisibleTests(NamedTuple):
     source: str
     notes: list[str]  # on each visible check that does not go out as written
 
 
-def visible_tests(problem: Code, right: Sequence[Answer], context: Context) -> Visible:
+def visible_tests(problem: Code, right: Sequence[Answer], context: Context) -> VisibleTests:
     """`right` is the reference, if there is one, and then any other right answers."""
     suite = isolated(problem.tests_file, lambda: Suite(problem.tests_file))
     body = ast.parse(suite.source).body
     # A test is known by where it starts, since its name may be reused or imported.
     functions = {_start(node): node for node in body if isinstance(node, ast.FunctionDef)}
     kept: list[ast.stmt] = []
-    examples, notes = "", []
+    examples = ""
+    notes = []
     for number, test in enumerate(suite.tests):
         if not test.marking.visible:
             continue
@@ -75,7 +76,9 @@ def visible_tests(problem: Code, right: Sequence[Answer], context: Context) -> V
         fate = "goes out as examples of the reference's results" if made else "stays behind"
         notes.append(f'"{test.name}" is more than literal examples, so it {fate}.')
     source = "".join(f"{ast.unparse(node)}\n\n" for node in body if node in kept)
-    return Visible(source + _HEAD * bool(examples) + examples, notes)
+    if examples:
+        source += _HEAD + examples
+    return VisibleTests(source, notes)
 
 
 def _start(function: ast.FunctionDef) -> int:
@@ -86,9 +89,14 @@ def _as_examples(problem: Code, test: Test, number: int, right: Sequence[Answer]
     examples = list(_examples(problem, test, [Source(answer).text for answer in right], context))
     calls = "\n".join(f"    {call}" for call, _ in examples)
     checks = "\n".join(f"    assert same({call}, {value}), UNLIKE" for call, value in examples if value)
-    runs = _RUNS.format(number=number, name=f"{test.name}: runs", calls=calls)
-    agrees = _AGREES.format(number=number, name=f"{test.name}: agrees with the model answer", calls=checks)
-    return runs * bool(calls) + agrees * bool(checks)
+    source = ""
+    if calls:
+        source += _RUNS.format(number=number, name=f"{test.name}: runs", calls=calls)
+    if checks:
+        source += _AGREES.format(
+            number=number, name=f"{test.name}: agrees with the model answer", calls=checks
+        )
+    return source
 
 
 def _examples(problem: Code, test: Test, right: list[str], context: Context) -> Iterator[tuple[str, str]]:
@@ -103,16 +111,15 @@ def _examples(problem: Code, test: Test, right: list[str], context: Context) -> 
 
 
 def _call(call: Call) -> str:
-    values = {key: _source(value) for key, value in call.arguments.items()}
-    given = (f"{key}=" * isinstance(key, str) + text for key, text in values.items())
-    return f"solution.{call.function}({', '.join(given)})" if all(values.values()) else ""
+    """The call as Python; empty if an argument cannot be written out."""
+    return f"solution.{call.written(_source)}" if all(map(_source, call.arguments.values())) else ""
 
 
 def _source(value: Any) -> str:
     """Python that gives this value; empty if it is long or no plain data."""
     if isinstance(value, np.ndarray):
         items = _source(value.tolist()) if 0 < value.size < MAX_CHARACTERS else ""
-        return items and f"np.array({items})"
+        return f"np.array({items})" if items else ""
     if isinstance(value, list | tuple) and len(value) < MAX_CHARACTERS:
         parts = [_source(item) for item in value]
         listed = (

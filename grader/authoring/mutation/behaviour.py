@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from grader.authoring.mutation.inputs import Call, brief, fresh, nudged
-from grader.authoring.mutation.likeness import Gap, gap
+from grader.authoring.mutation.likeness import Difference, gap
 from grader.kinds.base import Answer, Context
 from grader.kinds.code import Code
 from grader.kinds.code.isolation import isolated
@@ -19,36 +19,41 @@ from grader.sandbox.proxy import Escaped, Remote, StudentError
 
 MAX_RECORDED = 200
 MAX_STOPS = 4  # fresh calls that may run out of time before the rest are given up
+_MAX_WITNESSES = 10  # that are tried for firmness, at two runs each
 _NUDGES = (1e-9, -1e-9)
-_OBJECT, _STOPPED = "returns an object", "runs past a limit"
+_OBJECT = "returns an object"
+_STOPPED = "runs past a limit"
 
 
-class Outcome(NamedTuple):
+class CallResult(NamedTuple):
     value: Any = None
     arguments: Any = None  # as the call left them
     failure: str = ""
 
-    def gap(self, other: "Outcome") -> Gap:
+    def gap(self, other: "CallResult") -> Difference:
         if self.failure != other.failure or gap(self.arguments, other.arguments):
-            return Gap.UNLIKE
+            return Difference.UNLIKE
         return gap(self.value, other.value)
 
 
-class CallTrial(NamedTuple):
+class ComparedCall(NamedTuple):
     call: Call
-    expected: Outcome
-    freedom: Gap  # how far right answers are from the reference here
+    expected: CallResult
+    freedom: Difference  # how far right answers are from the reference here
     tested: bool  # whether the tests make this very call
     lacks: set[str]  # traits of every tested input, without which it may not be a valid one
 
 
 class Witness(NamedTuple):
-    trial: CallTrial
-    got: Outcome
-    gap: Gap
+    """A call that shows changed code to differ from the reference."""
+
+    trial: ComparedCall
+    got: CallResult
+    gap: Difference
 
     def __str__(self) -> str:
-        call, expected = self.trial.call, self.trial.expected
+        call = self.trial.call
+        expected = self.trial.expected
         if not self.got.failure and not expected.failure and gap(expected.arguments, self.got.arguments):
             return f"call:      {call}\nIt leaves its arguments in another state than the reference does."
         shown = [outcome.failure or brief(outcome.value) for outcome in (expected, self.got)]
@@ -59,7 +64,9 @@ class _Recorder:
     """Stands in for `solution`, and notes each call of one of its functions."""
 
     def __init__(self, solution: Any, functions: Sequence[str], calls: list[Call]) -> None:
-        self._solution, self._functions, self._calls = solution, functions, calls
+        self._solution = solution
+        self._functions = functions
+        self._calls = calls
 
     def __getattr__(self, name: str) -> Any:
         def record(*args: Any, **kwargs: Any) -> Any:
@@ -73,7 +80,12 @@ class _Recorder:
 def _holds_objects(value: Any) -> bool:
     """Whether part of it lives on in the sandbox, where it can be neither kept nor compared."""
     objects: list[Any] = []
-    wire.encode(value, lambda found: objects.append(found) or 0)  # type: ignore[func-returns-value]
+
+    def note(found: Any) -> int:
+        objects.append(found)
+        return 0  # a handle, which is never used
+
+    wire.encode(value, note)
     return any(isinstance(found, Remote) for found in objects)
 
 
@@ -97,7 +109,7 @@ def recorded(problem: Code, source: str, context: Context, test: Test) -> list[C
     return calls
 
 
-def outcomes(problem: Code, source: str, context: Context, calls: Iterable[Call]) -> Iterator[Outcome]:
+def outcomes(problem: Code, source: str, context: Context, calls: Iterable[Call]) -> Iterator[CallResult]:
     stops = 0
     with problem.running(Answer.typed(source), context) as attempt:
         for call in calls:
@@ -110,15 +122,31 @@ def outcomes(problem: Code, source: str, context: Context, calls: Iterable[Call]
                     *(value for key, value in arguments.items() if isinstance(key, int)),
                     **{key: value for key, value in arguments.items() if isinstance(key, str)},
                 )
-                yield Outcome(failure=_OBJECT) if _holds_objects(value) else Outcome(value, arguments)
+                yield CallResult(failure=_OBJECT) if _holds_objects(value) else CallResult(value, arguments)
             except Stopped:
                 stops += 1
-                yield Outcome(failure=_STOPPED)
+                yield CallResult(failure=_STOPPED)
             except (StudentError, Escaped) as error:
-                yield Outcome(failure=f"raises {error.failure.kind}")
+                yield CallResult(failure=f"raises {error.failure.kind}")
 
 
-class Standard:
+def _usual(freedoms: list[Difference]) -> Difference:
+    """Two right answers can agree in sign by luck, so a freedom taken on a quarter of calls holds on all."""
+    taken = sorted(freedom for freedom in freedoms if freedom < Difference.UNLIKE)
+    return taken[len(taken) * 3 // 4] if taken else Difference.NONE
+
+
+def _weakness(witness: Witness) -> tuple[bool, bool, bool, int]:
+    """A sort key: best is a surely valid input, more than a sign apart, that the tests use and that is short."""
+    return (
+        bool(witness.trial.lacks),
+        witness.gap is Difference.SIGN,
+        not witness.trial.tested,
+        len(str(witness)),
+    )
+
+
+class RightBehaviour:
     """What the reference does on the tests' calls and on fresh ones, and how far right answers stray from it."""
 
     def __init__(
@@ -129,50 +157,53 @@ class Standard:
         calls: list[Call],
         landmarks: Sequence[float],
     ) -> None:
-        self.problem, self.context, self.reference = problem, context, right[0]
-        valid = [call for call, got in zip(calls, self._run(right[0], calls), strict=True) if not got.failure]
-        made = [*((call, set[str]()) for call in calls), *fresh(valid, landmarks)]
+        self.problem = problem
+        self.context = context
+        self.reference = right[0]
+        results = self._run(self.reference, calls)
+        valid = [call for call, result in zip(calls, results, strict=True) if not result.failure]
+        made: list[tuple[Call, set[str]]] = [(call, set()) for call in calls]
+        made += fresh(valid, landmarks)
         every = [call for call, _ in made]
-        expected = self._run(right[0], every)
+        expected = self._run(self.reference, every)
         # The reference runs again among the others, which shows up one that draws at random.
-        gaps = [list(map(Outcome.gap, expected, self._run(source, every))) for source in right]
-        needed = [max(column) for column in zip(*gaps, strict=True)]
-        # Two right answers can agree in sign by luck, so a freedom that they often take holds everywhere.
-        taken = sorted(freedom for freedom in needed if freedom < Gap.UNLIKE) or [Gap.NONE]
-        usual = taken[len(taken) * 3 // 4]
+        gaps = [list(map(CallResult.gap, expected, self._run(source, every))) for source in right]
+        freedoms = [max(column) for column in zip(*gaps, strict=True)]
+        usual = _usual(freedoms)
         # Where the reference sorts, order is no condition of the problem, whatever the tests happen to use.
-        free = {"sorted", "sorted downwards"} if "sort" in right[0] else set()
-        self.trials = [
-            CallTrial(call, outcome, max(freedom, usual), index < len(calls), lacks - free)
-            for index, ((call, lacks), outcome, freedom) in enumerate(
-                zip(made, expected, needed, strict=True)
-            )
-            if freedom < Gap.UNLIKE
-            and outcome.failure not in (_OBJECT, _STOPPED)
-            and (index < len(calls) or not (outcome.failure or "nan" in brief(outcome.value)))
-        ]
+        free = {"sorted", "sorted downwards"} if "sort" in self.reference else set()
+        self.trials: list[ComparedCall] = []
+        for index, (call, lacks) in enumerate(made):
+            outcome = expected[index]
+            tested = index < len(calls)
+            if freedoms[index] is Difference.UNLIKE or outcome.failure in (_OBJECT, _STOPPED):
+                continue
+            if not tested and (outcome.failure or "nan" in brief(outcome.value)):
+                continue  # most likely no valid input
+            self.trials.append(ComparedCall(call, outcome, max(freedoms[index], usual), tested, lacks - free))
 
-    def _run(self, source: str, calls: Sequence[Call]) -> list[Outcome]:
+    def _run(self, source: str, calls: Sequence[Call]) -> list[CallResult]:
         return list(outcomes(self.problem, source, self.context, calls))
 
     def witness(self, source: str) -> Witness | None:
         """The most telling call on which the code strays further than right answers do."""
         got = self._run(source, [trial.call for trial in self.trials])
-        gaps = (
-            Witness(t, outcome, t.expected.gap(outcome)) for t, outcome in zip(self.trials, got, strict=True)
-        )
-        found = [witness for witness in gaps if witness.gap > witness.trial.freedom]
-        if draws := [witness for witness in found if witness.gap is Gap.DRAW and witness.trial.tested]:
+        found = []
+        for trial, outcome in zip(self.trials, got, strict=True):
+            difference = trial.expected.gap(outcome)
+            if difference > trial.freedom:
+                found.append(Witness(trial, outcome, difference))
+        if draws := [witness for witness in found if witness.gap is Difference.DRAW and witness.trial.tested]:
             return draws[0]  # it draws in another way, and then no two small samples are alike
-        found.sort(key=lambda w: (bool(w.trial.lacks), w.gap is Gap.SIGN, not w.trial.tested, len(str(w))))
-        return next((witness for witness in found[:10] if self._is_firm(witness, source)), None)
+        found.sort(key=_weakness)
+        return next((witness for witness in found[:_MAX_WITNESSES] if self._is_firm(witness, source)), None)
 
     def _is_firm(self, witness: Witness, source: str) -> bool:
         """Whether the difference outlasts a change in the last digits, as one from rounding or a tie does not."""
         trial = witness.trial
         calls = [nudged(trial.call, by) for by in _NUDGES]
         pairs = zip(self._run(self.reference, calls), self._run(source, calls), strict=True)
-        steady = max(trial.freedom, Gap.SIGN)
+        steady = max(trial.freedom, Difference.SIGN)
         return all(
             gap(trial.expected.value, right.value) <= steady and right.gap(other) > trial.freedom
             for right, other in pairs

@@ -1,13 +1,14 @@
 """Fresh calls, made from those that a problem's tests use, on which to tell two solutions apart."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 FRESH_CALLS = 150
 MAX_ENTRIES = 200_000  # in an array that is varied
+_MAX_SHOWN = 240  # characters of a value
 
 
 class Call(NamedTuple):
@@ -15,14 +16,21 @@ class Call(NamedTuple):
     arguments: dict[int | str, Any]  # by position or by keyword
 
     def __str__(self) -> str:
-        shown = (f"{key}=" * isinstance(key, str) + brief(value) for key, value in self.arguments.items())
+        return self.written(brief)
+
+    def written(self, show: Callable[[Any], str]) -> str:
+        """As in Python, with each argument as `show` gives it."""
+        shown = [
+            f"{key}={show(value)}" if isinstance(key, str) else show(value)
+            for key, value in self.arguments.items()
+        ]
         return f"{self.function}({', '.join(shown)})"
 
 
 def brief(value: object) -> str:
     with np.printoptions(precision=4, threshold=24, edgeitems=2, suppress=True, legacy="1.25"):
         text = " ".join(repr(value).split())
-    return text if len(text) <= 240 else f"{text[:240]}..."
+    return text if len(text) <= _MAX_SHOWN else f"{text[:_MAX_SHOWN]}..."
 
 
 def numbers(value: object) -> Any:
@@ -44,6 +52,8 @@ def fresh(calls: Sequence[Call], landmarks: Sequence[float]) -> list[tuple[Call,
     """
     rng = random.Random(0)
     calls = [call for call in calls if call.arguments]
+    if not calls:
+        return []
     shared: dict[tuple[str, int | str], set[str]] = {}
     for call in calls:
         for key, value in call.arguments.items():
@@ -51,16 +61,16 @@ def fresh(calls: Sequence[Call], landmarks: Sequence[float]) -> list[tuple[Call,
                 traits = _traits(call, key)
                 shared[call.function, key] = shared.get((call.function, key), traits) & traits
     found = []
-    for _ in range(FRESH_CALLS if calls else 0):
+    for _ in range(FRESH_CALLS):
         call = rng.choice(calls)
         arguments = dict(call.arguments)
         for key in rng.choices(list(arguments), k=rng.randint(1, 3)):
             arguments[key] = _varied(arguments[key], rng, landmarks)
         call = Call(call.function, arguments)
-        numeric = [key for key, value in arguments.items() if _entries(value) is not None]
-        lacks = set().union(
-            *(shared.get((call.function, key), set()) - _traits(call, key) for key in numeric)
-        )
+        lacks: set[str] = set()
+        for key, value in arguments.items():
+            if _entries(value) is not None:
+                lacks |= shared.get((call.function, key), set()) - _traits(call, key)
         found.append((call, lacks))
     return found
 
@@ -73,7 +83,9 @@ def nudged(call: Call, by: float) -> Call:
         if array is None or array.dtype != float:
             return value
         with np.errstate(all="ignore"):
-            moved = np.where(array * 1024 % 1 == 0, array, array * (1 + by * np.cos(array * 1e3)))
+            exact = array * 1024 % 1 == 0  # a short binary fraction
+            wobble = np.cos(array * 1e3)  # as good as random, yet the same for equal numbers
+            moved = np.where(exact, array, array * (1 + by * wobble))
         return _like(value, moved)
 
     return Call(call.function, {key: nudge(value) for key, value in call.arguments.items()})
@@ -133,7 +145,8 @@ def _array_traits(array: Any) -> Iterator[tuple[str, Any]]:
     if array.ndim == 2 and array.size <= MAX_ENTRIES:
         yield "of full rank", np.linalg.matrix_rank(array) == min(array.shape)
         yield "tall", len(array) > len(array.T)
-        yield "square", (square := len(array) == len(array.T))
+        square = len(array) == len(array.T)
+        yield "square", square
         if square and len(array) <= 100:
             eigenvalues = np.linalg.eigvals(array)
             yield "symmetric", np.allclose(array, array.T)

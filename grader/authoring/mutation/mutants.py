@@ -3,7 +3,6 @@
 import ast
 import copy
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 MAX_MUTANTS = 200
@@ -32,11 +31,21 @@ _OPERATORS: dict[type, list[type]] = {
     ast.Is: [ast.IsNot],
     ast.IsNot: [ast.Is],
 }
-_PAIRS = (
-    "min max, argmin argmax, minimum maximum, mean sum, std var, floor ceil, any all, sin cos, zeros ones, "
-    "lower upper, left right, eig eigh"
-)
-_CONFUSED = {a: b for pair in _PAIRS.split(", ") for a, b in (pair.split(), pair.split()[::-1])}
+_CONFUSED = {
+    "min": "max",
+    "argmin": "argmax",
+    "minimum": "maximum",
+    "mean": "sum",
+    "std": "var",
+    "floor": "ceil",
+    "any": "all",
+    "sin": "cos",
+    "zeros": "ones",
+    "lower": "upper",
+    "left": "right",
+    "eig": "eigh",
+}
+_CONFUSED |= {second: first for first, second in _CONFUSED.items()}
 _DROPPABLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.If, ast.For, ast.While, ast.Break, ast.Continue)
 
 
@@ -47,28 +56,41 @@ class Mutant(NamedTuple):
 
 def mutants(source: str) -> list[Mutant]:
     """Each differs from `source` in one place, inside a function. Past the limit, an even sample."""
-    data, tree = source.encode(), ast.parse(source)
-    starts = [0, *accumulate(map(len, data.splitlines(keepends=True)))]
-    seen, found = {ast.dump(tree)}, []
-    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
-    for node in (node for function in functions for line in function.body for node in _behaviour(line)):
-        start = starts[node.lineno - 1] + node.col_offset
-        end = starts[node.end_lineno - 1] + node.end_col_offset
+    tree = ast.parse(source)
+    seen = {ast.dump(tree)}
+    found = []
+    for node in _in_functions(tree):
         for change in _changes(node):
-            text = ast.unparse(change)
-            changed, bracketed = (
-                f"{data[:start].decode()}{t}{data[end:].decode()}" for t in (text, f"({text})")
-            )
-            if isinstance(change, ast.expr) and _shape(bracketed) not in ("", _shape(changed)):
-                changed = bracketed
-            if (shape := _shape(changed)) and shape not in seen:
+            changed = _replaced(source, node, change)
+            shape = _shape(changed)
+            if shape and shape not in seen:
                 seen.add(shape)
                 found.append(Mutant(changed, node.lineno))
     count = min(len(found), MAX_MUTANTS)
     return [found[index * len(found) // count] for index in range(count)]
 
 
+def _in_functions(tree: ast.Module) -> Iterator[Any]:
+    for function in ast.walk(tree):
+        if isinstance(function, ast.FunctionDef):
+            for statement in function.body:
+                yield from _behaviour(statement)
+
+
+def _replaced(source: str, node: Any, change: ast.AST) -> str:
+    """`source` with `change` for `node`, in brackets only if it would be read otherwise without them."""
+    lines = source.encode().splitlines(keepends=True)  # ast counts columns in bytes
+    before = b"".join([*lines[: node.lineno - 1], lines[node.lineno - 1][: node.col_offset]]).decode()
+    after = b"".join([lines[node.end_lineno - 1][node.end_col_offset :], *lines[node.end_lineno :]]).decode()
+    bare = before + ast.unparse(change) + after
+    bracketed = f"{before}({ast.unparse(change)}){after}"
+    if isinstance(change, ast.expr) and _shape(bracketed) not in ("", _shape(bare)):
+        return bracketed
+    return bare
+
+
 def _shape(source: str) -> str:
+    """The same for sources that differ only in layout; empty if it is not Python."""
     try:
         return ast.dump(ast.parse(source))
     except SyntaxError:
@@ -87,7 +109,7 @@ def _behaviour(node: ast.AST) -> Iterator[Any]:
         yield from _behaviour(child)
 
 
-def _but(node: ast.AST, **fields: object) -> ast.AST:
+def _copy_with(node: ast.AST, **fields: object) -> ast.AST:
     changed = copy.copy(node)
     vars(changed).update(fields)
     return changed
@@ -100,18 +122,18 @@ def _changes(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Assign([ast.Name(name) as target], ast.BinOp(ast.Name(same), op, right)) if name == same:
             yield ast.AugAssign(target, op, right)  # changes the caller's array
         case ast.BinOp(left, op, right):
-            yield from (_but(node, op=other()) for other in _OPERATORS.get(type(op), ()))
+            yield from (_copy_with(node, op=other()) for other in _OPERATORS.get(type(op), ()))
             yield from (left, right)
             if not isinstance(op, ast.Add | ast.Mult):
-                yield _but(node, left=right, right=left)
+                yield _copy_with(node, left=right, right=left)
         case ast.Return(ast.Tuple(values)):
             yield ast.Return(ast.Tuple(values[::-1]))
         case ast.AugAssign(op=op) | ast.BoolOp(op=op):
-            yield from (_but(node, op=other()) for other in _OPERATORS.get(type(op), ()))
+            yield from (_copy_with(node, op=other()) for other in _OPERATORS.get(type(op), ()))
         case ast.Compare(ops=ops):
             for i, sign in enumerate(ops):
                 yield from (
-                    _but(node, ops=[*ops[:i], new(), *ops[i + 1 :]]) for new in _OPERATORS[type(sign)]
+                    _copy_with(node, ops=[*ops[:i], new(), *ops[i + 1 :]]) for new in _OPERATORS[type(sign)]
                 )
         case ast.UnaryOp(operand=inner) | ast.Attribute(inner, "T"):
             yield inner
@@ -126,7 +148,7 @@ def _changes(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Constant(str(word)) if word in _CONFUSED:
             yield ast.Constant(_CONFUSED[word])
         case ast.Subscript(whole, index, ast.Load()):
-            yield from (_but(node, slice=other) for other in _indices(index))
+            yield from (_copy_with(node, slice=other) for other in _indices(index))
             yield whole
         case ast.Call():
             yield from _calls(node)
@@ -134,26 +156,26 @@ def _changes(node: ast.AST) -> Iterator[ast.AST]:
 
 def _indices(index: ast.expr) -> Iterator[ast.AST]:
     if isinstance(index, ast.Tuple):
-        yield _but(index, elts=index.elts[::-1])
+        yield _copy_with(index, elts=index.elts[::-1])
         for i, item in enumerate(index.elts):
             yield from (
-                _but(index, elts=[*index.elts[:i], new, *index.elts[i + 1 :]]) for new in _indices(item)
+                _copy_with(index, elts=[*index.elts[:i], new, *index.elts[i + 1 :]]) for new in _indices(item)
             )
     elif isinstance(index, ast.Slice):
-        yield from (_but(index, **{end: None}) for end in ("lower", "upper", "step"))
+        yield from (_copy_with(index, **{end: None}) for end in ("lower", "upper", "step"))
         if index.upper and not index.lower:
-            yield _but(index, lower=ast.UnaryOp(ast.USub(), index.upper), upper=None)
+            yield _copy_with(index, lower=ast.UnaryOp(ast.USub(), index.upper), upper=None)
 
 
 def _calls(call: ast.Call) -> Iterator[ast.AST]:
     for keyword in call.keywords:
-        yield _but(call, keywords=[other for other in call.keywords if other is not keyword])
+        yield _copy_with(call, keywords=[other for other in call.keywords if other is not keyword])
     yield from call.args[:1]
     match call.func:
         case ast.Name(name) if name in _CONFUSED:
-            yield _but(call, func=ast.Name(_CONFUSED[name]))
+            yield _copy_with(call, func=ast.Name(_CONFUSED[name]))
         case ast.Attribute(owner, name):
             if name in _CONFUSED:
-                yield _but(call, func=ast.Attribute(owner, _CONFUSED[name]))
+                yield _copy_with(call, func=ast.Attribute(owner, _CONFUSED[name]))
             if not call.args:
                 yield owner

@@ -3,17 +3,19 @@
 import ast
 import difflib
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.authoring.findings import Finding, Validation
-from grader.authoring.mutation.behaviour import Standard, Witness, passes
+from grader.authoring.mutation.behaviour import RightBehaviour, Witness, passes
 from grader.authoring.mutation.inputs import Call
-from grader.authoring.mutation.likeness import Gap
+from grader.authoring.mutation.likeness import Difference
 from grader.authoring.mutation.mutants import Mutant, mutants
 from grader.bank import Bank
+from grader.encoding import to_text
 from grader.errors import NoIsolation, Unreadable
 from grader.kinds.base import Answer, Context, Problem
 from grader.kinds.code import Code
@@ -21,7 +23,11 @@ from grader.kinds.code.source import Source
 from grader.result import Status
 
 MAX_SHOWN = 6
-_HARMLESS = {Gap.SIGN: "sign", Gap.DRAW: "its random draws"}  # if the tests accept them
+# A mutant may loop for ever, so it gets only a few times as long as the right answers took.
+_TIME_FACTOR = 5
+_MIN_SECONDS = 0.25
+_MAX_LANDMARK = 1e6  # a larger number in the reference would make a fresh call too slow
+_HARMLESS = {Difference.SIGN: "sign", Difference.DRAW: "its random draws"}  # if the tests accept them
 
 
 def try_mutants(bank: Bank, problem: Problem, context: Context, report: Validation) -> None:
@@ -34,7 +40,7 @@ def try_mutants(bank: Bank, problem: Problem, context: Context, report: Validati
         if not right[0]:
             continue
         # A mutant may delete the wrong file, so nobody's word for the reference covers it.
-        run = _Run(leaf, replace(context, trust=False), file, bank.solutions / problem.id / "correct")
+        run = _MutationRun(leaf, replace(context, trust=False), file, bank.solutions / problem.id / "correct")
         try:
             run.check([answer for answer in right if answer], report)
         except NoIsolation:
@@ -42,9 +48,12 @@ def try_mutants(bank: Bank, problem: Problem, context: Context, report: Validati
             report.findings.append(Finding.warning(f"{file}:1", message))
 
 
-class _Run:
+class _MutationRun:
     def __init__(self, problem: Code, context: Context, file: Path, right_folder: Path) -> None:
-        self.problem, self.context, self.file, self.right_folder = problem, context, file, right_folder
+        self.problem = problem
+        self.context = context
+        self.file = file
+        self.right_folder = right_folder
 
     def check(self, answers: list[Answer], report: Validation) -> None:
         calls: list[Call] = []
@@ -59,14 +68,12 @@ class _Run:
             report.findings.append(Finding.warning(f"{self.file}:1", message))
             return
         others = [other for other in others if self._passes(other)]
-        seconds = min(self.problem.limits.seconds, max(0.25, 5 * (time.perf_counter() - start)))
+        enough = max(_MIN_SECONDS, _TIME_FACTOR * (time.perf_counter() - start))
+        seconds = min(self.problem.limits.seconds, enough)
         self.problem = replace(self.problem, limits=replace(self.problem.limits, seconds=seconds))
         survivors = [mutant for mutant in changed if self._passes(mutant.source)]
         findings = list(self._judge(source, others, calls, survivors)) if survivors else []
-        # Faults first, and one for each line of the reference before a second for any.
-        places = [finding.text.partition(": ")[0] for finding in findings]
-        ranks = [(not f.fault, places[:i].count(places[i]), i) for i, f in enumerate(findings)]
-        findings = [findings[index] for *_, index in sorted(ranks)]
+        findings = _most_useful_first(findings)
         if more := findings[MAX_SHOWN:]:
             message = f"further changes keep full marks: {len(more)}. Mend the tests, and run again."
             findings[MAX_SHOWN:] = [Finding(f"{self.file}:1: {message}", fault=more[0].fault)]
@@ -83,9 +90,11 @@ class _Run:
         self, source: str, others: list[str], calls: list[Call], survivors: list[Mutant]
     ) -> Iterator[Finding]:
         constants = (node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
-        landmarks = [number for number in constants if isinstance(number, int | float) and abs(number) < 1e6]
-        standard = Standard(self.problem, self.context, [source, *others], calls, landmarks)
-        if not standard.trials:
+        landmarks = [
+            number for number in constants if isinstance(number, int | float) and abs(number) < _MAX_LANDMARK
+        ]
+        right = RightBehaviour(self.problem, self.context, [source, *others], calls, landmarks)
+        if not right.trials:
             message = (
                 "these changes keep full marks, and there is no call whose result could be compared "
                 "(it is an object, or right answers disagree on it). Read the changes yourself."
@@ -94,15 +103,16 @@ class _Run:
             yield Finding.warning(f"{self.file}:1", message, diffs)
             return
         for mutant in survivors:
-            if witness := standard.witness(mutant.source):
+            if witness := right.witness(mutant.source):
                 yield self._finding(source, mutant, witness)
 
     def _finding(self, source: str, mutant: Mutant, witness: Witness) -> Finding:
         # In a parts answer, the code starts some way down the file.
-        lines = [line.strip() for line in self.file.read_text("utf-8", "replace").split("\n")]
+        lines = [line.strip() for line in to_text(self.file.read_bytes()).split("\n")]
         changed = source.split("\n")[mutant.line - 1].strip()
         line = lines.index(changed, mutant.line - 1) + 1 if changed in lines[mutant.line - 1 :] else 1
-        place, detail = f"{self.file}:{line}", f"{_diff(source, mutant)}\n\n{witness}"
+        place = f"{self.file}:{line}"
+        detail = f"{_diff(source, mutant)}\n\n{witness}"
         lead = "this change keeps full marks"
         fix = f"Add a check for it to {self.problem.tests_file}, or file it in {self.right_folder} if it is right."
         if lacks := witness.trial.lacks:
@@ -116,10 +126,21 @@ class _Run:
         return Finding(f"{place}: {lead}, though it behaves differently. {fix}", detail)
 
 
+def _most_useful_first(findings: list[Finding]) -> list[Finding]:
+    """Faults first, and one for each line of the reference before a second for any."""
+    seen: Counter[str] = Counter()
+    rank = {}
+    for index, finding in enumerate(findings):
+        place = finding.text.partition(": ")[0]
+        rank[index] = (not finding.fault, seen[place])
+        seen[place] += 1
+    return [findings[index] for index in sorted(rank, key=lambda index: rank[index])]
+
+
 def _brevity(text: str) -> tuple[int, str]:
     return len(text), text
 
 
 def _diff(source: str, mutant: Mutant) -> str:
     lines = difflib.unified_diff(source.split("\n"), mutant.source.split("\n"), n=1, lineterm="")
-    return "\n".join(list(lines)[2:]).rstrip()
+    return "\n".join(list(lines)[2:]).rstrip()  # without the two lines that name files

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from grader import load_bank
-from grader.authoring.mutation.likeness import Gap, gap
+from grader.authoring.mutation.likeness import Difference, gap
 from grader.authoring.mutation.mutants import mutants
 from grader.authoring.validation import validate
 
@@ -119,9 +119,9 @@ def test_the_ladder_of_likeness():
     rng = np.random.default_rng(0)
     a, sample = rng.normal(size=(4, 3)), rng.normal(size=(2, 5000, 2))
     pairs = [(a, a + 1e-12), (a, a * [1, -1, 1]), (a, a[:, ::-1]), (a, a * [1, 2, 3]), sample, (a, a + 1)]
-    assert [gap(*pair) for pair in pairs] == list(Gap)
+    assert [gap(*pair) for pair in pairs] == list(Difference)
     assert {gap(3, -3), gap(sample[0], sample[1] * 1.5), gap(None, a), gap({"a": 1}, {"a": 2})} == {
-        Gap.UNLIKE
+        Difference.UNLIKE
     }
 
 
