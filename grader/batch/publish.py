@@ -13,9 +13,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from grader.batch.decisions import decided
+from grader.batch.review.decisions import decided
+from grader.batch.review.old_digests import upgraded
 from grader.batch.store import Store
-from grader.batch.upgrade import upgraded
 from grader.errors import GraderError
 from grader.reports import canvas, feedback, moodle, tables
 from grader.reports.gradebook import Gradebook

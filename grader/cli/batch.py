@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from grader.bank import load_bank
 from grader.batch.publish import publish, record
-from grader.batch.run import Batch, Options
+from grader.batch.run.class_run import Batch, Options
 from grader.batch.store import open_store
 from grader.cli import options
 from grader.errors import GraderError

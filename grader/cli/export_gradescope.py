@@ -22,8 +22,8 @@ from grader.reports.text import count
 @options.seed
 def command(out: Path, only: tuple[str, ...], problems: Path | None, seed: int) -> None:
     """Write an autograder zip for a Gradescope programming assignment."""
-    from grader.batch.catalogue import Catalogue
-    from grader.batch.gradescope import export
+    from grader.batch.autograder import export
+    from grader.batch.collect.catalogue import Catalogue
 
     bank = load_bank(problems)
     chosen = [bank.get(id, "", seed) for id in sorted(Catalogue(bank, only).wanted)]

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from grader.batch import decisions
 from grader.batch.publish import publish
+from grader.batch.review import decisions
 from grader.batch.store import NAME, Store, open_store
 from grader.cli import options
 from grader.errors import GraderError
