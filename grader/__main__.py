@@ -9,7 +9,7 @@ def main() -> None:
     one_file_of_code = any(argument.lower().endswith((".py", ".ipynb")) for argument in sys.argv[1:])
     if one_file_of_code:
         # Let the sandbox load numpy on another core while this process loads the rest.
-        from grader.sandbox import launch
+        from grader.sandbox.host import launch
 
         launch.warm_up()
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin on that core

@@ -12,7 +12,7 @@ from grader.cli import options
 from grader.reports.terminal import mark, wrap
 from grader.reports.text import printable
 from grader.result import Status
-from grader.sandbox import levels, scratch
+from grader.sandbox.isolation import levels, scratch
 
 _MEANINGS = {
     levels.LANDLOCK: "Code reads only Python's libraries and writes only in its scratch folder. "
@@ -48,7 +48,7 @@ def command(problems: Path | None) -> None:
 
 def _try_level(level: str) -> str:
     """Reports on a level. Returns how it would work, if it holds."""
-    from grader.sandbox.process import LevelFailed, Process
+    from grader.sandbox.host.process import LevelFailed, Process
 
     try:
         process = Process(level, 2**29, [], [])

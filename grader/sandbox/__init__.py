@@ -1,5 +1,5 @@
 """Runs student code in a confined process and calls into it with plain data.
 
-The trusted side is `launch`, `watchdog`, `session` and `proxy`. The other side starts in `server`, confines
-itself in `confine`, and only then is given the student's source, in `guest`. Both sides speak `wire`.
+The folder says which side of the trust boundary a line runs on. `host` is trusted, and `guest` is not once the
+student's code has run. `isolation` builds the boundary. Both sides use the modules at this level.
 """

@@ -96,4 +96,7 @@ def copy_into(mine: Any, theirs: Any) -> None:
             mine[key] = value
     elif isinstance(mine, set | deque) and isinstance(theirs, set | deque):
         mine.clear()
-        (mine.update if isinstance(mine, set) else mine.extend)(theirs)
+        if isinstance(mine, set):
+            mine.update(theirs)
+        else:
+            mine.extend(theirs)

@@ -12,6 +12,7 @@ import json
 import math
 import re
 import struct
+import sys
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable
 from datetime import timedelta
@@ -27,6 +28,9 @@ MAX_BYTES = 256_000_000
 MAX_ITEMS = 2_000_000  # outside arrays
 MAX_DEPTH = 100
 MAX_DIGITS = 100_000  # hexadecimal, in one integer
+_MAX_FRACTION_DIGITS = 1000  # reducing a fraction takes quadratic time
+_MAX_COLLISIONS = 256  # keys with one hash
+_MAX_DIMENSIONS = 32
 
 _LENGTHS = struct.Struct("<QQ")
 _AS_THEY_ARE = {type(None), bool, str, float}
@@ -109,7 +113,8 @@ class _Writer:
         node = self.node(value, depth)
         if type(node) is not list or node[0] not in _MUTABLE:
             return node
-        if (number := self.numbers.setdefault(id(value), len(self.parts))) == len(self.parts):
+        number = self.numbers.setdefault(id(value), len(self.parts))
+        if number == len(self.parts):  # met for the first time
             self.parts.append(value)
             self.once[number] = node
             return node
@@ -131,7 +136,8 @@ class _Writer:
         if isinstance(value, tuple) and hasattr(value, "_fields"):
             if (origin := getattr(value, "_origin", None)) is not None:
                 return ["reference", self.refer(origin)]
-            return ["record", value._fields, self.items(value, depth), *([self.refer(value)] if own else [])]
+            record = ["record", value._fields, self.items(value, depth)]
+            return [*record, self.refer(value)] if own else record
         if isinstance(value, deque):
             return ["deque", self.items(value, depth), value.maxlen]
         if isinstance(value, _COLLECTION_TYPES):
@@ -177,7 +183,10 @@ class _Writer:
 
 class _Reader:
     def __init__(self, data: memoryview, resolve: Callable[[int], Any], parts: list[Any]) -> None:
-        self.data, self.resolve, self.parts, self.given = data, resolve, parts, len(parts)
+        self.data = data
+        self.resolve = resolve
+        self.parts = parts
+        self.given = len(parts)  # those that came with the request
         self.first: dict[int, Any] = {}  # each shared part's node
 
     def read(self, node: Any, depth: int) -> Any:
@@ -237,7 +246,7 @@ class _Reader:
             case ["int", str(digits)]:
                 return _integer(digits)
             case ["fraction", str(top), str(bottom)]:
-                return Fraction(_integer(top, 1000), _integer(bottom, 1000))  # reducing one is quadratic
+                return Fraction(_integer(top, _MAX_FRACTION_DIGITS), _integer(bottom, _MAX_FRACTION_DIGITS))
             case ["complex", float(real), float(imaginary)]:
                 return complex(real, imaginary)
             case ["range", int(start), int(stop), int(step)] if len(range(start, stop, step)) <= MAX_ITEMS:
@@ -256,13 +265,13 @@ class _Reader:
 
     def keys(self, nodes: list[Any], depth: int) -> list[Any]:
         keys = self.items(nodes, depth)
-        if len(keys) > 256 and max(Counter(map(hash, keys)).values()) > 256:
+        if len(keys) > _MAX_COLLISIONS and max(Counter(map(hash, keys)).values()) > _MAX_COLLISIONS:
             raise ValueError("keys that share a hash take quadratic time to store")
         return keys
 
     def array(self, shape: list[Any], dtype: Any) -> Any:
         data = self.take(_count(shape) * dtype.itemsize)
-        if dtype.kind == "U" and np.frombuffer(data, dtype.byteorder + "u4").max(initial=0) > 0x10FFFF:
+        if dtype.kind == "U" and np.frombuffer(data, dtype.byteorder + "u4").max(initial=0) > sys.maxunicode:
             raise ValueError("not a character")
         return np.frombuffer(data, dtype).reshape(shape).copy()
 
@@ -275,7 +284,7 @@ class _Reader:
 
 
 def _count(shape: list[Any]) -> int:
-    if len(shape) > 32 or not all(type(side) is int and side >= 0 for side in shape):
+    if len(shape) > _MAX_DIMENSIONS or not all(type(side) is int and side >= 0 for side in shape):
         raise ValueError("not a shape")
     if 0 in shape and math.prod(filter(None, shape)) > MAX_ITEMS:
         raise ValueError("an empty array that would take for ever to walk")

@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from grader import Answer, Context, grade
-from grader.sandbox import launch
+from grader.sandbox.host import launch
 
 
 @pytest.fixture

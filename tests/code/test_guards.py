@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from grader.sandbox import levels, scratch, seccomp
-from grader.sandbox.paths import PACKAGE, Grants
+from grader.sandbox.isolation import levels, scratch, seccomp
+from grader.sandbox.isolation.paths import PACKAGE, Grants
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these are the guards on Linux")
 
@@ -231,6 +231,6 @@ def test_system_call_numbers_match_libseccomp(machine):
 
 
 def test_the_canary_notices_a_level_that_does_not_hold(tmp_path):
-    code = "from grader.sandbox.confine import confine; print(len(confine('sandbox-exec', 2**30, None)))"
+    code = "from grader.sandbox.isolation.confine import confine; print(len(confine('sandbox-exec', 2**30, None)))"
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True)
     assert done.stdout == b"5\n"

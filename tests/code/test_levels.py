@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from grader import grade
-from grader.sandbox import macos
-from grader.sandbox.paths import PACKAGE
+from grader.sandbox.isolation import macos
+from grader.sandbox.isolation.paths import PACKAGE
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these force what Linux has")
 NOTHING = {"GRADE_SANDBOX_OFF": "seccomp,fork"}

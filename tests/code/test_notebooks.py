@@ -6,7 +6,7 @@ import random
 import pytest
 
 from grader import Answer, grade
-from grader.sandbox.magics import without_line_magics
+from grader.sandbox.guest.magics import without_line_magics
 
 TESTS = "def test_doubles(solution):\n    assert solution.f(2) == 4"
 RIGHT = "def f(x):\n    return 2 * x\n"

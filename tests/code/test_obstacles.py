@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from grader.sandbox import watchdog
+from grader.sandbox.host import watchdog
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these are the guards on Linux")
 TESTS = "def test_doubles(solution):\n    assert solution.f(2) == 4"
@@ -109,6 +109,6 @@ def test_a_process_whose_main_thread_waits_for_a_busy_one_is_not_asleep():
             os.read(process.stdout.fileno(), 1)
             while watchdog._stat(f"/proc/{process.pid}")[0] != b"S":
                 time.sleep(0.01)
-            assert any(watchdog._measure(process.pid)[1] for _ in range(5))
+            assert any(watchdog._measure(process.pid).runnable for _ in range(5))
         finally:
             process.kill()

@@ -14,8 +14,9 @@ from grader.kinds.code.outcome import run_test
 from grader.kinds.code.suite import Suite, Test
 from grader.result import Status
 from grader.sandbox import wire
-from grader.sandbox.process import Stopped
-from grader.sandbox.proxy import Escaped, Remote, StudentError
+from grader.sandbox.host.process import Stopped
+from grader.sandbox.host.proxy import Escaped, Remote, StudentError
+from grader.sandbox.host.watchdog import StopReason
 
 MAX_RECORDED = 200
 MAX_STOPS = 4  # fresh calls that may run out of time before the rest are given up
@@ -116,7 +117,7 @@ def outcomes(problem: Code, source: str, context: Context, calls: Iterable[Call]
             arguments = copy.deepcopy(call.arguments)
             try:
                 if stops >= MAX_STOPS:
-                    raise Stopped("time")
+                    raise Stopped(StopReason.TIME)
                 attempt.session.begin()
                 value = getattr(attempt.fixtures["solution"], call.function)(
                     *(value for key, value in arguments.items() if isinstance(key, int)),

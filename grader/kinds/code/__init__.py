@@ -106,7 +106,7 @@ class Code(Problem, frozen=True, kw_only=True):
         return [os.path.abspath(path) for path in (*self.origin.private, self.tests_file, *context.private)]
 
     def _attempt(self, answer: Answer, context: Context) -> "Attempt":
-        from grader.sandbox import launch
+        from grader.sandbox.host import launch
 
         if "numpy" not in sys.modules:  # the sandbox gets ready on one core while this one imports it
             launch.reserve(self.limits.memory, self.private(context))

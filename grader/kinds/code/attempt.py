@@ -9,10 +9,13 @@ import msgspec
 from grader.errors import Faulty, Unreadable
 from grader.kinds.base import Answer, Context
 from grader.kinds.code.source import Source
-from grader.sandbox import scratch, watchdog
-from grader.sandbox.process import Stopped
-from grader.sandbox.proxy import Failure, Solution
-from grader.sandbox.session import Obstacle, Session
+from grader.sandbox.host import watchdog
+from grader.sandbox.host.messages import Obstacle
+from grader.sandbox.host.process import Stopped
+from grader.sandbox.host.proxy import Failure, Solution
+from grader.sandbox.host.session import Session
+from grader.sandbox.host.watchdog import StopReason
+from grader.sandbox.isolation import scratch
 from grader.sandbox.values import Barrier
 
 if TYPE_CHECKING:
@@ -53,7 +56,7 @@ class Submission:
         try:
             return msgspec.convert(self._session.request("run as script"), tuple[str, int])
         except msgspec.ValidationError:
-            raise Stopped("unsendable", "is not plain data") from None
+            raise Stopped(StopReason.UNSENDABLE, "is not plain data") from None
 
     @property
     def output(self) -> str:
@@ -103,7 +106,7 @@ class Attempt:
         try:
             self.session.begin()
         except Stopped as stop:
-            if stop.reason == "stalled":
+            if stop.reason is StopReason.STALLED:
                 raise RuntimeError("the machine is too busy to run code") from None
             raise Faulty(f"The file could not be loaded: its top level {self.stop_cause(stop)}.") from None
         if self.problem.function not in self.session.loaded.defined:
@@ -150,8 +153,9 @@ class Attempt:
             )
             causes[session.outline.statements[index][0]] = cause
         notes = [f"Skipped {self.source.place(line)}: {causes[line]}." for line in sorted(causes)]
-        more = [f"{len(notes) - _MAX_NOTES} more statements were skipped."] * (len(notes) > _MAX_NOTES)
-        return notes[:_MAX_NOTES] + more
+        if len(notes) > _MAX_NOTES:
+            notes[_MAX_NOTES:] = [f"{len(notes) - _MAX_NOTES} more statements were skipped."]
+        return notes
 
     def _command_cause(self, line: int) -> str:
         if self.source.notebook and self.source.line(line).lstrip().startswith("%%"):
@@ -166,11 +170,11 @@ class Attempt:
 
     def stop_cause(self, stop: Stopped) -> str:
         return {
-            "time": f"ran past the limit of {self.problem.limits.seconds:g} s (is there an endless loop?)",
-            "memory": f"used more than {self.problem.limits.memory_mb} MB of memory",
-            "disk": f"wrote more than {scratch.MAX_BYTES // 10**6} MB or {scratch.MAX_ENTRIES} files",
-            "threads": f"started more than {watchdog.MAX_THREADS} threads",
-            "unsendable": f"gave back something that {stop.detail}",
+            StopReason.TIME: f"ran past the limit of {self.problem.limits.seconds:g} s (is there an endless loop?)",
+            StopReason.MEMORY: f"used more than {self.problem.limits.memory_mb} MB of memory",
+            StopReason.DISK: f"wrote more than {scratch.MAX_BYTES // 10**6} MB or {scratch.MAX_ENTRIES} files",
+            StopReason.THREADS: f"started more than {watchdog.MAX_THREADS} threads",
+            StopReason.UNSENDABLE: f"gave back something that {stop.detail}",
         }.get(stop.reason, "ended the process, by exiting or by a crash")
 
     def _cause_of_missing(self, failure: Failure) -> Failure:
@@ -182,7 +186,7 @@ class Attempt:
         """How the sandbox stood in the way of the loading or of the current check, or nothing if it did not."""
         session = self.session
         obstacle = session.obstacle or session.loaded.obstacle
-        if session.stopped and session.stopped.reason == "threads":
+        if session.stopped and session.stopped.reason is StopReason.THREADS:
             obstacle = Obstacle(Barrier.THREADS, "")
         if not obstacle:
             return ""
@@ -210,7 +214,7 @@ class Attempt:
         if failure.kind == "MemoryError":
             sentence += f" The limit is {self.problem.limits.memory_mb} MB."
         elif failure.kind == "OSError" and "No space left" in failure.text:
-            sentence += f" It {self.stop_cause(Stopped('disk'))}."
+            sentence += f" It {self.stop_cause(Stopped(StopReason.DISK))}."
         elif failure.kind == "EOFError":
             sentence += " No one is there to type: use the function's parameters, not input()."
         elif failure.kind == "TypeError" and not text and "argument" in failure.text:

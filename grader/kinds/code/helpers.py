@@ -13,7 +13,7 @@ from itertools import chain
 from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 
-from grader.sandbox import paths
+from grader.sandbox.isolation import paths
 
 _OURS = {"grader", "pytest", "_pytest", "numpy", "sympy", "yaml"}
 _MAX_HELPER_MODULES = 40  # an installed package with more is a library

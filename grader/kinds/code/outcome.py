@@ -11,8 +11,9 @@ from grader.kinds.code.attempt import Attempt
 from grader.kinds.code.suite import Suite, Test, traces
 from grader.result import Check, Status
 from grader.sandbox import wire
-from grader.sandbox.process import LevelFailed, Stopped
-from grader.sandbox.proxy import Escaped, StudentError
+from grader.sandbox.host.process import LevelFailed, Stopped
+from grader.sandbox.host.proxy import Escaped, StudentError
+from grader.sandbox.host.watchdog import StopReason
 
 TEST_TIME = 5  # a test's own computing may take this many times the student's limit, and a second
 
@@ -62,7 +63,7 @@ def run_test(test: Test, suite: Suite, attempt: Attempt, fixtures: dict[str, Any
 def _blame(error: BaseException, test: Test, suite: Suite, attempt: Attempt) -> tuple[Status, str]:
     """Only the author's own words are passed on: a library's message holds inputs and expected values."""
     if isinstance(error, Stopped):
-        if error.reason == "stalled":
+        if error.reason is StopReason.STALLED:
             return Status.ERROR, "The machine is too busy to run code."
         return Status.INCORRECT, f'In the check "{test.name}", your code {attempt.stop_cause(error)}.'
     if isinstance(error, StudentError | Escaped):

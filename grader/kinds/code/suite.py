@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from grader.errors import SpecError
 from grader.kinds.code.isolation import is_authors
-from grader.sandbox.proxy import Escaped
+from grader.sandbox.host.proxy import Escaped
 from grader.testing import Marking
 
 _MODULE = "hidden_tests"

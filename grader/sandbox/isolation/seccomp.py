@@ -34,7 +34,11 @@ _GUARDED = """
 """
 _UNFILTERED = "capset 126 91"  # used by the confining itself
 
-_LOAD, _AND, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
+INSTRUCTION_BYTES = 8
+_LOAD, _AND, _JUMP_IF_EQUAL, _JUMP_IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
+_NUMBER_AT, _MACHINE_AT, _ARGUMENTS_AT = 0, 4, 16  # offsets in the kernel's `seccomp_data`
+_ARGUMENT_BYTES = 8
+_TRIED_IN_TURN = 8  # so few calls are not worth halving again
 _ALLOW, _FAIL_WITH, _KILL = 0x7FFF0000, 0x00050000, 0x80000000
 _OWN_PID = 0x7E57AB1E  # stands in until the process exists, so that the program is built once
 _ALL = 0xFFFFFFFF
@@ -56,19 +60,26 @@ def template(files: bool) -> bytes:
     machine = os.uname().machine
     known = numbers(machine)
     bodies = {known[name]: body for name, body in _guards(files).items() if name in known}
-    bodies |= dict.fromkeys(numbers(machine, _HARMLESS + _FILES * files).values(), _op(_RETURN, _ALLOW))
-    same_machine = _op(_LOAD, 4) + _op(_JUMP_IF_EQUAL, ARCHITECTURES[machine], 1) + _op(_RETURN, _KILL)
-    return same_machine + _op(_LOAD, 0) + _search(sorted(bodies.items()))
+    allowed = _HARMLESS + _FILES if files else _HARMLESS
+    bodies |= dict.fromkeys(numbers(machine, allowed).values(), _op(_RETURN, _ALLOW))
+    same_machine = (
+        _op(_LOAD, _MACHINE_AT) + _op(_JUMP_IF_EQUAL, ARCHITECTURES[machine], 1) + _op(_RETURN, _KILL)
+    )
+    return same_machine + _op(_LOAD, _NUMBER_AT) + _search(sorted(bodies.items()))
 
 
 def _search(bodies: list[tuple[int, bytes]]) -> bytes:
     """A binary search on the call's number: the kernel tries every number when it loads a filter."""
-    if len(bodies) <= 8:
-        tests = (_op(_JUMP_IF_EQUAL, number, 0, len(body) // 8) + body for number, body in bodies)
+    if len(bodies) <= _TRIED_IN_TURN:
+        tests = (
+            _op(_JUMP_IF_EQUAL, number, 0, len(body) // INSTRUCTION_BYTES) + body for number, body in bodies
+        )
         return b"".join(tests) + _op(_RETURN, _FAIL_WITH | errno.EPERM)
     middle = len(bodies) // 2
     lower = _search(bodies[:middle])
-    return _op(0x35, bodies[middle][0], len(lower) // 8) + lower + _search(bodies[middle:])  # jump if >=
+    first_upper, _ = bodies[middle]
+    skip_lower = _op(_JUMP_IF_AT_LEAST, first_upper, len(lower) // INSTRUCTION_BYTES)
+    return skip_lower + lower + _search(bodies[middle:])
 
 
 def _guards(files: bool) -> dict[str, bytes]:
@@ -94,7 +105,7 @@ def _only(argument: int, allowed: list[int], mask: int = _ALL) -> bytes:
     """Allow the call if the low 32 bits of an argument, masked, are among `allowed`."""
     tests = b"".join(_op(_JUMP_IF_EQUAL, value, len(allowed) - i) for i, value in enumerate(allowed))
     verdicts = _op(_RETURN, _FAIL_WITH | errno.EPERM) + _op(_RETURN, _ALLOW)
-    return _op(_LOAD, 16 + 8 * argument) + _op(_AND, mask) + tests + verdicts
+    return _op(_LOAD, _ARGUMENTS_AT + _ARGUMENT_BYTES * argument) + _op(_AND, mask) + tests + verdicts
 
 
 def _op(code: int, value: int, if_true: int = 0, if_false: int = 0) -> bytes:

@@ -7,7 +7,7 @@ import dis
 from collections.abc import Iterator
 from types import CodeType
 
-from grader.sandbox import magics
+from grader.sandbox.guest import magics
 
 FILE = "<answer>"
 _DEFINITIONS = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -93,13 +93,22 @@ class Script:
         """Each statement's line, and whether it is an import."""
         return [(node.lineno, isinstance(node, ast.Import | ast.ImportFrom)) for node, _ in self.statements]
 
-    def needed(self) -> set[int]:
+    def to_run(self, fatal: list[int]) -> list[int]:
+        """Each statement but the `fatal` ones; after the first of those, only what is needed."""
+        indices = range(len(self.statements))
+        if not fatal:
+            return list(indices)
+        wanted = self._needed().union(range(fatal[0])).difference(fatal)
+        return [index for index in indices if index in wanted]
+
+    def _needed(self) -> set[int]:
         """The statements that define something or set what a definition reads, as opposed to trying it out."""
         read: set[str] = set()
         needed = set()
         defining = [any(isinstance(n, _DEFINITIONS) for n in ast.walk(node)) for node, _ in self.statements]
         for (_, code), defines in zip(self.statements, defining, strict=True):
-            read.update(_names(code) if defines else ())
+            if defines:
+                read.update(_names(code))
         for index, (node, code) in reversed(list(enumerate(self.statements))):
             if defining[index] or read & bound_by(node):
                 needed.add(index)

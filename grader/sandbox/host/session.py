@@ -4,60 +4,18 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
-
 from grader.sandbox import libraries, wire
-from grader.sandbox.process import Process, Stopped
-from grader.sandbox.proxy import Failure, Remote, StudentError, for_the_student, rebuild
-from grader.sandbox.values import Barrier
-from grader.sandbox.watchdog import Budget
+from grader.sandbox.host.messages import Callback, Loaded, Obstacle, Outline, Reply
+from grader.sandbox.host.process import Process, Stopped
+from grader.sandbox.host.proxy import Remote, StudentError, for_the_student, rebuild
+from grader.sandbox.host.watchdog import Budget, StopReason
 
 IMPORT_SECONDS = 30.0  # for all top-level imports together; a slow library is not the student's doing
 MAX_FATAL = 3  # top-level statements that may hang or crash before the answer is given up
 MAX_RECEIVED = 2 * wire.MAX_BYTES  # in one check, since a test may keep all that it is sent
+_MAX_PRINTED = 10**6  # characters kept in one check
+_MAX_RECORDED_CALLS = 5
 _COPIES = 5  # of a call's arguments, which carrying them there and back takes of the student's memory
-
-
-class Outline(msgspec.Struct, array_like=True):
-    """What the source says. It is sent before any of the source runs, so it can be believed."""
-
-    statements: list[tuple[int, bool]]  # line, and whether it is an import
-    syntax_errors: list[tuple[int, int, str]]
-    magics: list[int]
-    names: list[str]
-    forbidden: dict[int, str]
-
-
-class Obstacle(msgspec.Struct, tag=True, array_like=True):
-    """The sandbox stopped something. The student can fake this, so it may lead to a review and never to a mark."""
-
-    barrier: Barrier
-    name: str  # of the module, file or variable, if there is one
-
-
-class Loaded(msgspec.Struct, array_like=True):
-    defined: list[str] = []  # the student's own functions and classes
-    functions: list[str] = []
-    skipped: list[tuple[Failure, list[str]]] = []  # each failed statement, and the names it would have set
-    output: str = ""
-    obstacle: Obstacle | None = None  # why the function is missing, or something that it reads is unfinished
-
-
-class Callback(msgspec.Struct, tag=True, array_like=True):
-    number: int
-    args: list[Any]
-    kwargs: dict[str, Any]
-
-
-class Reply(msgspec.Struct, tag=True, array_like=True):
-    error: Failure | None
-    output: str
-    errors: str
-    tripped: str
-    value: Any = None
-    same: int | None = None  # the value is this very argument
-    changed: Any = None  # the arguments again; reading them is what updates the test's own
-    too_large: bool = False
 
 
 _ProgressOrLoaded = int | Loaded
@@ -77,16 +35,23 @@ class Session:
         private: Sequence[str],
         trust: bool,
     ) -> None:
-        self.cells, self.function, self.forbidden, self.seconds = cells, function, forbidden, seconds
+        self.cells = cells
+        self.function = function
+        self.forbidden = forbidden
+        self.seconds = seconds
         self.notebook = notebook
-        self._launch = memory, private, libraries.mentioned("\n".join(cells)), trust
+        self._memory = memory
+        self._private = private
+        self._libraries = libraries.mentioned("\n".join(cells))
+        self._trust = trust
+        self._running = -1  # the top-level statement that is running, if one has started
         self._process: Process | None = None
         self._callbacks: list[Any] = []
         self._numbers: dict[int, int] = {}
         self._remotes: dict[int, Remote] = {}  # one for each object, so that `is` works
         self.isolation = ""
         self.outline, self.loaded = Outline([], [], [], [], {}), Loaded()
-        self.fatal: dict[int, str] = {}  # top-level statement -> why it stopped the process
+        self.fatal: dict[int, StopReason] = {}  # top-level statement -> why it stopped the process
         self.tripped = ""  # the forbidden function that was seen to run
         # These are about the current check.
         self.called = False
@@ -110,36 +75,43 @@ class Session:
     def begin(self, record: bool = False, test_seconds: float = math.inf) -> None:
         """Start a check, with the answer loaded and a full budget. Raises Stopped if it cannot be loaded."""
         self.called = self.met_objects = False
-        self.stopped, self.output, self.errors, self.calls = None, "", "", [] if record else None
+        self.output = self.errors = ""
+        self.calls = [] if record else None
+        self.stopped = None
         self.obstacle = None
         process = self._process or self._load()
-        process.watchdog.budget, process.received = Budget(self.seconds, test_seconds), 0
+        process.watchdog.budget = Budget(self.seconds, test_seconds)
+        process.received = 0
 
     def _load(self) -> Process:
         while True:
-            self._process = process = Process.strongest(*self._launch)
-            self.isolation, self._running = process.level, -1
+            self._process = process = Process.strongest(
+                self._memory, self._private, self._libraries, self._trust
+            )
+            self.isolation = process.level
+            self._running = -1
             try:
                 self._run_top_level(process)
                 return process
             except Stopped as stop:
                 self.close()
-                if self._running < 0 or stop.reason == "stalled" or len(self.fatal) >= MAX_FATAL:
+                if self._running < 0 or stop.reason is StopReason.STALLED or len(self.fatal) >= MAX_FATAL:
                     raise
                 self.fatal[self._running] = stop.reason
 
     def _run_top_level(self, process: Process) -> None:
-        budgets = {True: Budget(IMPORT_SECONDS), False: Budget(self.seconds)}
-        process.watchdog.budget = budgets[True]
+        for_imports, for_the_rest = Budget(IMPORT_SECONDS), Budget(self.seconds)
+        process.watchdog.budget = for_imports
         process.send(
             wire.encode((self.cells, self.notebook, self.function, self.forbidden, sorted(self.fatal)), id)
         )
         self.outline = process.receive(Outline)
         while isinstance(message := process.receive(_ProgressOrLoaded), int):
             if not self._running < message < len(self.outline.statements):
-                raise Stopped("unsendable", "is not plain data")
+                raise Stopped(StopReason.UNSENDABLE, "is not plain data")
             self._running = message
-            process.watchdog.budget = budgets[self.outline.statements[message][1]]
+            _, is_import = self.outline.statements[message]
+            process.watchdog.budget = for_imports if is_import else for_the_rest
         self.loaded = message
 
     def request(self, operation: str, /, *args: Any, **kwargs: Any) -> Any:
@@ -148,7 +120,7 @@ class Session:
         frame = wire.encode((operation, args, kwargs), self._refer, parts)
         if any(hasattr(type(part), "mask") for part in parts):  # which would arrive as a bare array
             raise wire.WireError("a test passed a pandas object or a masked array, which is not plain data")
-        if len(frame) * _COPIES > self._launch[0]:
+        if len(frame) * _COPIES > self._memory:
             raise wire.WireError("a test passed too much data for `limits.memory_mb`")
         self.called = True
         try:
@@ -157,10 +129,11 @@ class Session:
             self.stopped = stop
             self.close()
             raise
-        self.output = (self.output + reply.output)[-(10**6) :]
-        self.errors = (self.errors + reply.errors)[-(10**6) :]
-        self.tripped = self.tripped or (reply.tripped if reply.tripped in self.forbidden else "")
-        if self.calls is not None and len(self.calls) < 5 and operation == "method":
+        self.output = (self.output + reply.output)[-_MAX_PRINTED:]
+        self.errors = (self.errors + reply.errors)[-_MAX_PRINTED:]
+        if not self.tripped and reply.tripped in self.forbidden:
+            self.tripped = reply.tripped
+        if self.calls is not None and len(self.calls) < _MAX_RECORDED_CALLS and operation == "method":
             self.calls.append((frame, reply))
         if reply.error:
             raise rebuild(reply.error, reply.value, ends_a_loop=operation == "next")
@@ -168,19 +141,19 @@ class Session:
 
     def _exchange(self, frame: bytes, parts: list[Any]) -> Reply:
         if not (process := self._process):
-            raise self.stopped or Stopped("ended")
+            raise self.stopped or Stopped(StopReason.ENDED)
         process.send(frame)
         while True:
             message: _DuringACall = process.receive(_DuringACall, self.resolve, parts.copy())
             if process.received > MAX_RECEIVED or (isinstance(message, Reply) and message.too_large):
-                raise Stopped("unsendable", "is too large, or too deeply nested, to hand back")
+                raise Stopped(StopReason.UNSENDABLE, "is too large, or too deeply nested, to hand back")
             if isinstance(message, Reply):
                 return message
             if isinstance(message, Obstacle):
                 self.obstacle = self.obstacle or message
                 continue
             if -message.number - 1 not in range(len(self._callbacks)):
-                raise Stopped("unsendable", "is not plain data")
+                raise Stopped(StopReason.UNSENDABLE, "is not plain data")
             process.send(self._call_back(message))
 
     def _call_back(self, call: Callback) -> bytes:
@@ -202,7 +175,8 @@ class Session:
             return value._number
         if not callable(value):
             raise wire.WireError(f"a test passed a {type(value).__name__}, which is not plain data")
-        if (number := self._numbers.setdefault(id(value), len(self._callbacks))) == len(self._callbacks):
+        number = self._numbers.setdefault(id(value), len(self._callbacks))
+        if number == len(self._callbacks):
             self._callbacks.append(value)
         return -1 - number
 

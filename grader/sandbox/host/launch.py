@@ -5,14 +5,14 @@ import atexit
 import os
 import sys
 
-from grader.sandbox import levels, paths, scratch
+from grader.sandbox.isolation import levels, paths, scratch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     # the pipe for requests, the pipe for replies, and what ends the process and tidies up
-    Process = tuple[int, int, Callable[[], None]]
+    Started = tuple[int, int, Callable[[], None]]
 
 _ENVIRONMENT = {
     # A thread that exists before confinement would stay unconfined, and each costs address space.
@@ -35,8 +35,8 @@ sys.path += {paths.library_folders()!r}
 sys.path.insert(0, {os.path.dirname(paths.PACKAGE)!r})
 import grader
 del sys.path[0]
-from grader.sandbox import server
-server.{call}
+from grader.sandbox.guest import fork_server
+fork_server.{call}
 """
     # A virtual environment's python.exe on Windows is only a launcher, with another process id.
     python = getattr(sys, "_base_executable", sys.executable) if sys.platform == "win32" else sys.executable
@@ -47,7 +47,7 @@ def _environment() -> dict[str, str]:
     return _ENVIRONMENT | {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
 
 
-class _Server:
+class _ForkServer:
     """A fork server, which has one child at a time and ends when this process does."""
 
     def __init__(self) -> None:
@@ -71,14 +71,14 @@ class _Server:
 
 
 # Idle servers. Those that have loaded heavy libraries are slower to fork, so they are kept apart.
-_idle: dict[bool, list[_Server]] = {False: [], True: []}
-_reserved: dict[tuple[object, ...], "Process"] = {}  # at most one, by what it was started with
+_idle: dict[bool, list[_ForkServer]] = {False: [], True: []}
+_reserved: dict[tuple[object, ...], "Started"] = {}  # at most one, by what it was started with
 
 
 def warm_up() -> None:
     """Start a server now, if one will be needed, and return at once."""
     if levels.can_fork() and not _idle[False]:
-        _idle[False].append(_Server())
+        _idle[False].append(_ForkServer())
 
 
 def reserve(memory: int, private: list[str]) -> None:
@@ -119,7 +119,7 @@ if sys.platform != "win32":
     os.register_at_fork(after_in_child=_disown)
 
 
-def start(level: str, memory: int, private: list[str], libraries: list[str]) -> "Process":
+def start(level: str, memory: int, private: list[str], libraries: list[str]) -> "Started":
     import json
 
     if not libraries and (process := _reserved.pop((level, memory, *private), None)):
@@ -138,11 +138,11 @@ def start(level: str, memory: int, private: list[str], libraries: list[str]) -> 
     return requests, replies, end
 
 
-def _fork(idle: list[_Server], message: str, *pipes: int) -> "Callable[[], None]":
-    server = idle.pop() if idle else _Server()
+def _fork(idle: list[_ForkServer], message: str, *pipes: int) -> "Callable[[], None]":
+    server = idle.pop() if idle else _ForkServer()
     if not server.alive():
         server.socket.close()
-        server = _Server()
+        server = _ForkServer()
     server.send(message.encode(), *pipes)
 
     def end() -> None:
@@ -161,7 +161,7 @@ def _spawn(level: str, private: list[str], message: str, requests: int, replies:
     folder = scratch.make_folder()
     command = _command(f"run_once({message!r})")
     if level == levels.SANDBOX_EXEC:
-        from grader.sandbox import macos
+        from grader.sandbox.isolation import macos
 
         command = macos.confined(command, folder, private)
     process = subprocess.Popen(

@@ -8,14 +8,35 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from enum import StrEnum
+from typing import NamedTuple
 
-from grader.sandbox import scratch
+from grader.sandbox.isolation import scratch
 
 MAX_THREADS = 64
 _TICK = 0.05
 _STALLED = 120.0  # seconds in which a process got no time at all, after which the machine is at fault
 # Places in /proc/PID/stat, counted from after the command's name.
 _STATE, _USER_TICKS, _KERNEL_TICKS, _THREADS = 0, 11, 12, 17
+
+
+class StopReason(StrEnum):
+    TIME = "time"
+    STALLED = "stalled"
+    THREADS = "threads"
+    MEMORY = "memory"
+    DISK = "disk"
+    UNSENDABLE = "unsendable"
+    ENDED = "ended"  # by exiting, or by a crash
+
+
+class _Usage(NamedTuple):
+    """The defaults are for a platform that cannot tell, where wall time is charged."""
+
+    seconds: float = 0.0
+    runnable: bool = False
+    threads: int = 1
+    memory: int = 0  # measured only where the kernel does not cap it
 
 
 class Budget:
@@ -31,10 +52,10 @@ class Watchdog:
     def __init__(self, pid: int, used: float, folder: str, memory: int) -> None:
         self.pid, self.folder, self.memory = pid, folder, memory
         if sys.platform == "darwin":  # the limit is on top of what Python and its libraries have taken
-            self.memory += _measure(pid)[3]
+            self.memory += _measure(pid).memory
         self.budget = Budget(math.inf)
         self.waiting = False  # whether the trusted side is waiting for the process
-        self.reason = ""
+        self.reason: StopReason | None = None
         self._used, self._stalled = used, 0.0
         self._caller, self._own_time = threading.get_ident(), time.process_time()
         self._running = threading.Lock()
@@ -59,28 +80,33 @@ class Watchdog:
     def _watch_the_test(self) -> None:
         """A test can loop too, by its own fault or over a number that the student returned."""
         before, self._own_time = self._own_time, time.process_time()
-        self.budget.test_seconds -= 0.0 if self.waiting else self._own_time - before
+        if not self.waiting:
+            self.budget.test_seconds -= self._own_time - before
         if self.budget.test_seconds < 0:
             self.budget.test_seconds = 1.0  # to unwind in, and again if the test swallows it
             ctypes.pythonapi.PyThreadState_SetAsyncExc(
                 ctypes.c_ulong(self._caller), ctypes.py_object(TimeoutError)
             )
 
-    def _overrun(self) -> str:
-        used, runnable, threads, resident = _measure(self.pid)
-        spent = max(used - self._used, _TICK if self.waiting and not runnable else 0.0)
-        self._used = used
+    def _overrun(self) -> StopReason | None:
+        usage = _measure(self.pid)
+        spent = usage.seconds - self._used
+        self._used = usage.seconds
+        if self.waiting and not usage.runnable:  # asleep
+            spent = max(spent, _TICK)
         self.budget.seconds -= spent
         self._stalled = self._stalled + _TICK if self.waiting and not spent else 0.0
-        overruns = {
-            "time": self.budget.seconds < 0,
-            "stalled": self._stalled > _STALLED,
-            "threads": threads > MAX_THREADS,
-            "memory": resident > self.memory,
-            "disk": self.folder
-            and (scratch.overfull(self.folder) or _written(self.pid) > scratch.MAX_WRITTEN),
-        }
-        return next((name for name, over in overruns.items() if over), "")
+        if self.budget.seconds < 0:
+            return StopReason.TIME
+        if self._stalled > _STALLED:
+            return StopReason.STALLED
+        if usage.threads > MAX_THREADS:
+            return StopReason.THREADS
+        if usage.memory > self.memory:
+            return StopReason.MEMORY
+        if self.folder and (scratch.overfull(self.folder) or _written(self.pid) > scratch.MAX_WRITTEN):
+            return StopReason.DISK
+        return None
 
 
 def _written(pid: int) -> int:
@@ -104,15 +130,14 @@ def _any_thread_runnable(pid: int) -> bool:
     return False
 
 
-def _measure(pid: int) -> tuple[float, bool, int, int]:
-    """CPU seconds, whether it could run now, its threads, and its memory where the kernel does not cap that."""
+def _measure(pid: int) -> _Usage:
     if sys.platform == "linux":
         fields = _stat(f"/proc/{pid}")
         used = (int(fields[_USER_TICKS]) + int(fields[_KERNEL_TICKS])) / os.sysconf("SC_CLK_TCK")
-        return used, _any_thread_runnable(pid), int(fields[_THREADS]), 0
+        return _Usage(used, _any_thread_runnable(pid), int(fields[_THREADS]))
     if sys.platform == "darwin":
         import subprocess
 
         kilobytes = subprocess.run(["/bin/ps", "-o", "rss=", "-p", str(pid)], capture_output=True).stdout
-        return 0.0, False, 1, int(kilobytes) * 1024
-    return 0.0, False, 1, 0
+        return _Usage(memory=int(kilobytes) * 1024)
+    return _Usage()

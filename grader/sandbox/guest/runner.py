@@ -5,41 +5,25 @@ Once that code has run it can alter everything here, so the other side believes 
 
 import builtins
 import io
-import operator
 import os
 import random
 import site
 import sys
 import time
-from collections import deque
-from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import suppress
-from enum import Enum
-from types import FunctionType, ModuleType
-from typing import Any, cast
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
 
-from grader.sandbox import adapters, forbidden, plots, wire
-from grader.sandbox.obstacles import Lookout, Obstacle
-from grader.sandbox.script import FILE, Script, bound_by
-from grader.sandbox.values import FORWARDED, MODULE, OPERATORS, Barrier
+from grader.sandbox import wire
+from grader.sandbox.guest import adapters, forbidden, plots
+from grader.sandbox.guest.capture import Capture
+from grader.sandbox.guest.obstacles import Lookout, Obstacle
+from grader.sandbox.guest.operations import OPERATIONS, lineage
+from grader.sandbox.guest.script import FILE, Script, bound_by
+from grader.sandbox.values import MODULE, Barrier
 
-MAX_OUTPUT = 100_000  # bytes kept of what one call prints; the end, which is where a verdict would be
-
-
-def _standard(name: str) -> Any:
-    return getattr(builtins, name, None) or getattr(operator, f"__{name}__", None)
-
-
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{name: _standard(name) for name in (*FORWARDED, *OPERATORS, "getattr", "isinstance")},
-    "method": lambda target, name, /, *args, **kwargs: getattr(target, name)(*args, **kwargs),
-    "lineage": lambda target: _lineage(target) if isinstance(target, type) else [],
-    "rmul": lambda target, number: number * target,
-    "eq": lambda target, other: target == other and not _equals_anything(target, other),
-    "plain": lambda target: _plain(target),
-    "enter": lambda target: target.__enter__(),
-    "exit": lambda target, kind, text: target.__exit__(kind, kind and kind(text), None),
-}
+_MAX_ERROR_TEXT = 2000
+_Failure = tuple[list[str], str, int, str]
 
 
 def rehearse() -> None:
@@ -56,36 +40,16 @@ def rehearse() -> None:
 
 
 def serve(requests: int, replies: int, failure: str, scratch: str, confined: bool) -> None:
-    guest = _Guest(requests, replies, confined)
-    guest.send((os.getpid(), time.process_time(), failure, scratch))
+    """Say whether confinement held, then answer requests until the pipe closes, which raises EOFError."""
+    runner = _Runner(requests, replies, confined)
+    runner.send((os.getpid(), time.process_time(), failure, scratch))
     if not failure:
-        guest.load(*guest.receive())
+        runner.load(*runner.receive())
         while True:
-            guest.answer(wire.read_frame(guest.requests))
+            runner.answer(wire.read_frame(runner.requests))
 
 
-class _Output(io.RawIOBase):
-    name = "<output>"
-
-    def __init__(self) -> None:
-        self.data = bytearray()
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        self.data += data[-MAX_OUTPUT:]
-        del self.data[:-MAX_OUTPUT]
-        return len(data)
-
-    def take(self) -> str:
-        if not self.data:
-            return ""
-        text, self.data = self.data.decode(errors="replace"), bytearray()
-        return text
-
-
-class _Guest:
+class _Runner:
     def __init__(self, requests: int, replies: int, confined: bool) -> None:
         self.confined = confined
         self.requests, self.replies = open(requests, "rb"), open(replies, "wb")  # noqa: SIM115
@@ -93,18 +57,20 @@ class _Guest:
         self.objects: list[Any] = [self.module]  # what the other side holds references to
         self.numbers = {id(self.module): 0}
         self.callbacks: dict[int, Any] = {}
-        self.output, self.errors = _Output(), _Output()
+        self.output, self.errors = Capture(), Capture()
         self.met: list[Obstacle] = []  # by the current statement or call
         self.lookout = Lookout(self._meet)
         self.loading = True
-        self.operations = _OPERATIONS | {"run as script": self._run_as_script}
+        self.ran: list[CodeType] = []  # the top-level statements
+        self.operations = OPERATIONS | {"run as script": self._run_as_script}
 
     def _meet(self, obstacle: Obstacle) -> None:
         """During a call the other side is told at once, since the code may now hang or crash."""
-        if not self.met and not self.loading:
+        if self.met:
+            return
+        self.met.append(obstacle)
+        if not self.loading:
             self.send(("Obstacle", *obstacle))
-        if not self.met:
-            self.met.append(obstacle)
 
     def send(self, message: object, parts: list[Any] | None = None) -> None:
         self.replies.write(wire.encode(message, self._refer, parts))
@@ -129,11 +95,13 @@ class _Guest:
         def callback(*args: Any, **kwargs: Any) -> Any:
             self.send(("Callback", number, args, kwargs))
             while True:  # the test's function may use the student's objects before it returns
-                operation, outcome, _ = wire.decode(frame := wire.read_frame(self.requests), self._resolve)
+                frame = wire.read_frame(self.requests)
+                operation, outcome, _ = wire.decode(frame, self._resolve)
                 if operation == "return":
                     return outcome
                 if operation == "raise":
-                    raise outcome[0](outcome[1])
+                    kind, text = outcome
+                    raise kind(text)
                 self.answer(frame)
 
         self.callbacks[number] = callback
@@ -143,31 +111,23 @@ class _Guest:
     def load(
         self, cells: list[str], notebook: bool, function: str, banned: list[str], fatal: list[int]
     ) -> None:
-        """Run each statement but the `fatal` ones; after the first of those, only what is needed."""
+        """Run the top level. `fatal` lists the statements that ended an earlier process."""
         script = Script(cells, notebook)
         names = script.names()
         lines = forbidden.written(script, names, function, banned)
         self.tripwire = forbidden.Tripwire(banned, lines, names)
         self.send((script.outline(), script.syntax_errors, list(script.magics), names, lines))
-        self._furnish()
+        self._set_up_environment()
         self._withhold_what_is_not_run(script)
-        needed = script.needed() if fatal else set()
         scope = vars(self.module)
         skipped = []
         last_callable = None
         unfinished: dict[str, Obstacle] = {}  # names whose values an obstacle may have spoilt
-        self.ran = []
-        for index, (node, code) in enumerate(script.statements):
-            if index in fatal or (fatal and index > fatal[0] and index not in needed):
-                continue
+        for index in script.to_run(fatal):
+            node, code = script.statements[index]
             self.send(index)
-            self.ran.append(code)
-            self.met.clear()
-            try:
-                exec(code, scope)
-            except BaseException as error:
-                self.lookout.examine(error)
-                skipped.append((_describe(error, node.lineno), sorted(bound_by(node))))
+            if failure := self._run_statement(code, node.lineno):
+                skipped.append((failure, sorted(bound_by(node))))
             if self.met:
                 unfinished |= dict.fromkeys(script.changed_by(node), self.met[0])
                 self.lookout.withheld |= unfinished
@@ -184,6 +144,16 @@ class _Guest:
         plain = [name for name in own if not isinstance(scope[name], type)]
         self.send((own, plain, skipped, self._printed()[0], obstacle and ("Obstacle", *obstacle)))
         self.loading = False
+
+    def _run_statement(self, code: CodeType, line: int) -> _Failure | None:
+        self.ran.append(code)
+        self.met.clear()
+        try:
+            exec(code, vars(self.module))
+        except BaseException as error:
+            self.lookout.examine(error)
+            return _describe(error, line)
+        return None
 
     def _withhold_what_is_not_run(self, script: Script) -> None:
         withheld = self.lookout.withheld
@@ -209,7 +179,7 @@ class _Guest:
         sys.modules["__main__"] = self.module
         return self._printed()[0], failed_asserts
 
-    def _furnish(self) -> None:
+    def _set_up_environment(self) -> None:
         """What a script expects to find when it is run by hand."""
         self.module.__file__, sys.argv = "answer.py", ["answer.py"]
         sys.modules["__main__"] = sys.modules[MODULE] = self.module
@@ -219,7 +189,7 @@ class _Guest:
             for raw in (self.output, self.errors)
         ]
         sys.stdout, sys.stderr = self.streams
-        sys.meta_path.insert(0, plots.Finder())
+        sys.meta_path.insert(0, plots.BlankPlotFinder())
         if self.confined:
             adapters.install()
         self.lookout.start(self.confined)
@@ -235,7 +205,8 @@ class _Guest:
 
     def answer(self, frame: bytes) -> None:
         parts: list[Any] = []
-        request = operation, args, kwargs = wire.decode(frame, self._resolve, parts)
+        request = wire.decode(frame, self._resolve, parts)
+        operation, args, kwargs = request
         value = error = None
         self.met.clear()
         try:
@@ -250,7 +221,8 @@ class _Guest:
             changed = (args, kwargs) if wire.encode(request, self._refer) != frame else None
             self.send((*reply, value if same is None else None, same, changed), parts)
         except wire.WireError:
-            self.send((*reply, None, None, None, True))
+            too_large = True
+            self.send((*reply, None, None, None, too_large))
 
 
 def _spoilt(unfinished: dict[str, Obstacle], script: Script, scope: dict[str, Any]) -> Obstacle | None:
@@ -264,37 +236,17 @@ def _is_own(value: object) -> bool:
     return isinstance(value, FunctionType | type) and value.__module__ == MODULE
 
 
-def _equals_anything(*values: object) -> bool:
-    for value in values:
-        with suppress(Exception):  # an honest `__eq__` often assumes its own class
-            if value == object():
-                return True
-    return False
-
-
-def _plain(value: Any) -> Any:
-    """The data in a container that defines `==`, such as a dict's keys, for the other side to compare."""
-    if isinstance(value, Enum):
-        return value.value if isinstance(value, int | str | float) else None
-    bases = {Mapping: dict, Set: set, deque: deque, Sequence: list}
-    base = next((base for kind, base in bases.items() if isinstance(value, kind)), None)
-    return base(value) if base and cast(Any, type(value).__eq__) is not object.__eq__ else None
-
-
-def _lineage(kind: type) -> list[str]:
-    return [base.__name__ for base in kind.__mro__ if issubclass(base, BaseException)]
-
-
-def _describe(error: BaseException, line: int) -> tuple[list[str], str, int, str]:
+def _describe(error: BaseException, line: int) -> _Failure:
     """An exception's class names, its text, the student's line, and the name or module that was missing."""
     trace = error.__traceback__
     while trace:
-        line = trace.tb_lineno if trace.tb_frame.f_code.co_filename == FILE else line
+        if trace.tb_frame.f_code.co_filename == FILE:
+            line = trace.tb_lineno
         trace = trace.tb_next
     missing = getattr(error, "name", "") if isinstance(error, NameError | ModuleNotFoundError) else ""
     return (
-        _lineage(type(error)),
-        str(error)[:2000].encode(errors="replace").decode(),
+        lineage(type(error)),
+        str(error)[:_MAX_ERROR_TEXT].encode(errors="replace").decode(),
         line or 0,
         missing or "",
     )

@@ -8,8 +8,10 @@ from typing import Any
 import msgspec
 
 from grader.errors import NoIsolation
-from grader.sandbox import launch, levels, wire
-from grader.sandbox.watchdog import Watchdog
+from grader.sandbox import wire
+from grader.sandbox.host import launch
+from grader.sandbox.host.watchdog import StopReason, Watchdog
+from grader.sandbox.isolation import levels
 
 if sys.platform == "linux":
     import fcntl
@@ -23,7 +25,7 @@ _trials: dict[str, str] = {}
 class Stopped(BaseException):
     """The student's process is gone or unusable. Not an Exception, so `pytest.raises` cannot swallow it."""
 
-    def __init__(self, reason: str, detail: str = "") -> None:
+    def __init__(self, reason: StopReason, detail: str = "") -> None:
         super().__init__(reason)
         self.reason, self.detail = reason, detail
 
@@ -33,6 +35,8 @@ class LevelFailed(Exception):
 
 
 class Process:
+    """Starting one raises LevelFailed; sending and receiving raise Stopped."""
+
     def __init__(self, level: str, memory: int, private: Sequence[str], libraries: list[str]) -> None:
         self.level = level
         self.received = 0
@@ -85,7 +89,7 @@ class Process:
             self._requests.write(frame)
             self._requests.flush()
         except OSError:
-            raise Stopped(self.watchdog.reason or "ended") from None
+            raise Stopped(self.watchdog.reason or StopReason.ENDED) from None
 
     def receive(self, shape: Any, resolve: Callable[[int], Any] = int, parts: list[Any] | None = None) -> Any:
         """The next message, which must have the type `shape`."""
@@ -95,11 +99,11 @@ class Process:
             self.received += len(frame)
             return msgspec.convert(wire.decode(frame, resolve, parts), shape)
         except (EOFError, OSError):
-            raise Stopped(self.watchdog.reason or "ended") from None
+            raise Stopped(self.watchdog.reason or StopReason.ENDED) from None
         except wire.WireError as error:
-            raise Stopped("unsendable", str(error)) from None
+            raise Stopped(StopReason.UNSENDABLE, str(error)) from None
         except (msgspec.ValidationError, UnicodeError):
-            raise Stopped("unsendable", "is not plain data") from None
+            raise Stopped(StopReason.UNSENDABLE, "is not plain data") from None
         finally:
             self.watchdog.waiting = False
 

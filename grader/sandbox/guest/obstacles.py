@@ -12,8 +12,8 @@ from importlib.machinery import PathFinder
 from types import FrameType
 from typing import Any
 
-from grader.sandbox.magics import ANY_NAME
-from grader.sandbox.script import FILE
+from grader.sandbox.guest.magics import ANY_NAME
+from grader.sandbox.guest.script import FILE
 from grader.sandbox.values import Barrier
 
 Obstacle = tuple[Barrier, str]  # and the name of the module, file or variable, if there is one

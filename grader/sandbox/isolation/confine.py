@@ -8,15 +8,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib.machinery import PathFinder
 
-from grader.sandbox import levels, scratch
-from grader.sandbox.paths import PACKAGE
+from grader.sandbox.isolation import levels, scratch
+from grader.sandbox.isolation.paths import PACKAGE
 
 if sys.platform != "win32":
     import resource
 if sys.platform == "linux":
-    from grader.sandbox import linux
+    from grader.sandbox.isolation import linux
 
 _CPU_BACKSTOP = 3600  # seconds; the watchdog acts long before, unless the grader itself was killed
+_MAX_OPEN_FILES = 64
 
 
 def confine(level: str, memory: int, rules: int | None) -> list[str]:
@@ -37,11 +38,12 @@ def _limit(memory: int) -> None:
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_CPU: _CPU_BACKSTOP,
         resource.RLIMIT_FSIZE: scratch.MAX_BYTES,
-        resource.RLIMIT_NOFILE: 64,
+        resource.RLIMIT_NOFILE: _MAX_OPEN_FILES,
     }
     if sys.platform == "linux":  # macOS refuses RLIMIT_AS; there the watchdog measures instead
         statm = os.open("/proc/self/statm", os.O_RDONLY)
-        limits[resource.RLIMIT_AS] = int(os.read(statm, 99).split()[0]) * resource.getpagesize() + memory
+        pages_in_use = int(os.read(statm, 99).split()[0])
+        limits[resource.RLIMIT_AS] = pages_in_use * resource.getpagesize() + memory
         os.close(statm)
     for which, value in limits.items():
         with suppress(ValueError):  # the limit in force is lower already

@@ -20,10 +20,12 @@ def overfull(folder: str) -> bool:
         try:
             with os.scandir(pending.pop()) as listing:
                 for entry in listing:
-                    entries, size = entries + 1, size + entry.stat(follow_symlinks=False).st_size
+                    entries += 1
+                    size += entry.stat(follow_symlinks=False).st_size
                     if entries > MAX_ENTRIES or size > MAX_BYTES:
                         return True
-                    pending += [entry.path] * entry.is_dir(follow_symlinks=False)
+                    if entry.is_dir(follow_symlinks=False):
+                        pending.append(entry.path)
         except FileNotFoundError:
             continue
         except OSError:

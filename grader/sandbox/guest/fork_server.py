@@ -13,50 +13,53 @@ import sys
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from grader.sandbox import guest, levels, libraries, scratch
-from grader.sandbox.confine import confine
-from grader.sandbox.paths import Grants
+from grader.sandbox.guest import preload, runner
+from grader.sandbox.isolation import levels, scratch
+from grader.sandbox.isolation.confine import confine
+from grader.sandbox.isolation.paths import Grants
 
 if sys.platform == "linux":
-    from grader.sandbox import linux
+    from grader.sandbox.isolation import linux
 
 _TMPFS = "/dev/shm"  # covered in a private mount namespace, so there is no folder to leave behind
+_MAX_DESCRIPTOR = 2**16
+_MAX_REQUEST_BYTES = 2**16
 
 
 def serve(tmpfs: bool) -> NoReturn:
     """For each request on standard input, end the last child and fork the next."""
     os.setsid()  # here, since some builds of Python cannot ask posix_spawn for it
-    os.closerange(3, 1 << 16)
+    os.closerange(3, _MAX_DESCRIPTOR)
     control = socket.socket(fileno=0)
-    cell = _Cell(tmpfs and _private_tmpfs())
-    libraries.warm_up()
-    guest.rehearse()
+    workspace = _Workspace(tmpfs and _private_tmpfs())
+    preload.warm_up_numpy()
+    runner.rehearse()
     child = 0
     try:
         while True:
-            message, pipes, _, _ = socket.recv_fds(control, 1 << 16, 2)
+            message, pipes, _, _ = socket.recv_fds(control, _MAX_REQUEST_BYTES, maxfds=2)
             if child:
                 os.kill(child, signal.SIGKILL)
                 os.waitpid(child, 0)
                 child = 0
-                cell.clean()
+                workspace.clean()
             if not message:
                 break
             if pipes:
-                child = cell.fork(message, pipes)
+                child = workspace.fork(message, pipes)
     finally:
-        if not cell.tmpfs:
-            scratch.remove(cell.folder)
+        if not workspace.tmpfs:
+            scratch.remove(workspace.folder)
         os._exit(0)
 
 
 def run_once(message: str) -> NoReturn:
     """Be the student's process, with requests on standard input and replies on standard output."""
     pipes = [os.dup(0), os.dup(1)]
-    cell = _Cell(False, os.getcwd())
-    libraries.warm_up()
-    cell.prepare(message.encode())
-    cell.enter(pipes)
+    workspace = _Workspace(False, os.getcwd())
+    preload.warm_up_numpy()
+    workspace.prepare(message.encode())
+    workspace.enter(pipes)
 
 
 def _private_tmpfs() -> bool:
@@ -68,12 +71,12 @@ def _private_tmpfs() -> bool:
     return True
 
 
-class _Cell:
+class _Workspace:
     """A scratch folder and a ruleset, which one student's process after another moves into."""
 
     def __init__(self, tmpfs: bool, folder: str = "") -> None:
         self.tmpfs = tmpfs
-        self.folder = folder or (_TMPFS if tmpfs else scratch.make_folder())
+        self.folder = _TMPFS if tmpfs else folder or scratch.make_folder()
         os.environ.update(HOME=self.folder, TMPDIR=self.folder, TEMP=self.folder)
         if "tempfile" in sys.modules:
             sys.modules["tempfile"].tempdir = None  # type: ignore[attr-defined]
@@ -86,9 +89,11 @@ class _Cell:
     def prepare(self, message: bytes) -> None:
         if message == self.prepared:
             return
-        self.prepared, self.request, self.failure = message, json.loads(message), ""
+        self.prepared = message
+        self.request = json.loads(message)
+        self.failure = ""
         level = self.request["level"]
-        libraries.preload(self.request["libraries"], everything=level == levels.SECCOMP)
+        preload.import_libraries(self.request["libraries"], ordinary_too=level == levels.SECCOMP)
         if self.rules is not None:
             os.close(self.rules)
             self.rules = None
@@ -103,7 +108,8 @@ class _Cell:
 
     def fork(self, message: bytes, pipes: list[int]) -> int:
         self.prepare(message)
-        if not (child := os.fork()):
+        child = os.fork()
+        if child == 0:
             self.enter(pipes)
         for pipe in pipes:
             os.close(pipe)
@@ -127,7 +133,7 @@ class _Cell:
             gc.enable()
             failure = self.failure or self._confine()
             confined = self.request["level"] != levels.NONE
-            guest.serve(pipes[0], pipes[1], failure, "" if self.tmpfs else self.folder, confined)
+            runner.serve(pipes[0], pipes[1], failure, "" if self.tmpfs else self.folder, confined)
         finally:
             os._exit(0)
 

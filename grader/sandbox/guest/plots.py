@@ -41,7 +41,7 @@ class _Blank(ModuleType):
         return iter([self] * (count if operation == opcode.opmap["UNPACK_SEQUENCE"] else 0))
 
 
-class Finder:
+class BlankPlotFinder:
     """For `sys.meta_path`."""
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 
-from grader.sandbox.paths import PACKAGE, Grants, library_folders
+from grader.sandbox.isolation.paths import PACKAGE, Grants, library_folders
 
 _SYSTEM = [
     "/System/Library",

@@ -3,10 +3,11 @@
 import ast
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from types import FrameType
 from typing import Any
 
-from grader.sandbox.script import FILE, Script, bound_by
+from grader.sandbox.guest.script import FILE, Script, bound_by
 
 
 def _matching(dotted: str, forbidden: list[str]) -> str | None:
@@ -32,10 +33,11 @@ def written(script: Script, names: list[str], function: str, forbidden: list[str
     reached, pending = {function}, [function]
     while pending:
         wanted = pending.pop()
-        for node, name, attributes in (u for s, bound in statements if wanted in bound for u in _uses(s)):
-            homes = imports.get(name) or (
-                [] if name in defined else [name, *(m + name for m in imports["*"])]
-            )
+        sources = [statement for statement, bound in statements if wanted in bound]
+        for node, name, attributes in chain.from_iterable(map(_uses, sources)):
+            homes = imports.get(name, [])
+            if not homes and name not in defined:  # a built-in, or from a star import
+                homes = [name, *(prefix + name for prefix in imports["*"])]
             hits = (_matching(".".join([home, *attributes]), forbidden) for home in homes)
             if hit := next(filter(None, hits), None):
                 found[node.lineno] = hit

@@ -15,6 +15,8 @@ _KNOWN: dict[str, type[Exception]] = {
     for kind in (*CLASSES.values(), np.linalg.LinAlgError, np.exceptions.AxisError)
     if issubclass(kind, Exception) and kind is not ExceptionGroup
 }
+_MAX_LINEAGE = 10  # base classes rebuilt for one exception
+_MAX_CLASS_NAME = 100
 
 
 class Failure(msgspec.Struct, array_like=True):
@@ -65,7 +67,7 @@ def rebuild(failure: Failure, origin: Any, ends_a_loop: bool) -> BaseException:
     # A stray StopIteration would quietly end the test's own loop, as in `all(map(solution.f, cases))`.
     if "Exception" not in failure.lineage or ("StopIteration" in failure.lineage and not ends_a_loop):
         return (_Exited if failure.kind == "SystemExit" else Escaped)(failure, origin)
-    return _stand_in(tuple(failure.lineage[-10:]))(failure, origin)
+    return _stand_in(tuple(failure.lineage[-_MAX_LINEAGE:]))(failure, origin)
 
 
 def for_the_student(error: BaseException) -> tuple[type, str]:
@@ -77,9 +79,9 @@ def for_the_student(error: BaseException) -> tuple[type, str]:
 @lru_cache(maxsize=256)
 def _stand_in(lineage: tuple[str, ...]) -> type[StudentError]:
     """A class with the same name and standard base, so that `pytest.raises` and `except` work."""
-    if lineage[:1] in ((), ("Exception",), ("BaseException",)):
+    if not lineage or lineage[0] in ("Exception", "BaseException"):
         return StudentError
-    name = lineage[0] if lineage[0].isidentifier() and len(lineage[0]) < 100 else "Error"
+    name = lineage[0] if lineage[0].isidentifier() and len(lineage[0]) < _MAX_CLASS_NAME else "Error"
     bases = (StudentError, _KNOWN[name]) if name in _KNOWN else (_stand_in(lineage[1:]),)
     return type(name, bases, {})
 
@@ -171,7 +173,7 @@ class Solution:
             return _Function(self._session.request, "method", self._module, name)
         value = getattr(self._module, name)
         lineage = self._session.request("lineage", value) if isinstance(value, Remote) else None
-        return _stand_in(tuple(lineage[-10:])) if lineage else value
+        return _stand_in(tuple(lineage[-_MAX_LINEAGE:])) if lineage else value
 
     def __setattr__(self, name: str, value: Any) -> None:
         setattr(self._module, name, value)
