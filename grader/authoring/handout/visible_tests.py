@@ -25,7 +25,7 @@ MAX_EXAMPLES = 3
 MAX_CHARACTERS = 600  # of one example
 
 _HEAD = """import numpy as np
-from grader.authoring.mutation.likeness import gap
+from grader.authoring.likeness import gap
 from grader.testing import check
 
 UNLIKE = "Your result is not the model answer's. That is a mistake unless the question allows several."

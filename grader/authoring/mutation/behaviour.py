@@ -4,8 +4,8 @@ import copy
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from grader.authoring.likeness import Difference, gap
 from grader.authoring.mutation.inputs import Call, brief, fresh, nudged
-from grader.authoring.mutation.likeness import Difference, gap
 from grader.kinds.base import Answer, Context
 from grader.kinds.code import Code
 from grader.kinds.code.isolation import isolated

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from grader.authoring.likeness import numbers
+
 FRESH_CALLS = 150
 MAX_ENTRIES = 200_000  # in an array that is varied
 _MAX_SHOWN = 240  # characters of a value
@@ -31,17 +33,6 @@ def brief(value: object) -> str:
     with np.printoptions(precision=4, threshold=24, edgeitems=2, suppress=True, legacy="1.25"):
         text = " ".join(repr(value).split())
     return text if len(text) <= _MAX_SHOWN else f"{text[:_MAX_SHOWN]}..."
-
-
-def numbers(value: object) -> Any:
-    """`value` as an array of numbers, or None if it is not one."""
-    if not isinstance(value, int | float | complex | list | tuple | np.ndarray | np.number):
-        return None
-    try:
-        array = np.asarray(value)
-    except (ValueError, OverflowError):
-        return None
-    return array if array.dtype.kind in "iufc" and array.size else None
 
 
 def fresh(calls: Sequence[Call], landmarks: Sequence[float]) -> list[tuple[Call, set[str]]]:

@@ -10,9 +10,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.authoring.findings import Finding, Validation
+from grader.authoring.likeness import Difference
 from grader.authoring.mutation.behaviour import RightBehaviour, Witness, passes
 from grader.authoring.mutation.inputs import Call
-from grader.authoring.mutation.likeness import Difference
 from grader.authoring.mutation.mutants import Mutant, mutants
 from grader.bank import Bank
 from grader.encoding import to_text

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from grader import load_bank
-from grader.authoring.mutation.likeness import Difference, gap
+from grader.authoring.likeness import Difference, gap
 from grader.authoring.mutation.mutants import mutants
 from grader.authoring.validation import validate
 

@@ -1,11 +1,12 @@
-"""How far apart two results of one call are, on a ladder of the freedoms that problems commonly leave."""
+"""How far apart two results of one call are, on a ladder of the freedoms that problems commonly leave.
+
+The visible checks of a handout import `gap` from here, so moving it would break those already given out.
+"""
 
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
-
-from grader.authoring.mutation.inputs import numbers
 
 _CLOSE = 1e-6  # relative
 _NEGLIGIBLE = 1e-12
@@ -22,6 +23,17 @@ class Difference(IntEnum):
     SCALE = 3  # of columns, in any order
     DRAW = 4  # two samples from one distribution
     UNLIKE = 5
+
+
+def numbers(value: object) -> Any:
+    """`value` as an array of numbers, or None if it is not one."""
+    if not isinstance(value, int | float | complex | list | tuple | np.ndarray | np.number):
+        return None
+    try:
+        array = np.asarray(value)
+    except (ValueError, OverflowError):
+        return None
+    return array if array.dtype.kind in "iufc" and array.size else None
 
 
 def gap(a: Any, b: Any) -> Difference:
