@@ -1,4 +1,4 @@
-"""A Python function, run in the sandbox against tests that run outside it."""
+"""Python code, run in the sandbox against tests that run outside it."""
 
 import os
 import sys
@@ -30,8 +30,10 @@ class Code(Problem, frozen=True, kw_only=True):
     written_as = "code"
     slow = True
 
-    function: str
     tests: str
+    function: str = ""
+    module: str = ""  # the name under which the tests import the answer
+    supplied: list[str] = msgspec.field(default=[], name="files")
     limits: Limits = Limits()
     forbidden: list[str] = []
 
@@ -39,26 +41,53 @@ class Code(Problem, frozen=True, kw_only=True):
     def tests_file(self) -> Path:
         return self.origin.file.parent / self.tests
 
+    @property
+    def supplied_files(self) -> dict[str, Path]:
+        """What the `files` key gives the answer, by the path at which it finds each. A folder gives all in it."""
+        home = self.origin.file.parent
+        found = (file for name in self.supplied for file in _files_within(home / name))
+        return {file.relative_to(home).as_posix(): file for file in found}
+
     def faults(self) -> Iterator[Fault]:
-        if not self.function.isidentifier():
+        if self.function and not self.function.isidentifier():
             yield ("function",), "give the function's name alone, with no brackets."
+        if self.module and not self.module.isidentifier():
+            yield ("module",), "give the name that the tests import, such as `two_fer`, with no `.py`."
+        for index, name in enumerate(self.supplied):
+            if fault := self._supplied_fault(name):
+                yield ("files", index), fault
         if not self.tests_file.is_file():
             yield ("tests",), f"there is no file {self.tests_file}. The path starts from the spec's folder."
         for index, name in enumerate(self.forbidden):
             if not all(map(str.isidentifier, name.split("."))) or name.startswith("np."):
                 yield ("forbidden", index), "write the full dotted name, such as `numpy.cov` or `sorted`."
 
+    def _supplied_fault(self, name: str) -> str:
+        home = self.origin.file.parent
+        path = home / name
+        if Path(name).anchor or os.pardir in Path(name).parts or path == home:
+            return "give a file or folder inside the spec's folder, such as `data/rain.csv`."
+        if not path.exists():
+            return f"there is no file {path}. The path starts from the spec's folder."
+        secret = [self.origin.file, self.tests_file, *filter(None, [self.reference_file])]
+        for file in _files_within(path):
+            if file.resolve() != home.resolve() / file.relative_to(home):
+                return f"{file} is reached through a link. Put the file itself there."
+            if any(other.exists() and file.samefile(other) for other in secret):
+                return f"this would let students read {file}. List only what an answer needs."
+        return ""
+
     def defines(self) -> list[str]:
-        return [self.function]
+        return [self.function] if self.function else []
 
     def programs(self) -> list["Code"]:
         return [self]
 
     def idle_answer(self) -> str:
-        return f"def {self.function}(*args, **keywords):\n    pass\n"
+        return f"def {self.function or 'nothing'}(*args, **keywords):\n    pass\n"
 
     def handout_keys(self) -> dict[str, Any]:
-        return self.given_keys("function", "limits")
+        return self.given_keys("function", "module", "limits")
 
     @classmethod
     def stand_ins(cls, handout: Mapping[str, Any]) -> dict[str, Any] | None:
@@ -69,11 +98,13 @@ class Code(Problem, frozen=True, kw_only=True):
         return result.checks, "It passes the visible checks." if passed else "It loads."
 
     def how_to_answer(self) -> str:
-        return f"Hand in a .py file or a notebook that defines {self.function}."
+        if self.function:
+            return f"Hand in a .py file or a notebook that defines {self.function}."
+        return "Hand in a .py file or a notebook."
 
     def files(self) -> list[Path]:
         reference = [self.reference_file] if self.reference_file else []
-        return [self.origin.file, self.tests_file, *reference]
+        return [self.origin.file, self.tests_file, *reference, *self.supplied_files.values()]
 
     def files_read(self, context: Context) -> list[Path]:
         """The other files and the folders that the tests need, found by running them."""
@@ -113,3 +144,15 @@ class Code(Problem, frozen=True, kw_only=True):
         from grader.kinds.code.attempt import Attempt
 
         return Attempt(self, answer, context)
+
+
+def _files_within(path: Path) -> list[Path]:
+    """A file itself, or those in a folder at any depth, less hidden ones and Python's caches."""
+    if not path.is_dir():
+        return [path]
+    return [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.is_file()
+        and not any(part.startswith((".", "__pycache__")) for part in file.relative_to(path).parts)
+    ]

@@ -16,7 +16,7 @@ def files_read(problem: Code, context: Context) -> list[Path]:
     """What is read for a right answer and for a wrong one, and all that is in the folders that are listed."""
     passed = False
     with reads.recording() as found, suppress(NoIsolation):
-        problem.judged(Answer.typed(f"def {problem.function}(*args, **kwargs): pass"), context)
+        problem.judged(Answer.typed(problem.idle_answer()), context)
         if problem.reference_file:
             result = problem.judged(Answer.from_file(problem.reference_file), context)
             passed = result.status is Status.CORRECT
