@@ -9,6 +9,7 @@ from grader.maths.values.matrices import MAX_SIDE
 from grader.result import Status
 
 Domain = Literal["real", "positive", "complex"]
+_MAX_SIZE_DIGITS = 9  # far past any size that is allowed; `int` refuses a very long number
 
 
 class Mistake(Spec, frozen=True):
@@ -59,12 +60,16 @@ def symbol_faults(symbols: Mapping[str, SymbolSpec]) -> Iterator[Fault]:
         sizes = [*symbol.shape, symbol.family or 1]
         if len(symbol.shape) > 2 or not all(map(_is_size, sizes)):
             yield key, f"a shape is `[n]` or `[n, d]`, and each size a name or a number up to {MAX_SIDE}."
-        elif spec.domain in ("symmetric", "identity") and spec.shape != (spec.shape[:1] or ["n"]) * 2:
+        elif spec.domain in ("symmetric", "identity") and not _is_square(spec.shape):
             yield key, f"`{spec.domain}` needs a square shape, such as `[n, n]`."
 
 
 def _size(text: str) -> int | str:
-    return int(text) if text.isdecimal() and len(text) < 10 else text
+    return int(text) if text.isdecimal() and len(text) <= _MAX_SIZE_DIGITS else text
+
+
+def _is_square(shape: list[str]) -> bool:
+    return len(shape) == 2 and shape[0] == shape[1]
 
 
 def _is_size(size: int | str) -> bool:

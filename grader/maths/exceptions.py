@@ -1,5 +1,7 @@
 """Everything the maths engine raises. Each message is fit to show to a student."""
 
+_QUOTED_CHARACTERS = 20
+
 
 class MathsError(Exception):
     """The base of the engine's own errors."""
@@ -18,7 +20,7 @@ class ReadError(MathsError):
 
     def explain(self, text: str) -> str:
         """The reason, with the place in `text` where reading stopped."""
-        rest = " ".join(text[self.position : self.position + 20].split())
+        rest = " ".join(text[self.position : self.position + _QUOTED_CHARACTERS].split())
         if not rest or not self.position or not rest.isprintable():
             return f"{self.reason}."
         return f'{self.reason} (at character {self.position + 1}: "{rest}").'

@@ -27,6 +27,14 @@ class Symbol(NamedTuple):
     """How many of `name_1`, `name_2`... there are, each of this shape."""
     function: bool = False
     """Whether brackets after it list its arguments, so that `L(w)` is just `L`."""
+    operator: bool = False
+    """Whether it acts on what the brackets after it hold, as `E` does in `E[X]`. It is read as a `call`."""
+
+
+def size_names(symbols: Iterable[Symbol]) -> set[str]:
+    """The names that stand for sizes, as `n` does in a shape `[n, n]`."""
+    sizes = (size for symbol in symbols for size in (*symbol.shape, symbol.family))
+    return {size for size in sizes if isinstance(size, str)}
 
 
 def ascii_name(spelling: str) -> str:
@@ -61,4 +69,4 @@ class Vocabulary:
     def rank(self, name: str) -> int:
         """How many subscripts can pick something out of `name`."""
         symbol = self.get(name)
-        return len(symbol.shape) + bool(symbol.family)
+        return len(symbol.shape) + (1 if symbol.family else 0)

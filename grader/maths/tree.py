@@ -54,6 +54,19 @@ def minus(left: Node, right: Node) -> Node:
     return Node("add", (left, neg(right)))
 
 
+def equation(left: Node, right: Node) -> Node:
+    return Node("rel", (left, right), "=")
+
+
+def is_equation(node: Node) -> bool:
+    """Whether it is one equation, and no longer chain."""
+    return node.op == "rel" and node.text == "="
+
+
+def is_call(node: Node, *functions: str) -> bool:
+    return node.op == "call" and node.text in functions
+
+
 def joined(op: str, parts: list[Node]) -> Node:
     """`parts` under `op`, or the only part by itself."""
     return parts[0] if len(parts) == 1 else Node(op, tuple(parts))
@@ -68,6 +81,15 @@ def walk(node: Node) -> Iterator[Node]:
         pending.extend(reversed(node.args))
 
 
+def has(node: Node, *ops: str) -> bool:
+    """Whether one of these operations is anywhere in the tree."""
+    return any(part.op in ops for part in walk(node))
+
+
+def functions_in(node: Node) -> set[str]:
+    return {part.text for part in walk(node) if part.op == "call"}
+
+
 def names(node: Node) -> set[str]:
     """The symbols in a tree, constants included, but for the indices of its sums."""
     if node.op == "sym":
@@ -80,7 +102,12 @@ def names(node: Node) -> set[str]:
 
 def counts(node: Node) -> set[str]:
     """The symbols in the limits of its sums and products."""
-    return {name for part in walk(node) if part.op == "over" for end in part.args[2:] for name in names(end)}
+    found: set[str] = set()
+    for part in walk(node):
+        match part:
+            case Node("over", (_, _, low, high)):
+                found |= names(low) | names(high)
+    return found
 
 
 def substitute(node: Node, trees: Mapping[str, Node]) -> Node:
@@ -99,7 +126,7 @@ def links(chain: Node) -> list[tuple[Node, str, Node]]:
 
 def branches(node: Node) -> list[Node]:
     """The tree with the upper, then the lower, of every ± and ∓; itself if it has none."""
-    if not any(part.op in ("pm", "mp") for part in walk(node)):
+    if not has(node, "pm", "mp"):
         return [node]
     return [_signed(node, "pm"), _signed(node, "mp")]
 

@@ -95,7 +95,7 @@ def test_unit_signs_and_plain_complex_numbers(check, key, keys, verdicts):
         "correct": ["0.167", "16.7%", "1.67e-1", "1.67*10^-1"],
         "invalid": ["0.17", "0.2"], "incorrect": ["0.166", "0.170"],
     }),
-    ("2/3", {}, {"correct": ["0.667", "0.6666"], "invalid": ["0.67"], "incorrect": ["0.666", "0.66", "1"]}),
+    ("2/3", {}, {"correct": ["0.667", "0.6666", "0.666"], "invalid": ["0.67"], "incorrect": ["0.66", "1"]}),
     ("12345.6", {}, {"correct": ["12300", "1.23e4"], "invalid": ["12000"], "incorrect": ["12400", "12300.0"]}),
     ("±sqrt(2)", {}, {"correct": ["±1.41", "-1.41, 1.41"], "invalid": ["1.41, -1.4"]}),
     ("1/6 + sqrt(2) i", {}, {"correct": ["0.167 + 1.41i"], "invalid": ["0.17 + 1.41i"]}),

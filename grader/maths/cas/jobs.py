@@ -14,23 +14,26 @@ from grader.maths.compare.expressions import Trial, is_seen_to_change_sign
 from grader.maths.compare.setting import SAME, UNDECIDED, Comparison, Setting
 from grader.maths.compare.statements import refute, relations
 from grader.maths.symbols import Symbol
-from grader.maths.tree import Node, minus, walk
+from grader.maths.tree import Node, functions_in, has, is_equation, minus, walk
 from grader.maths.values import scalars
 from grader.maths.values.evaluate import Point
 
-MAX_CELLS = 20_000
+MAX_REGIONS = 20_000
 _PERIODS = 8
+_MORE_STEPS = 10  # times a comparison's own budget, since the clock also bounds a job
+_LINES = 6  # along which equations that are not algebraic are solved, in more than one variable
 
 
 def _tree(data: Sequence[Any]) -> Node:
-    return Node(data[0], tuple(map(_tree, data[1])), data[2])
+    op, args, text = data
+    return Node(op, tuple(map(_tree, args)), text)
 
 
 def _setting(given: Sequence[Any], *trees: Node) -> Setting:
     symbols, domain, assume = given
     declared = [Symbol(name, tuple(shape), (), *rest) for name, shape, _, *rest in symbols]
     setting = Setting(trees, declared, domain, [_tree(one) for one in assume])
-    setting.evaluator.steps_left *= 10
+    setting.evaluator.steps_left *= _MORE_STEPS
     return setting
 
 
@@ -40,12 +43,13 @@ def _symbols(setting: Setting) -> dict[str, Expr]:
 
 
 def is_zero(given: Sequence[Any], data: Sequence[Any]) -> bool:
-    setting = _setting(given, tree := _tree(data))
-    facts = {"natural": "positive", "symmetric": "real"}
-    symbols = {
-        name: sympy.Symbol(name, **{facts.get(setting.domain_of(name), setting.domain_of(name)): True})
-        for name in _symbols(setting)
-    }
+    tree = _tree(data)
+    setting = _setting(given, tree)
+    symbols = {}
+    for name in _symbols(setting):
+        domain = setting.domain_of(name)
+        fact = {"natural": "positive", "symmetric": "real"}.get(domain, domain)
+        symbols[name] = sympy.Symbol(name, **{fact: True})
     return setting.is_scalar and sympy.simplify(to_sympy(tree, symbols)) == 0
 
 
@@ -56,9 +60,8 @@ def are_irreducible(given: Sequence[Any], data: Sequence[Any]) -> bool:
     for tree in trees:
         expression = sympy.expand(to_sympy(tree, symbols))
         content, found = sympy.factor_list(sympy.numer(sympy.together(expression)))
-        if sum(count for _, count in found) > 1 or (
-            abs(content) > 1 and expression.is_Add and content.is_Integer
-        ):
+        has_whole_factor = content.is_Integer and abs(content) > 1 and expression.is_Add
+        if has_whole_factor or sum(count for _, count in found) > 1:
             return False
     return True
 
@@ -66,7 +69,7 @@ def are_irreducible(given: Sequence[Any], data: Sequence[Any]) -> bool:
 def compare_regions(
     given: Sequence[Any], first: Any, second: Any, breaks: Sequence[Any], up_to: str
 ) -> Comparison:
-    """Compares two expressions in every region that their kinks make."""
+    """Compares two expressions in every region that their boundaries make."""
     expected, answer = _tree(first), _tree(second)
     setting = _setting(given, expected, answer)
     trial = Trial(expected, answer, setting, up_to)
@@ -75,8 +78,8 @@ def compare_regions(
     probes = _Probes(setting, boundaries, is_complex=False, solve_the_rest=is_out_of_sight)
     if found := trial.refute(point for point, _ in probes) or trial.doubt:
         return found
-    # A kink that only one side has, and that was neither seen nor solved for, may hide a region.
-    unshared = breakpoints.switches(expected) ^ breakpoints.switches(answer)
+    # A boundary that only one side has, and that was neither seen nor solved for, may hide a region.
+    unshared = breakpoints.rule_changes(expected) ^ breakpoints.rule_changes(answer)
     is_hidden = any(one in unshared and not is_seen_to_change_sign(one, setting) for one in boundaries)
     return UNDECIDED if is_hidden and probes.unsolved else SAME
 
@@ -86,22 +89,17 @@ def compare_solutions(given: Sequence[Any], first: Any, second: Any) -> Comparis
     expected, answer = _tree(first), _tree(second)
     setting = _setting(given, expected, answer)
     found = relations(expected, answer)
-    # Order and absolute values are about real numbers, and so is 2^x = 4 wherever it is taught.
-    is_algebraic = all(one.text in ("=", "!=") for one in found) and not any(
-        (part.op == "call" and part.text != "sqrt") or (part.op == "pow" and breakpoints.varies(part.args[1]))
-        for one in found
-        for part in walk(one)
-    )
+    is_algebraic = all(map(_is_algebraic, found))
     if setting.is_complex and is_algebraic and setting.domain == "real":
         setting.domain = "complex"
     elif setting.domain == "complex" and not is_algebraic and not setting.mentions_i:
         setting.domain, setting.is_complex = "real", False
     boundaries = [minus(*one.args) for one in found]
     boundaries += sorted(
-        {one for tree in (expected, answer) for one in breakpoints.kinks(tree) | breakpoints.poles(tree)}
+        {one for tree in (expected, answer) for one in breakpoints.boundaries(tree) | breakpoints.poles(tree)}
     )
     probes = _Probes(setting, boundaries, is_complex=is_algebraic, solve_the_rest=True)
-    is_one_equation = all(tree[::2] == ("rel", "=") for tree in (expected, answer))
+    is_one_equation = is_equation(expected) and is_equation(answer)
     has_solutions = False
     for point, on_boundaries in probes:
         has_solutions = has_solutions or bool(setting.truth(expected, point))
@@ -114,13 +112,19 @@ def compare_solutions(given: Sequence[Any], first: Any, second: Any) -> Comparis
     )
     if is_about_roots and not has_solutions and setting.domain == "real":
         # x² + 1 = 0 and x² + 2 = 0 have the same real solutions, none, but few would accept one for the other.
-        with_complex_roots = compare_solutions((given[0], "complex", given[2]), first, second)
+        symbols, _, assume = given
+        with_complex_roots = compare_solutions((symbols, "complex", assume), first, second)
         return SAME if with_complex_roots.same else Comparison(None, "Neither equation has a real solution.")
-    is_system = len(setting.symbols) > 1 and any(
-        part.op == "and" for tree in (expected, answer) for part in walk(tree)
-    )
+    is_system = len(setting.symbols) > 1 and (has(expected, "and") or has(answer, "and"))
     is_sure = not probes.unsolved and not (probes.polynomials.left_over and is_system)
     return SAME if is_sure and (is_algebraic or not setting.mentions_i) else UNDECIDED
+
+
+def _is_algebraic(relation: Node) -> bool:
+    """Whether it can be about complex numbers. Order and absolute values cannot, nor 2^x = 4 as it is taught."""
+    if relation.text not in ("=", "!=") or functions_in(relation) - {"sqrt"}:
+        return False
+    return not any(part.op == "pow" and breakpoints.varies(part.args[1]) for part in walk(relation))
 
 
 class _Probes:
@@ -152,14 +156,14 @@ class _Probes:
             )
 
         order = sorted(self.symbols, key=degree, reverse=True)
-        points = regions.cell_points(
+        points = regions.region_points(
             self.polynomials, [self.symbols[name] for name in order], [self.domains[name] for name in order]
         )
-        yield from islice(points, MAX_CELLS)
+        yield from islice(points, MAX_REGIONS)
         if next(points, None):
             raise OverflowError
         if self.polynomials.left_over and self.solve_the_rest:
-            for base in self.setting.points(1 if len(order) == 1 else 6):
+            for base in self.setting.points(1 if len(order) == 1 else _LINES):
                 for name in order:
                     yield from self._along(name, base)
 
@@ -178,16 +182,16 @@ class _Probes:
                     {stand_in: value for value, stand_in in self.polynomials.constants.items()}
                 )
                 zeros = _zeros(sympy.solveset(restored.xreplace(fixed), moving, sympy.S.Reals))
-                self.unsolved -= {piece} if zeros is not None else set()
-                cuts += map(regions.from_sympy, zeros or ())
+                if zeros is not None:
+                    self.unsolved.discard(piece)
+                    cuts += map(regions.from_sympy, zeros)
         for value, is_cut in regions.line_points(cuts, self.domains[name]):
             yield {**base, name: value}, is_cut
 
 
 def _exact(value: scalars.Scalar) -> Expr:
-    return sympy.Rational(
-        *(value if scalars.is_exact(value) else Fraction(float(value.real))).as_integer_ratio()
-    )
+    fraction = value if scalars.is_exact(value) else Fraction(float(value.real))
+    return sympy.Rational(fraction.numerator, fraction.denominator)
 
 
 def _zeros(solutions: Expr) -> list[Expr] | None:

@@ -6,7 +6,7 @@ a time; the points are then built back up from their roots, to many digits.
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
 import sympy
 
@@ -16,6 +16,8 @@ from grader.maths.values.roots import roots
 from grader.maths.values.scalars import Scalar
 
 MAX_DEGREE = 60
+_MAX_PLACES = 40
+_SPARE_DIGITS = 10
 
 
 class NotAlgebraicError(Exception):
@@ -58,12 +60,10 @@ class Polynomials:
         for unknown, definition in reversed(definitions.values()):
             # A definition that splits, as t² = u² does, is taken one branch at a time.
             options = [one for one in _irreducible(sympy.together(definition)) if one.has(unknown)]
-            pieces = {piece for piece in pieces if not piece.has(unknown)} | {
-                factor
-                for piece in pieces
-                for option in options * piece.has(unknown)
-                for factor in _irreducible(sympy.resultant(piece, option, unknown))
-            }
+            with_unknown = {piece for piece in pieces if piece.has(unknown)}
+            pieces -= with_unknown
+            for piece, option in product(with_unknown, options):
+                pieces |= _irreducible(sympy.resultant(piece, option, unknown))
         return pieces
 
     def _rational(self, node: Expr, definitions: dict[Expr, tuple[Expr, Expr]]) -> Expr:
@@ -97,7 +97,7 @@ def _irreducible(expression: Expr) -> set[Expr]:
     return {factor for piece in pieces for factor, _ in sympy.factor_list(piece)[1]}
 
 
-def cell_points(
+def region_points(
     polynomials: Polynomials, variables: Sequence[Expr], domains: Sequence[str]
 ) -> Iterator[tuple[dict[str, Scalar], int]]:
     """Each point, with how many of its coordinates lie on a boundary."""
@@ -108,7 +108,8 @@ def cell_points(
         if any(sympy.degree(one, variable) > MAX_DEGREE for one in level):
             raise OverflowError
         pending -= set(level)
-        pending |= _projected(level, variable) if at else set()
+        if at > 0:
+            pending |= _projected(level, variable)
         order = [variable, *polynomials.constants.values(), *variables[:at]]
         levels.append([sympy.Poly(one, *order).terms() for one in level])
     levels.reverse()
@@ -124,18 +125,18 @@ def cell_points(
             return
         cuts = [root for terms in levels[at] for root in roots(_coefficients(terms, constants + values))]
         for value, is_cut in line_points(cuts, domains[at]):
-            yield from lift([*values, value], boundaries + is_cut)
+            yield from lift([*values, value], boundaries + 1 if is_cut else boundaries)
 
     return lift([], 0)
 
 
 def _projected(level: list[Expr], variable: Expr) -> set[Expr]:
     """Where the roots in `variable` meet each other, merge or run off to infinity."""
-    shadows = [sympy.resultant(a, b, variable) for a, b in combinations(level, 2)]
+    projections = [sympy.resultant(a, b, variable) for a, b in combinations(level, 2)]
     for one in level:
         polynomial = sympy.Poly(one, variable)
-        shadows += [polynomial.LC(), polynomial.TC(), polynomial.discriminant()]
-    return {factor for shadow in shadows for factor in _irreducible(shadow)}
+        projections += [polynomial.LC(), polynomial.TC(), polynomial.discriminant()]
+    return {factor for projection in projections for factor in _irreducible(projection)}
 
 
 def _coefficients(terms: list[tuple[tuple[int, ...], Expr]], values: list[Scalar]) -> list[Scalar]:
@@ -144,7 +145,8 @@ def _coefficients(terms: list[tuple[tuple[int, ...], Expr]], values: list[Scalar
     for (degree, *powers), number in terms:
         term = from_sympy(number)
         for value, power in zip(values, powers, strict=True):
-            term = scalars.multiply(term, scalars.power(value, Fraction(power))) if power else term
+            if power:
+                term = scalars.multiply(term, scalars.power(value, Fraction(power)))
         coefficients[-1 - degree] = scalars.add(coefficients[-1 - degree], term)
     return coefficients
 
@@ -153,7 +155,7 @@ def from_sympy(number: Expr) -> Scalar:
     if number.is_Rational:
         return Fraction(int(number.p), int(number.q))
     context = scalars.context()
-    parts = number.evalf(context.dps + 10).as_real_imag()
+    parts = number.evalf(context.dps + _SPARE_DIGITS).as_real_imag()
     return scalars.tidy(context.mpc(*(context.mpf(str(part)) for part in parts)))
 
 
@@ -161,9 +163,8 @@ def line_points(cuts: list[Scalar], domain: str) -> list[tuple[Scalar, bool]]:
     """The cuts, marked True, and a plain number in each gap that they leave."""
     distinct: list[Scalar] = []
     for cut in map(scalars.snapped, cuts):
-        if (domain == "complex" or scalars.is_real(cut)) and not any(
-            scalars.close(cut, old) for old in distinct
-        ):
+        is_in_domain = domain == "complex" or scalars.is_real(cut)
+        if is_in_domain and not any(scalars.close(cut, old) for old in distinct):
             distinct.append(cut)
     if domain == "complex":
         beyond = scalars.floor(max([scalars.ZERO, *map(abs, distinct)], key=scalars.by_value))
@@ -188,10 +189,9 @@ def line_points(cuts: list[Scalar], domain: str) -> list[tuple[Scalar, bool]]:
 def _between(low: Scalar, high: Scalar) -> Scalar:
     """A short decimal strictly between, which makes a readable counterexample."""
     middle = scalars.divide(scalars.add(low, high), Fraction(2))
-    for places in range(40):
-        short = scalars.divide(
-            scalars.floor(scalars.multiply(middle, Fraction(10**places))), Fraction(10**places)
-        )
+    for places in range(_MAX_PLACES):
+        shift = Fraction(10**places)
+        short = scalars.divide(scalars.floor(scalars.multiply(middle, shift)), shift)
         if scalars.compare(low, short) < 0:
             return short
     return middle

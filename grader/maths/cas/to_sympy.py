@@ -33,8 +33,8 @@ _OPERATIONS: dict[str, Callable[..., Expr]] = {
     "conj": sympy.conjugate,
     "Re": sympy.re,
     "Im": sympy.im,
-    "max": lambda *args: sympy.Max(*args),
-    "min": lambda *args: sympy.Min(*args),
+    "max": sympy.Max,
+    "min": sympy.Min,
     "diff": sympy.diff,
 }
 

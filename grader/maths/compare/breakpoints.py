@@ -1,59 +1,66 @@
 """Where a formula may stop, jump or change its rule: the places that random points can miss."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import combinations
 
-from grader.maths.tree import CONSTANTS, Node, call, minus, names, neg, num, walk
+from grader.maths.tree import CONSTANTS, Node, call, is_call, minus, names, neg, num, walk
 
 _BREAK_AT_ZERO = ("abs", "sign", "sqrt", "root", "log", "log2", "log10", "acot")
 _STEPS = ("floor", "ceil", "round", "mod")
+_FIRST_STEPS = ("0", "0.5", "1", "2")  # they show where all the others are
+_ALWAYS_REAL = ("abs", "sign", "max", "min", "atan", *_STEPS)
+_MAX_RIVALS = 12  # of a maximum or minimum: each pair of them makes a boundary
 _BREAK_AT_ONE = ("asin", "acos", "asec", "acsc", "acosh", "atanh", "asech", "acoth")
 
 
-def kinks(tree: Node) -> set[Node]:
+def boundaries(tree: Node) -> set[Node]:
     """Expressions whose sign decides which rule a root, logarithm or absolute value follows."""
-    return {found for part in walk(tree) for found in _kinks(part) if varies(found)}
+    return {found for part in walk(tree) for found in _boundaries(part) if varies(found)}
 
 
-def switches(tree: Node) -> set[Node]:
-    """The kinks at which it has a value on both sides."""
-    return kinks(tree) - edges(tree)
+def domain_edges(tree: Node) -> set[Node]:
+    """The boundaries at which it may stop being real."""
+    partial = (part for part in walk(tree) if not is_call(part, *_ALWAYS_REAL))
+    return {found for part in partial for found in _boundaries(part) if varies(found)}
 
 
-def edges(tree: Node) -> set[Node]:
-    """The kinks at which it may stop being real."""
-    partial = (part for part in walk(tree) if part.text not in ("abs", "sign", "max", "min", "atan", *_STEPS))
-    return {found for part in partial for found in _kinks(part) if varies(found)}
+def rule_changes(tree: Node) -> set[Node]:
+    """The boundaries at which it has a value on both sides."""
+    return boundaries(tree) - domain_edges(tree)
 
 
-def _kinks(node: Node) -> Iterator[Node]:
-    if node.op == "pow" and not is_whole(node.args[1]):
-        yield node.args[0]
-    elif node.op == "call":
-        if node.text in _BREAK_AT_ZERO:
-            yield from node.args
-        elif node.text in _BREAK_AT_ONE:
-            yield from (minus(node.args[0], end) for end in (num(1), neg(num(1))))
-        elif node.text in _STEPS:  # the first few steps, which show where all the others are
-            counted = Node("div", node.args) if node.text == "mod" else node.args[0]
-            yield from (minus(counted, num(step)) for step in ("0", "0.5", "1", "2"))
-        elif node.text == "atan":  # it jumps where its argument passes through infinity
-            yield from poles(node.args[0])
-        elif node.text in ("max", "min"):
-            yield from (minus(*pair) for pair in combinations(node.args[:12], 2))
+def _boundaries(node: Node) -> Iterable[Node]:
+    match node:
+        case Node("pow", (base, exponent)) if not is_whole(exponent):
+            return [base]
+        case Node("call", args, name) if name in _BREAK_AT_ZERO:
+            return args
+        case Node("call", (argument,), name) if name in _BREAK_AT_ONE:
+            return [minus(argument, num(1)), minus(argument, neg(num(1)))]
+        case Node("call", args, name) if name in _STEPS:
+            counted = Node("div", args) if name == "mod" else args[0]
+            return [minus(counted, num(step)) for step in _FIRST_STEPS]
+        case Node("call", (argument,), "atan"):  # it jumps where its argument passes through infinity
+            return poles(argument)
+        case Node("call", args, "max" | "min"):
+            return [minus(a, b) for a, b in combinations(args[:_MAX_RIVALS], 2)]
+    return []
 
 
 def poles(tree: Node) -> set[Node]:
     """What it divides by."""
     found = set()
     for part in walk(tree):
-        if part.op == "div":
-            found.add(part.args[1])
-        elif part.op == "pow" and part.args[1].op != "num":
-            found.add(part.args[0])
-        elif part.op == "call" and part.text in ("tan", "sec", "cot", "csc"):
-            found.add(call("cos" if part.text in ("tan", "sec") else "sin", *part.args))
+        match part:
+            case Node("div", (_, below)):
+                found.add(below)
+            case Node("pow", (base, exponent)) if exponent.op != "num":
+                found.add(base)
+            case Node("call", args, "tan" | "sec"):
+                found.add(call("cos", *args))
+            case Node("call", args, "cot" | "csc"):
+                found.add(call("sin", *args))
     return set(filter(varies, found))
 
 
@@ -62,30 +69,38 @@ def varies(node: Node) -> bool:
 
 
 def is_whole(node: Node) -> bool:
-    return (
-        is_whole(node.args[0])
-        if node.op == "neg"
-        else node.op == "num" and Fraction(node.text).denominator == 1
-    )
+    """Whether it is a whole number, typed as one."""
+    match node:
+        case Node("neg", (operand,)):
+            return is_whole(operand)
+        case Node("num", _, digits):
+            return Fraction(digits).denominator == 1
+    return False
 
 
 def is_positive(node: Node, is_positive_name: Callable[[str], bool]) -> bool:
     """Whether its form alone shows that it is above zero, as that of `x^2 + 1` does."""
 
     def positive(node: Node) -> bool:
-        if node.op == "add":
-            return all(positive(arg) or is_square(arg) for arg in node.args) and any(map(positive, node.args))
-        if node.op in ("mul", "div") or node[::2] == ("call", "sqrt"):
-            return all(map(positive, node.args))
-        if node.op == "sym":
-            return is_positive_name(node.text)
-        if node.op == "pow":
-            return positive(node.args[0])
-        return node[::2] == ("call", "exp") or (node.op == "num" and Fraction(node.text) > 0)
+        match node:
+            case Node("add", terms):
+                return all(map(never_negative, terms)) and any(map(positive, terms))
+            case Node("mul" | "div", parts) | Node("call", parts, "sqrt"):
+                return all(map(positive, parts))
+            case Node("sym", _, name):
+                return is_positive_name(name)
+            case Node("pow", (base, _)):
+                return positive(base)
+            case Node("num", _, digits):
+                return Fraction(digits) > 0
+        return is_call(node, "exp")
 
-    def is_square(node: Node) -> bool:
-        if node.op == "mul":
-            return all(positive(arg) or is_square(arg) for arg in node.args)
-        return node.op == "pow" and node.args[1].op == "num" and Fraction(node.args[1].text) % 2 == 0
+    def never_negative(node: Node) -> bool:
+        match node:
+            case Node("mul", factors):
+                return all(map(never_negative, factors))
+            case Node("pow", (_, Node("num", _, digits))) if Fraction(digits) % 2 == 0:
+                return True
+        return positive(node)
 
     return positive(node)

@@ -1,18 +1,29 @@
 """Whether two trees mean the same: expressions, statements, sets, and lists of any of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from grader.maths.cas import time_limited
-from grader.maths.compare.expressions import compare_expressions, slip
+from grader.maths.compare.expressions import compare_expressions
 from grader.maths.compare.setting import MAX_STEPS, SAME, Comparison, Setting
+from grader.maths.compare.slips import slip
 from grader.maths.compare.statements import compare_statements, plain
 from grader.maths.exceptions import MathsError, MeaningError, OutOfTimeError, TooLargeError
 from grader.maths.symbols import Symbol, greek_name
-from grader.maths.tree import STATEMENTS, Node, branches, counts, names, substitute, sym, walk
+from grader.maths.tree import STATEMENTS, Node, branches, counts, has, names, substitute, sym
 
 __all__ = ["Comparison", "compare", "flaw", "members", "sort_of"]
+
+_SORTS = {
+    "statement": "an equation or inequality",
+    "set": "a set",
+    "list": "a list",
+    "expression": "an expression",
+}
+_COST_OF_A_PAIR = 30  # in steps, so that two long sets cannot be compared without end
+_POINTS_FOR_A_VALUE = 50
 
 
 def compare(
@@ -28,6 +39,7 @@ def compare(
     Statements are compared by their solutions, and `{}` is the statement with none. Expressions
     may differ `up_to` a `sign` or a `scale`.
     """
+    # A sum can be worked out only up to a whole number, whatever its limit was declared to be.
     loose = [
         one for one in symbols if one.name in counts(answer) and one.domain not in ("integer", "natural")
     ]
@@ -53,22 +65,26 @@ def flaw(key: Node, symbols: Sequence[Symbol], domain: str, assume: Sequence[Nod
         return next(filter(None, (flaw(part, symbols, domain, assume) for part in parts)), "")
     key = plain(key) if sort == "statement" else _as_value(key)
     setting = Setting([key], symbols, domain, [plain(one) for one in assume])
-    measure = setting.truth if sort == "statement" else setting.value
     try:
-        if any(measure(key, point) is not None or sort == "statement" for point in setting.points(50)):
-            return ""
+        for point in setting.points(_POINTS_FOR_A_VALUE):
+            if sort == "statement":
+                setting.truth(key, point)  # raises if it has no meaning
+                return ""
+            if setting.value(key, point) is not None:
+                return ""
     except MathsError as error:
         return str(error)
-    return str(
-        setting.too_large
-        or "It has no value at any point that was tried" + " and meets `assume`" * bool(assume)
-    )
+    if setting.too_large:
+        return str(setting.too_large)
+    if assume:
+        return "It has no value at any point that was tried and meets `assume`"
+    return "It has no value at any point that was tried"
 
 
 def sort_of(tree: Node) -> str:
     """`statement`, `set`, `list` or `expression`, which covers vectors and matrices."""
     if tree.op in STATEMENTS or (tree.op == "seq" and tree.args[0].op in STATEMENTS):
-        is_values = tree.op in ("or", "and") and not any(part.op == "rel" for part in walk(tree))
+        is_values = tree.op in ("or", "and") and not has(tree, "rel")
         return "set" if is_values else "statement"
     if tree.op in ("list", "seq") and not _is_table(tree):
         return "list"
@@ -77,13 +93,11 @@ def sort_of(tree: Node) -> str:
 
 def _is_table(tree: Node) -> bool:
     """Whether it is a vector, or a matrix with rows of one length."""
-    widths = {len(row.args) if row.op == "list" else -1 for row in tree.args}
-    cells = [cell for row in tree.args for cell in (row.args if row.op == "list" else (row,))]
-    return (
-        len(widths) == 1
-        and bool(cells)
-        and all(cell.op not in ("list", "set", *STATEMENTS) for cell in cells)
-    )
+    rows = [row.args for row in tree.args if row.op == "list"]
+    if rows and (len(rows) < len(tree.args) or len(set(map(len, rows))) > 1):
+        return False
+    entries = [entry for row in rows for entry in row] if rows else tree.args
+    return bool(entries) and all(entry.op not in ("list", "set", *STATEMENTS) for entry in entries)
 
 
 def members(tree: Node) -> list[Node]:
@@ -146,40 +160,43 @@ class _Comparer:
             found = self.compare(*pair)
             if found.same is False:
                 return Comparison(False, f"Entry {at} is wrong. {found.reason}")
-            verdict = verdict if found.same else found
+            if found.same is None:
+                verdict = found
         return verdict
 
     def sets(self, expected: list[Node], answer: list[Node]) -> Comparison:
-        pair = cache(lambda key, given: self.compare(key, given, explain=False))
-        checks = [
-            *(
-                ("One of your values does not belong.", [(key, one) for key in expected])
-                for one in answer
-                if one not in expected
-            ),
-            *(
-                ("A value is missing.", [(key, one) for one in answer])
-                for key in expected
-                if key not in answer
-            ),
-        ]
+        @cache
+        def compared(wanted: Node, given: Node) -> Comparison:
+            return self.compare(wanted, given, explain=False)
+
+        extra = (
+            _any_same((compared(wanted, given) for wanted in expected), "One of your values does not belong.")
+            for given in answer
+            if given not in expected
+        )
+        missing = (
+            _any_same((compared(wanted, given) for given in answer), "A value is missing.")
+            for wanted in expected
+            if wanted not in answer
+        )
         verdict = SAME
-        for fault, pairs in checks:
-            if not any(pair(*one).same for one in pairs):
-                doubts = [pair(*one) for one in pairs if pair(*one).same is None]
-                if not doubts:
-                    return Comparison(False, fault)
-                verdict = doubts[0]
+        for found in chain(extra, missing):
+            if found.same is False:
+                return found
+            if found.same is None:
+                verdict = found
         return verdict
 
 
-_SORTS = {
-    "statement": "an equation or inequality",
-    "set": "a set",
-    "list": "a list",
-    "expression": "an expression",
-}
-_COST_OF_A_PAIR = 30
+def _any_same(comparisons: Iterable[Comparison], fault: str) -> Comparison:
+    """The same if one of them is, undecided if one might be, and otherwise refuted with `fault`."""
+    doubt = None
+    for found in comparisons:
+        if found.same:
+            return SAME
+        if found.same is None:
+            doubt = doubt or found
+    return doubt or Comparison(False, fault)
 
 
 def _as_value(tree: Node) -> Node:

@@ -22,7 +22,7 @@ _ALGEBRAIC = {"det", "trace", "transpose", "inv", "dot", "outer", "diag", "eye",
 _ALGEBRAIC |= {"conj", "Re", "Im", "binomial", "factorial"}
 _SMOOTH = {"exp", "log", "log2", "log10", "sqrt", "cbrt", "root", "abs", "norm", *TRIGONOMETRIC}
 _SMOOTH |= {f"a{name}" for name in TRIGONOMETRIC}
-# These are smooth between kinks, and the regions between kinks are found only for real scalars.
+# These are smooth between boundaries, and the regions between boundaries are found only for real scalars.
 _PIECEWISE = {"sign", "max", "min"}
 
 
@@ -35,7 +35,7 @@ def samples_suffice(setting: Setting) -> bool:
     if any(call.text not in known and breakpoints.varies(call) for call in calls):
         return False
     inexact = {part for tree in setting.trees for part in _inexact_parts(tree)}
-    return not any(_is_swamped(part, setting) for part in inexact)
+    return not any(_is_always_extreme(part, setting) for part in inexact)
 
 
 def _inexact_parts(node: Node) -> Iterator[Node]:
@@ -50,17 +50,17 @@ def _inexact_parts(node: Node) -> Iterator[Node]:
                 yield from _inexact_parts(arg)
 
 
-def _is_swamped(part: Node, setting: Setting) -> bool:
+def _is_always_extreme(part: Node, setting: Setting) -> bool:
     """Whether, wherever it has a value, that comes by way of a huge or a tiny number."""
-    swamped = False
+    is_extreme = False
     for point in setting.points(_POINTS):
         watcher, before = _Watcher(), scalars.extremes()
         with suppress(MeaningError, TooLargeError, UndefinedError):
             watcher.value(part, point)
-            swamped = watcher.saw_extreme or scalars.extremes() > before
-            if not swamped:
+            is_extreme = watcher.saw_extreme or scalars.extremes() > before
+            if not is_extreme:
                 return False
-    return swamped
+    return is_extreme
 
 
 class _Watcher(Evaluator):

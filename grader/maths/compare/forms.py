@@ -11,13 +11,13 @@ from grader.maths.cas import time_limited
 from grader.maths.compare.breakpoints import is_whole, poles, varies
 from grader.maths.compare.statements import plain, relations
 from grader.maths.parse.lexer import TRIGONOMETRIC
-from grader.maths.tree import STATEMENTS, Node, names, walk
+from grader.maths.tree import STATEMENTS, Node, functions_in, names, walk
 
 _CONTAINERS = ("list", "set", "seq", *STATEMENTS)
 _ELEMENTARY = {"exp", "log", "sqrt", "cbrt", "root", "dot", "transpose", *TRIGONOMETRIC}
 _MAX_PRIME_DIGITS = 12
 
-Counts = Callable[[Node], bool]
+IsRelevant = Callable[[Node], bool]
 
 
 def _expressions(tree: Node) -> Iterator[Node]:
@@ -29,7 +29,7 @@ def _expressions(tree: Node) -> Iterator[Node]:
         yield tree
 
 
-def _what_counts(key: Node, variable: str) -> Counts:
+def _relevance(key: Node, variable: str) -> IsRelevant:
     """Which parts a form is about: those with the variable, else with any symbol, else all of them."""
     if variable:
         return lambda node: variable in names(node)
@@ -40,20 +40,25 @@ def unfamiliar_parts(
     tree: Node, key: Node, form: str, variable: str, same: Callable[[Node, Node], bool]
 ) -> list[Node]:
     """Each function, power or quotient in `tree` that the form cannot judge and the key has nothing like."""
-    counts = _what_counts(key, variable)
+    is_relevant = _relevance(key, variable)
     is_a_sum = form in ("expanded", "polynomial")
     known = {held for part in walk(key) for held in _held_by(part, is_a_sum)}
-    functions = _ELEMENTARY | {part.text for part in walk(key) if part.op == "call"}
-    key_divides = bool(poles(key)) or any(part.text == "exp" for part in walk(key))
+    functions = _ELEMENTARY | functions_in(key)
+    key_divides = bool(poles(key)) or "exp" in functions_in(key)
 
     def is_known(held: Node) -> bool:
-        return held.op == "sym" or not counts(held) or held in known or any(same(one, held) for one in known)
+        return (
+            held.op == "sym"
+            or not is_relevant(held)
+            or held in known
+            or any(same(one, held) for one in known)
+        )
 
     def is_familiar(part: Node) -> bool:
-        if part.op == "call" and part.text not in functions and counts(part):
+        if part.op == "call" and part.text not in functions and is_relevant(part):
             return False
         if part.op == "div" and form != "fraction" and not key_divides:
-            return not (varies(part.args[1]) and counts(part.args[1]))
+            return not (varies(part.args[1]) and is_relevant(part.args[1]))
         return all(map(is_known, _held_by(part, is_a_sum)))
 
     return [part for part in walk(tree) if not is_familiar(part)]
@@ -74,50 +79,52 @@ def _held_by(node: Node, with_denominators: bool) -> tuple[Node, ...]:
 
 
 def _exponents(node: Node) -> tuple[Node, ...]:
-    return node.args[1:] if node.op == "pow" and varies(node.args[1]) else ()
+    match node:
+        case Node("pow", (_, exponent)) if varies(exponent):
+            return (exponent,)
+    return ()
 
 
 def is_expanded(tree: Node, key: Node, variable: str = "") -> bool:
     """A sum of products. Given a variable, the coefficients of its powers may have any form."""
-    counts = _what_counts(key, variable)
-    return all(_is_expanded(one, counts, bool(variable)) for one in _expressions(tree))
+    is_relevant = _relevance(key, variable)
+    return all(_is_expanded(one, is_relevant, bool(variable)) for one in _expressions(tree))
 
 
-def _is_expanded(node: Node, counts: Counts, may_scale_sums: bool) -> bool:
-    counted = list(filter(counts, node.args))
-    is_scaled = node.op in ("mul", "neg", "pm") and may_scale_sums and len(counted) == 1
-    is_shared_out = node.op == "div" and (counted == [node.args[0]] or node.args[1].op == "num")
+def _is_expanded(node: Node, is_relevant: IsRelevant, may_scale_sums: bool) -> bool:
+    relevant = list(filter(is_relevant, node.args))
+    is_scaled = node.op in ("mul", "neg", "pm") and may_scale_sums and len(relevant) == 1
+    is_shared_out = node.op == "div" and (relevant == [node.args[0]] or node.args[1].op == "num")
     if node.op == "add" or is_scaled or is_shared_out:
-        return all(_is_expanded(arg, counts, may_scale_sums) for arg in counted)
-    return _is_one_term(node, counts)
+        return all(_is_expanded(arg, is_relevant, may_scale_sums) for arg in relevant)
+    return _is_one_term(node, is_relevant)
 
 
-def _is_one_term(node: Node, counts: Counts) -> bool:
+def _is_one_term(node: Node, is_relevant: IsRelevant) -> bool:
     match node:
         case Node("add"):
-            return not counts(node)
+            return not is_relevant(node)
         case Node("mul" | "neg" | "pm" | "mp", factors) | Node("call", factors, "dot" | "transpose"):
-            return all(_is_one_term(factor, counts) for factor in factors)
+            return all(_is_one_term(factor, is_relevant) for factor in factors)
         case Node("div", (above, _)):
-            return _is_one_term(above, counts)
+            return _is_one_term(above, is_relevant)
         case Node("pow", (base, exponent)) if not varies(exponent) and exponent.op not in ("neg", "div"):
-            return _is_one_term(base, counts)
+            return _is_one_term(base, is_relevant)
         case _:
             return True
 
 
 def is_factored(tree: Node, key: Node) -> bool | None:
     """Whether no factor splits further over the rationals, or into primes. None if that cannot be told."""
-    factors = [factor for one in _expressions(tree) for factor in _factors(one)]
     if _is_product_of_primes(key):
         return _is_product_of_primes(tree)
+    factors = [factor for one in _expressions(tree) for factor in _factors(one)]
     sums = [factor for factor in factors if factor.op == "add" and varies(factor)]
     if not sums:
         return True
-    found: bool | None = time_limited.ask(
-        "are_irreducible", ((), "real", ()), sums, seconds=time_limited.MAX_SECONDS
-    )[0]
-    return found
+    no_symbols = ((), "real", ())
+    found, _ = time_limited.ask("are_irreducible", no_symbols, sums, seconds=time_limited.MAX_SECONDS)
+    return None if found is None else bool(found)
 
 
 def _is_product_of_primes(tree: Node) -> bool:
@@ -129,27 +136,39 @@ def _is_product_of_primes(tree: Node) -> bool:
     return all(factor.op == "num" and is_prime(factor.text) for factor in _factors(tree))
 
 
-def _factors(node: Node) -> Iterator[Node]:
-    if node.op in ("mul", "div", "neg", "pm", "pow"):
-        for arg in node.args[:1] if node.op == "pow" else node.args:
-            yield from _factors(arg)
-    else:
-        yield node
+def _factors(node: Node) -> list[Node]:
+    match node:
+        case Node("pow", (base, _)):
+            return _factors(base)
+        case Node("mul" | "div" | "neg" | "pm", parts):
+            return [factor for part in parts for factor in _factors(part)]
+    return [node]
 
 
 def is_single_fraction(tree: Node, key: Node) -> bool:
     """At most one division, with everything else above or below it."""
-
-    def divides(node: Node) -> bool:
-        inverts = node.op == "div" or (node.op == "pow" and node.args[1].op == "neg")
-        return inverts or (
-            node.op != "call" and any(map(divides, node.args[:1] if node.op == "pow" else node.args))
-        )
-
     if tree.op == "add" and key.op == "div":  # 0.5x + 0.5 only hides its two fractions
         return False
-    unsigned = (one.args[0] if one.op == "neg" else one for one in _expressions(tree))
-    return not any(any(map(divides, one.args)) if one.op == "div" else divides(one) for one in unsigned)
+    return all(map(_is_one_fraction, _expressions(tree)))
+
+
+def _is_one_fraction(node: Node) -> bool:
+    match node:
+        case Node("div", parts) | Node("neg", (Node("div", parts),)):
+            return not any(map(_divides, parts))
+    return not _divides(node)
+
+
+def _divides(node: Node) -> bool:
+    """Whether it has a division outside every function and exponent."""
+    match node:
+        case Node("div") | Node("pow", (_, Node("neg"))):
+            return True
+        case Node("pow", (base, _)):
+            return _divides(base)
+        case Node("call"):
+            return False
+    return any(map(_divides, node.args))
 
 
 def solved_for(key: Node) -> str:
@@ -165,4 +184,4 @@ def is_solved(tree: Node, variable: str = "") -> bool:
         return alone.op == "sym" and variable in ("", alone.text) and alone.text not in names(other)
 
     found = [one.args for one in relations(plain(tree)) if any(map(varies, one.args))]
-    return all(isolates(*sides) or isolates(*sides[::-1]) for sides in found)
+    return all(isolates(left, right) or isolates(right, left) for left, right in found)

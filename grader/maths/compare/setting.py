@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from grader.maths.exceptions import TooLargeError, UndefinedError
-from grader.maths.symbols import Symbol, greek_name
+from grader.maths.symbols import Symbol, greek_name, size_names
 from grader.maths.tree import CONSTANTS, Node, counts, links, minus, names, walk
 from grader.maths.values import matrices, sampling, scalars
 from grader.maths.values.evaluate import Evaluator, Point
@@ -20,6 +20,13 @@ MAX_STEPS = 300_000
 _MAX_SHOWN = 10
 _MAX_WHOLE = 400  # so that a factorial of twice as much is still exact
 _HALVES = tuple(Fraction(n, 2) for n in (-6, -4, -2, -1, 1, 2, 4, 6))
+_POSITIVE_HALVES = tuple(half for half in _HALVES if half > 0)
+_SEEDS = {"fine": 4, "mixed": 5, "halves": 6, "wholes": 6}
+_FINE_BITS = 60
+_FINE_DENOMINATOR = 2**_FINE_BITS - 93  # a prime
+_SMALLEST_SCALE, _LARGEST_SCALE = 1e-12, 1e12
+_UNSCALED_TURNS = 8  # the first points stay small, so that a counterexample is easy to follow
+_TRIES_FOR_A_POINT = 40  # under assumptions, which most points fail
 
 
 class Comparison(NamedTuple):
@@ -35,6 +42,8 @@ UNDECIDED = Comparison(None, "It could be neither proved nor refuted.")
 
 
 class Setting:
+    """Evaluates the formulas of one comparison, under one budget of steps. Past it, raises TooLargeError."""
+
     def __init__(
         self, trees: Sequence[Node], symbols: Sequence[Symbol], domain: str, assume: Sequence[Node]
     ) -> None:
@@ -43,10 +52,10 @@ class Setting:
         self.too_large: TooLargeError | None = None
         known = {symbol.name: symbol for symbol in symbols}
         self.shown = set().union(*map(names, (*trees, *assume))) - (CONSTANTS - known.keys())
-        sizes = {size for symbol in symbols for size in (*symbol.shape, symbol.family)}
-        used = self.shown | {name.partition("_")[0] for name in self.shown} & known.keys()
-        sized = {symbol.name for symbol in symbols if self.shown & {*symbol.shape, symbol.family}}
-        self.symbols = [known.get(name, Symbol(name)) for name in sorted((used | sized) - sizes)]
+        families = {name.partition("_")[0] for name in self.shown} & known.keys()
+        sized = {symbol.name for symbol in symbols if self.shown & size_names([symbol])}
+        used = (self.shown | families | sized) - size_names(symbols)
+        self.symbols = [known.get(name, Symbol(name)) for name in sorted(used)]
         self.is_scalar = not any(symbol.shape or symbol.family for symbol in self.symbols)
         self.mentions_i = "i" not in known and any("i" in names(tree) for tree in trees)
         self.is_complex = self.mentions_i or "complex" in (domain, *(one.domain for one in self.symbols))
@@ -61,53 +70,57 @@ class Setting:
         are where powers misbehave; `fine` ones have no pattern that a period could hide in;
         `wholes` take whole numbers to zero, and past those that the formulas name.
         """
+        return islice(self._allowed_points(count, style), count)
+
+    def _allowed_points(self, count: int, style: str) -> Iterator[Point]:
         random = Random(1)
-        numbers = {
-            Fraction(part.text)
-            for tree in (*self.trees, *self.assume)
-            for part in walk(tree)
-            if part.op == "num"
-        }
-        scales = sorted({number for number in numbers if 1e-12 < number < 1e12} | {Fraction(100)})
-        drawn = sampling.points(self.symbols, self.domain, seed=len(style))
+        scales = self._scales()
+        free = {symbol.name for symbol in self.symbols}
+        counted = set().union(*map(counts, self.trees))
 
         def adjusted(name: str, value: Value, turn: int) -> Value:
             domain = self.domain_of(name)
-            if style == "wholes" and domain in ("integer", "natural") and scalars.is_exact(value):
+            if not scalars.is_exact(value):
+                return value
+            if style == "wholes" and domain in ("integer", "natural"):
                 return _further(value, domain, [] if name in counted else scales, turn, random)
-            if (
-                not scalars.is_exact(value)
-                or domain not in ("real", "positive", "complex")
-                or name not in free
-            ):
+            if name not in free or domain not in ("real", "positive", "complex"):
                 return value
             if style == "halves":
-                return random.choice(_HALVES[4:] if domain == "positive" else _HALVES)
+                return random.choice(_POSITIVE_HALVES if domain == "positive" else _HALVES)
             if style == "fine":
-                return value * Fraction(random.getrandbits(60) + 1, 2**60 - 93)
-            return value * random.choice(scales) if turn > 8 and turn % 3 == 2 else value
+                return value * Fraction(random.getrandbits(_FINE_BITS) + 1, _FINE_DENOMINATOR)
+            is_scaled = turn > _UNSCALED_TURNS and turn % 3 == 2
+            return value * random.choice(scales) if is_scaled else value
 
-        free = {symbol.name for symbol in self.symbols}
-        counted = set().union(*map(counts, self.trees))
-        tries = count * (40 if self.assume else 1) if self.symbols else 1
-        points = (
-            self._constrained({name: adjusted(name, value, turn) for name, value in point.items()}, random)
-            for turn, point in enumerate(islice(drawn, tries))
-        )
-        return islice((point for point in points if point is not None), count)
+        tries = count * _TRIES_FOR_A_POINT if self.assume else count
+        drawn = sampling.points(self.symbols, self.domain, seed=_SEEDS[style])
+        for turn, point in enumerate(islice(drawn, tries if self.symbols else 1)):
+            point = {name: adjusted(name, value, turn) for name, value in point.items()}
+            moved = self._onto_assumed_equations(point, random)
+            if self.allows(moved):
+                yield moved
 
-    def _constrained(self, point: Point, random: Random) -> Point | None:
-        """The point moved onto each assumed equation, if it then meets every assumption."""
+    def _scales(self) -> list[Fraction]:
+        """The numbers in the formulas, near which they may change their behaviour."""
+        parts = (part for tree in (*self.trees, *self.assume) for part in walk(tree))
+        numbers = {Fraction(part.text) for part in parts if part.op == "num"} | {Fraction(100)}
+        return sorted(number for number in numbers if _SMALLEST_SCALE < number < _LARGEST_SCALE)
+
+    def _onto_assumed_equations(self, point: Point, random: Random) -> Point:
         pending = list(self.assume)
         while pending:
-            part = pending.pop(0)
-            if part[::2] == ("rel", "="):
-                moved = [one for one in self.solutions(part, point) if self._is_in_domain(one)]
-                is_definition = part.args[0].op == "sym"
-                point = point if not moved else moved[0] if is_definition else random.choice(moved)
-            elif part.op in ("and", "or"):
-                pending[:0] = part.args if part.op == "and" else [random.choice(part.args)]
-        return point if self.allows(point) else None
+            match pending.pop(0):
+                case Node("rel", (left, _), "=") as equation:
+                    moved = [one for one in self.solutions(equation, point) if self._is_in_domain(one)]
+                    if moved:
+                        is_definition = left.op == "sym"
+                        point = moved[0] if is_definition else random.choice(moved)
+                case Node("and", parts):
+                    pending = [*parts, *pending]
+                case Node("or", options):
+                    pending = [random.choice(options), *pending]
+        return point
 
     def allows(self, point: Point) -> bool:
         return self._is_in_domain(point) and all(self.truth(assumption, point) for assumption in self.assume)
@@ -174,9 +187,8 @@ class Setting:
             )
             move = reduce(matrices.add, map(matrices.multiply, matrices.entries(sizes), steps))
             moved = {**point, name: matrices.subtract(start, move)}
-            if (left_over := self.value(residual, moved)) is not None and not any(
-                matrices.entries(left_over)
-            ):
+            left_over = self.value(residual, moved)
+            if left_over is not None and not any(matrices.entries(left_over)):
                 yield moved
 
     def _quadratic_roots(self, residual: Node, name: str, point: Point) -> Iterator[Point]:
@@ -194,7 +206,9 @@ class Setting:
         identities = {symbol.name for symbol in self.symbols if symbol.domain == "identity"}
         shown = sorted((self.shown & point.keys()) - identities)
         values = [f"{greek_name(name)} = {matrices.describe(point[name])}" for name in shown[:_MAX_SHOWN]]
-        return "At " + ", ".join(values + ["…"] * (len(shown) > _MAX_SHOWN))
+        if len(shown) > _MAX_SHOWN:
+            values.append("…")
+        return "At " + ", ".join(values)
 
 
 def _further(value: Fraction, domain: str, scales: list[Fraction], turn: int, random: Random) -> Fraction:
@@ -211,5 +225,6 @@ def _further(value: Fraction, domain: str, scales: list[Fraction], turn: int, ra
 def _belongs(number: scalars.Scalar, domain: str) -> bool:
     if not scalars.is_real(number):
         return domain == "complex"
-    is_whole_enough = domain not in ("integer", "natural") or scalars.is_integer(number)
-    return is_whole_enough and (domain not in ("positive", "natural") or number > 0)
+    if domain in ("integer", "natural") and not scalars.is_integer(number):
+        return False
+    return domain not in ("positive", "natural") or number > 0

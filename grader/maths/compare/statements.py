@@ -6,46 +6,76 @@ from itertools import product
 from grader.maths.compare import breakpoints, closeness, evidence
 from grader.maths.compare.expressions import ENOUGH_POINTS, Ask, is_seen_to_change_sign
 from grader.maths.compare.setting import SAME, UNDECIDED, Comparison, Setting
-from grader.maths.tree import STATEMENTS, Node, branches, joined, links, minus, names, neg, num, sym, walk
+from grader.maths.tree import (
+    STATEMENTS,
+    Node,
+    branches,
+    equation,
+    is_equation,
+    joined,
+    links,
+    minus,
+    names,
+    neg,
+    num,
+    sym,
+    walk,
+)
 from grader.maths.values import matrices, scalars
 from grader.maths.values.evaluate import Point
 from grader.maths.values.matrices import Value, entries
 
-FALSE = Node("rel", (num(0), num(1)), "=")
-TRUE = Node("rel", (num(0), num(0)), "=")
+FALSE = equation(num(0), num(1))
+TRUE = equation(num(0), num(0))
 _POINTS = 12
-_MAX_DISTINCT = 6
-_INFINITIES = (sym("inf"), neg(sym("inf")))
+_POINTS_MOVED = 3  # onto each relation, where its truth may change
+_MAX_DISTINCT = 6  # quantities, each of which takes three signs
 
 
 def plain(statement: Node) -> Node:
     """The same statement with no chain, no ±, no comma, no `x = 1 or 2` and no `(x, y) = (1, 2)`."""
-    op, args, _ = statement
-    if op == "set" and not args:
-        return FALSE
-    if op == "rel":
-        return joined(
-            "or", [joined("and", [_link(*link) for link in links(one)]) for one in branches(statement)]
-        )
-    parts = list(args)
-    if op in ("or", "seq") and parts[0][::2] == ("rel", "="):
-        for at, part in enumerate(parts):
-            if part.op not in STATEMENTS and parts[at - 1][::2] == ("rel", "="):
-                parts[at] = Node("rel", (parts[at - 1].args[0], part), "=")
-    if op == "seq":
-        of_one_unknown = all(part[::2] == ("rel", "=") and part.args[0] == parts[0].args[0] for part in parts)
-        op = "or" if of_one_unknown else "and"
-    return Node(op, tuple(map(plain, parts))) if op in STATEMENTS else statement
+    match statement:
+        case Node("set", ()):
+            return FALSE
+        case Node("rel"):
+            return joined("or", [_unchained(chain) for chain in branches(statement)])
+        case Node("or", options):
+            return Node("or", tuple(map(plain, _with_subjects(options))))
+        case Node("seq", listed):
+            parts = _with_subjects(listed)
+            of_one_unknown = all(is_equation(part) and part.args[0] == parts[0].args[0] for part in parts)
+            return Node("or" if of_one_unknown else "and", tuple(map(plain, parts)))
+        case Node(op, args) if op in STATEMENTS:
+            return Node(op, tuple(map(plain, args)))
+    return statement
+
+
+def _with_subjects(parts: tuple[Node, ...]) -> list[Node]:
+    """`x = 1`, `2` as `x = 1`, `x = 2`."""
+    if not is_equation(parts[0]):
+        return list(parts)
+    whole = [parts[0]]
+    for part in parts[1:]:
+        if part.op not in STATEMENTS and is_equation(whole[-1]):
+            part = equation(whole[-1].args[0], part)
+        whole.append(part)
+    return whole
+
+
+def _unchained(chain: Node) -> Node:
+    return joined("and", [_link(left, sign, right) for left, sign, right in links(chain)])
 
 
 def _link(left: Node, sign: str, right: Node) -> Node:
-    if sign == "=" and left.op == right.op == "list" and len(left.args) == len(right.args) > 0:
-        return joined("and", [_link(a, sign, b) for a, b in zip(left.args, right.args, strict=True)])
-    if sign == "=" and right.op == "set" and right.args:
-        return joined("or", [_link(left, sign, member) for member in right.args])
-    low, high = (left, right) if "<" in sign else (right, left)
-    if sign not in ("=", "!=", "~") and (high == _INFINITIES[0] or low == _INFINITIES[1]):
-        return TRUE
+    match left, sign, right:
+        case Node("list", lefts), "=", Node("list", rights) if lefts and len(lefts) == len(rights):
+            return joined("and", [_link(a, sign, b) for a, b in zip(lefts, rights, strict=True)])
+        case _, "=", Node("set", members) if members:
+            return joined("or", [_link(left, sign, member) for member in members])
+        case (low, "<" | "<=", high) | (high, ">" | ">=", low) if high == sym("inf") or low == neg(
+            sym("inf")
+        ):
+            return TRUE
     return Node("rel", (left, right), sign.replace("~", "="))
 
 
@@ -57,7 +87,7 @@ def without_numbered_roots(statement: Node, unknown: str) -> Node:
     for number, part in enumerate(statement.args, 1):
         match part:
             case Node("rel", (Node("sym", _, name), root), "=") if name == f"{unknown}_{number}":
-                roots.append(Node("rel", (sym(unknown), root), "="))
+                roots.append(equation(sym(unknown), root))
             case _:
                 return statement
     return Node("or", tuple(roots))
@@ -97,7 +127,7 @@ def _is_moved_across(expected: Node, answer: Node, ask: Ask) -> bool:
 
 def _with_solutions(points: list[Point], statements: tuple[Node, Node], setting: Setting) -> Iterator[Point]:
     yield from points
-    for point, relation in product(points[:3], relations(*statements)):
+    for point, relation in product(points[:_POINTS_MOVED], relations(*statements)):
         yield from filter(setting.allows, setting.solutions(relation, point))
 
 
@@ -109,39 +139,49 @@ def refute(
     *,
     undefined_is_false: bool = False,
 ) -> Comparison | None:
+    """The first point at which one statement holds and the other does not, as a counterexample."""
     for point in points:
         lost = scalars.lost_terms()
         wanted, given = setting.truth(expected, point), setting.truth(answer, point)
-        if bool(wanted) != bool(given) and (undefined_is_false or None not in (wanted, given)):
-            if scalars.lost_terms() > lost:  # as when 1/(1 + e^-500) < 1 seems false
-                return UNDECIDED if undefined_is_false else refute(expected, answer, setting, points)
-            found = "holds, but it should not" if given else "does not hold, but it should"
-            return Comparison(
-                False, f"{setting.place(point) if setting.symbols else 'Here'} your statement {found}."
-            )
+        if bool(wanted) == bool(given) or (None in (wanted, given) and not undefined_is_false):
+            continue
+        if scalars.lost_terms() > lost:  # as when 1/(1 + e^-500) < 1 seems false
+            if undefined_is_false:
+                return UNDECIDED
+            continue
+        place = setting.place(point) if setting.symbols else "Here"
+        fault = "holds, but it should not" if given else "does not hold, but it should"
+        return Comparison(False, f"{place} your statement {fault}.")
     return None
 
 
 def _are_rearranged(expected: Node, answer: Node, setting: Setting, points: list[Point]) -> bool:
     """Whether they say the same of the same quantities, each perhaps times a constant."""
-    both = (expected, answer)
-    breaks = [
-        breakpoints.poles(one) | (set() if setting.is_complex else breakpoints.edges(one)) for one in both
-    ]
     if setting.is_scalar and not setting.is_complex:
-        switches = breakpoints.switches(expected) ^ breakpoints.switches(answer)
-        if not all(is_seen_to_change_sign(one, setting) for one in switches):
+        unshared = breakpoints.rule_changes(expected) ^ breakpoints.rule_changes(answer)
+        if not all(is_seen_to_change_sign(one, setting) for one in unshared):
             return False
-    if breaks[0] != breaks[1] or not (
-        signs := _as_signs(relations(*both), setting, [*points, *setting.points(2, "fine")])
-    ):
+    gaps = _where_undefined(expected, setting)
+    if gaps != _where_undefined(answer, setting):
+        return False
+    signs = _as_signs(relations(expected, answer), setting, [*points, *setting.points(2, "fine")])
+    if not signs:
         return False
     quantities = sorted(set().union(*map(names, signs.values())))
-    if breaks[0] and len(quantities) > 1:  # one may have a value where the other has none
+    if gaps and len(quantities) > 1:  # one may have a value where the other has none
         return False
-    first, second = (_renamed(one, signs) for one in both)
-    cases = (dict(zip(quantities, case, strict=True)) for case in product((-1, 0, 1), repeat=len(quantities)))
-    return all(setting.truth(first, case) == setting.truth(second, case) for case in cases)
+    first, second = _renamed(expected, signs), _renamed(answer, signs)
+    for values in product((-1, 0, 1), repeat=len(quantities)):
+        case = dict(zip(quantities, values, strict=True))
+        if setting.truth(first, case) != setting.truth(second, case):
+            return False
+    return True
+
+
+def _where_undefined(statement: Node, setting: Setting) -> set[Node]:
+    if setting.is_complex:
+        return breakpoints.poles(statement)
+    return breakpoints.poles(statement) | breakpoints.domain_edges(statement)
 
 
 def _as_signs(found: list[Node], setting: Setting, points: list[Point]) -> dict[Node, Node]:
@@ -150,15 +190,16 @@ def _as_signs(found: list[Node], setting: Setting, points: list[Point]) -> dict[
     signs: dict[Node, Node] = {}
     for relation in found:
         values = [setting.value(minus(*relation.args), point) for point in points]
-        ratios = ((at, _ratio(values, other, points)) for at, other in enumerate([*quantities, values]))
-        at, ratio = next((pair for pair in ratios if pair[1]), (0, None))
-        if (
-            ratio is None
-            or at == _MAX_DISTINCT
-            or not (relation.text in ("=", "!=") or scalars.is_real(ratio))
-        ):
+        for at, known in enumerate([*quantities, values]):  # noqa: B007
+            if ratio := _ratio(values, known, points):
+                break
+        else:
             return {}
-        quantities += [values] * (at == len(quantities))
+        is_ordered = relation.text not in ("=", "!=")
+        if at == _MAX_DISTINCT or (is_ordered and not scalars.is_real(ratio)):
+            return {}
+        if at == len(quantities):
+            quantities.append(values)
         quantity = neg(sym(f"q{at}")) if scalars.is_real(ratio) and ratio < 0 else sym(f"q{at}")
         signs[relation] = relation._replace(args=(quantity, num(0)))
     return signs
@@ -188,14 +229,15 @@ def _ratio(
 def _one_ratio(pairs: list[tuple[Value, Value]]) -> scalars.Scalar | None:
     if any(matrices.shape(a) != matrices.shape(b) for a, b in pairs):
         return None
-    ours, theirs = (
-        matrices.vector(entry for pair in pairs for entry in entries(pair[side])) for side in (0, 1)
-    )
-    factors = closeness.factors(theirs, ours, "scale")[:1]
-    return next((one for one in factors if matrices.equal(ours, matrices.multiply(one, theirs))), None)
+    ours = matrices.vector(entry for value, _ in pairs for entry in entries(value))
+    theirs = matrices.vector(entry for _, other in pairs for entry in entries(other))
+    factors = closeness.factors(theirs, ours, "scale")
+    if factors and matrices.equal(ours, matrices.multiply(factors[0], theirs)):
+        return factors[0]
+    return None
 
 
 def _renamed(statement: Node, renamed: dict[Node, Node]) -> Node:
-    return renamed.get(statement) or statement._replace(
-        args=tuple(_renamed(arg, renamed) for arg in statement.args)
-    )
+    if statement in renamed:
+        return renamed[statement]
+    return statement._replace(args=tuple(_renamed(arg, renamed) for arg in statement.args))

@@ -8,6 +8,7 @@ from grader.maths.symbols import Vocabulary
 
 CLOSERS = {"(": ")", "[": "]", "{": "}", "⦃": "⦄", "⟦": "⟧", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉"}
 _SHOWN = {"⦃": "{", "⦄": "}", "⟦": "\\begin", "⟧": "\\end", "⅟": "\\frac", "∁": "\\binom"}
+_MAX_SHOWN = 20
 _IN_NUMERIC_ROWS = frozenset({"num", "+", "-", "/", ";", "[", "]", "(", ")", "%", "end"})
 
 
@@ -23,9 +24,13 @@ class Cursor:
     def peek(self, ahead: int = 1) -> Token:
         return self.tokens[min(self.at + ahead, len(self.tokens) - 1)]
 
+    def comes_next(self, *kinds: str) -> bool:
+        return all(self.peek(ahead).kind == kind for ahead, kind in enumerate(kinds))
+
     def advance(self) -> Token:
         token = self.token
-        self.at += token.kind != "end"
+        if token.kind != "end":
+            self.at += 1
         return token
 
     def accept(self, *kinds: str) -> Token | None:
@@ -42,20 +47,19 @@ class Cursor:
         token = self.token
         if token.kind == "end":
             return self.fail("It stops too early: something is missing at the end")
-        return self.fail(f'I did not expect "{_SHOWN.get(token.kind, token.text[:20])}"')
+        return self.fail(f'I did not expect "{_SHOWN.get(token.kind, token.text[:_MAX_SHOWN])}"')
 
 
 def mark_derivatives(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
     r"""Turns each `d` of `dL/dw`, `d(x^2)/dx` and `\frac{d}{dw}` into ∂."""
     if "d" in vocabulary:
         return tokens
-    letters = [at for at, token in enumerate(tokens) if token[:2] == ("name", "d")]
+    letters = [at for at, token in enumerate(tokens) if token.kind == "name" and token.text == "d"]
     for upper, lower in pairwise(letters):
-        below = tokens[lower - 1].kind == "/" or (
-            tokens[upper - 2].kind == "⅟" and tokens[lower - 1].kind == "{"
-        )
-        above = tokens[upper + 1].kind in ("name", "(", "[", "/", "}")
-        if above and below and tokens[lower + 1].kind == "name":
+        is_fraction = tokens[upper - 2].kind == "⅟" and tokens[lower - 1].kind == "{"
+        is_below = is_fraction or tokens[lower - 1].kind == "/"
+        is_above = tokens[upper + 1].kind in ("name", "(", "[", "/", "}")
+        if is_above and is_below and tokens[lower + 1].kind == "name":
             for at in (upper, lower):
                 tokens[at] = tokens[at]._replace(kind="∂")
     return tokens
@@ -87,12 +91,17 @@ def separate_entries(tokens: list[Token], everywhere: bool) -> list[Token]:
 
 
 def _gaps(tokens: list[Token], own: list[int], everywhere: bool) -> list[int]:
+    """Where commas are missing in one bracket. `own` is the places of its tokens, the opening one first."""
+    inside = own[1:]
     kinds = {"num" if tokens[at].text == "j" else tokens[at].kind for at in own}
-    if "," in kinds and "[" not in {tokens[at].kind for at in own[1:]}:
+    has_rows = any(tokens[at].kind == "[" for at in inside)
+    if "," in kinds and not has_rows:
         return []
-    if not (kinds - {","} <= _IN_NUMERIC_ROWS or (";" in kinds and not everywhere)):
+    is_numeric = kinds - {","} <= _IN_NUMERIC_ROWS
+    is_matlab = ";" in kinds and not everywhere
+    if not is_numeric and not is_matlab:
         return []
-    return [at for at in own[1:] if _starts_entry(tokens, at)]
+    return [at for at in inside if _starts_entry(tokens, at)]
 
 
 def _starts_entry(tokens: list[Token], at: int) -> bool:
@@ -102,6 +111,6 @@ def _starts_entry(tokens: list[Token], at: int) -> bool:
     if not token.spaced or before.kind not in ("num", "name", "]", ")", "%"):
         return False
     if token.kind in ("+", "-"):
-        is_imaginary = [later.text for later in tokens[at + 2 : at + 3]] == ["j"]
+        is_imaginary = at + 2 < len(tokens) and tokens[at + 2].text == "j"  # numpy prints `1. +2.j`
         return not tokens[at + 1].spaced and not is_imaginary
     return token.kind in ("num", "name", "function", "[")

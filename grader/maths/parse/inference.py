@@ -1,12 +1,15 @@
-"""The symbols of a key that declares none, or not all."""
+"""The symbols of a key that declares none, or not all.
+
+Raises ReadError for a key that cannot be read, and MeaningError where a shape cannot be told.
+"""
 
 import re
 from collections.abc import Sequence
 
 from grader.maths.exceptions import MeaningError, UnknownWordError
 from grader.maths.parse.reader import read
-from grader.maths.symbols import GREEK, Symbol, Vocabulary, greek_name
-from grader.maths.tree import CONSTANTS, Node, counts, names, walk
+from grader.maths.symbols import GREEK, Symbol, Vocabulary, greek_name, size_names
+from grader.maths.tree import CONSTANTS, Node, counts, has, is_call, names, walk
 
 _OF_MATRICES = ("transpose", "det", "trace", "inv", "norm")
 _OF_INTEGERS = ("gcd", "lcm")
@@ -18,14 +21,12 @@ def read_key(text: str, declared: Sequence[Symbol], others: Sequence[str] = ()) 
     symbols = [*declared, *_identity(declared)]
     for one in (text, *others):
         tree = _read_with_words(one, symbols)
-        known = {symbol.name for symbol in symbols}
-        known |= {
-            size for symbol in symbols for size in (*symbol.shape, symbol.family) if isinstance(size, str)
-        }
-        if any(map(_is_matrix_operation, walk(tree))) and not declared:
-            symbols += _matrix_symbols(tree, names(tree) - known - CONSTANTS)
+        known = {symbol.name for symbol in symbols} | size_names(symbols)
+        undeclared = names(tree) - known - CONSTANTS
+        if not declared and any(map(_is_matrix_operation, walk(tree))):
+            symbols += _matrix_symbols(tree, undeclared)
         else:
-            symbols += _scalar_symbols(tree, names(tree) - known - CONSTANTS)
+            symbols += _scalar_symbols(tree, undeclared)
     symbols += _identity(symbols)
     return read(text, symbols), symbols
 
@@ -48,8 +49,8 @@ def _read_with_words(text: str, symbols: list[Symbol]) -> Node:
 
 
 def _is_matrix_operation(node: Node) -> bool:
-    is_explicit = any(part.op == "list" for part in walk(node))
-    return node.op == "call" and node.text in _OF_MATRICES and not is_explicit
+    """Whether it works on a matrix that is named, and not written out."""
+    return is_call(node, *_OF_MATRICES) and not has(node, "list")
 
 
 def _scalar_symbols(tree: Node, undeclared: set[str]) -> list[Symbol]:
@@ -57,18 +58,29 @@ def _scalar_symbols(tree: Node, undeclared: set[str]) -> list[Symbol]:
     whole = counts(tree)
     vectors: dict[str, tuple[str, ...]] = {}
     for part in walk(tree):
-        if part.op == "call" and part.text in _OF_INTEGERS:
-            whole |= names(part)
-        if part.op == "over":
-            size = part.args[-1].text if len(part.args) == 4 and part.args[-1].op == "sym" else "n"
-            indexed = (one for one in walk(part.args[0]) if one.op == "index")
-            vectors |= {one.args[0].text: (size,) * len(one.args[1:]) for one in indexed}
+        match part:
+            case Node("call", _, name) if name in _OF_INTEGERS:
+                whole |= names(part)
+            case Node("over", (body, _, _, Node("sym", _, size))):
+                vectors |= _indexed_shapes(body, size)
+            case Node("over", (body, *_)):
+                vectors |= _indexed_shapes(body, "n")
     means = {name for name in undeclared if name.endswith("bar") and name.removesuffix("bar") in vectors}
     sizes = {size for shape in vectors.values() for size in shape}
     return [
         Symbol(name, vectors.get(name, ()), domain="natural" if name in whole else "")
         for name in sorted(undeclared - means - sizes)
     ]
+
+
+def _indexed_shapes(body: Node, size: str) -> dict[str, tuple[str, ...]]:
+    """The shape of each name that has subscripts, with `size` for each of them."""
+    shapes = {}
+    for part in walk(body):
+        match part:
+            case Node("index", (base, *indices)):
+                shapes[base.text] = (size,) * len(indices)
+    return shapes
 
 
 def _matrix_symbols(tree: Node, undeclared: set[str]) -> list[Symbol]:
@@ -80,8 +92,10 @@ def _matrix_symbols(tree: Node, undeclared: set[str]) -> list[Symbol]:
     for name in sorted(undeclared):
         if name[0].isupper():
             symbols.append(Symbol(name, ("n", "n"), domain="identity" if name == "I" else ""))
-        elif name in vectors or name.partition("_")[0] in GREEK:
-            symbols.append(Symbol(name, ("n",) * (name in vectors)))
+        elif name in vectors:
+            symbols.append(Symbol(name, ("n",)))
+        elif name.partition("_")[0] in GREEK:
+            symbols.append(Symbol(name))
         else:
             raise MeaningError(
                 f"It works with matrices, and {greek_name(name)} could be a vector or a scalar: "

@@ -1,4 +1,7 @@
-"""Cuts text into tokens. Runs of letters are split into the names and functions they spell."""
+"""Cuts text into tokens. Runs of letters are split into the names and functions they spell.
+
+Raises ReadError at a sign that it does not know, and UnknownWordError at a word.
+"""
 
 import re
 from functools import cache
@@ -11,6 +14,8 @@ from grader.maths.symbols import ACCENTS, GREEK, Vocabulary, ascii_name
 MAX_DIGITS = 400
 MAX_EXPONENT = 9999
 INDEX_LETTERS = "ijk"
+_MAX_LETTERS_IN_A_PRODUCT = 3  # a longer run of undeclared letters is more likely a word
+_MAX_WORD_SHOWN = 30
 
 _CIRCULAR = "sin cos tan sec csc cot sinh cosh tanh sech csch coth"
 TRIGONOMETRIC = _CIRCULAR.split()
@@ -51,6 +56,7 @@ _SIGN = (
     r"<=>|==>|\+/-|-/\+|\*\*|&&|[=:!<>~]=|<>|=<|[-=]>|\+-|\.T(?![a-z])"
     r"|[-+*/^=<>()\[\]{},;:|!'%@&_~.·±∓≈∈∂⊤°‖⟨⟩⦃⦄⟦⟧⌊⌋⌈⌉⅟∁]"
 )
+_LONGEST_FUNCTION = max(map(len, FUNCTIONS))
 _compiled = cache(re.compile)  # on first use, since a plain number needs only one pattern
 
 
@@ -75,7 +81,7 @@ class _Lexer:
         self.vocabulary = vocabulary
         self.at = 0
         self.stray_letters = 0
-        self.longest_word = max(map(len, ["complex128", *vocabulary.spellings]))
+        self.longest_word = max([_LONGEST_FUNCTION, *map(len, vocabulary.spellings)])
 
     def tokens(self) -> list[Token]:
         tokens: list[Token] = []
@@ -121,21 +127,34 @@ class _Lexer:
         shown = character if character.isprintable() else f"U+{ord(character):04X}"
         raise self.fail(f'I don\'t know the sign "{shown}"', start)
 
+    def ahead(self, pattern: str, longest: int) -> str:
+        """What `pattern`, which must be able to match nothing, matches here. It is not taken."""
+        found: str = _compiled(pattern).findall(self.text, self.at, self.at + longest)[0]
+        return found
+
+    def whole_word(self) -> tuple[str, str, str] | None:
+        """A keyword, or a function in other capitals, which count only as words by themselves."""
+        whole = self.ahead("[A-Za-z]*", _LONGEST_FUNCTION + 1)
+        folded = whole.lower()
+        if whole in self.vocabulary:
+            return None
+        if folded in _KEYWORDS:
+            self.at += len(whole)
+            return _KEYWORDS[folded], whole, ""
+        if whole in _ENGLISH:
+            raise self.unknown_word(self.at)
+        if whole != folded and folded in FUNCTIONS:
+            self.at += len(whole)
+            return "function", FUNCTIONS[folded], ""
+        return None
+
     def word(self) -> tuple[str, str, str]:
         start = self.at
-        if not start or not self.text[start - 1].isalpha():
+        if start == 0 or not self.text[start - 1].isalpha():
             self.stray_letters = 0
-            whole = _compiled("[A-Za-z]*").findall(self.text, start, start + 12)[0]
-            folded = whole.lower()
-            if whole not in self.vocabulary and folded in _KEYWORDS:
-                self.at += len(whole)
-                return _KEYWORDS[folded], whole, ""
-            if whole not in self.vocabulary and whole in _ENGLISH:
-                raise self.unknown_word(start)
-            if whole not in self.vocabulary and whole != folded and folded in FUNCTIONS:
-                self.at += len(whole)
-                return "function", FUNCTIONS[folded], ""
-        spelling = _compiled(r"\w*").findall(self.text, start, start + self.longest_word + 1)[0]
+            if found := self.whole_word():
+                return found
+        spelling = self.ahead(r"\w*", self.longest_word + 1)
         if spelling not in self.vocabulary:
             spelling = self.longest_spelling()
         self.at += len(spelling)
@@ -143,7 +162,7 @@ class _Lexer:
             return "function", FUNCTIONS[spelling], ""
         if len(spelling) == 1 and spelling.isascii() and spelling not in self.vocabulary:
             self.stray_letters += 1
-            if self.stray_letters > 3:
+            if self.stray_letters > _MAX_LETTERS_IN_A_PRODUCT:
                 raise self.unknown_word(start)
         name = self.vocabulary.spellings.get(spelling) or _OTHER_NAMES.get(spelling)
         return self.decorated(name or ascii_name(spelling))
@@ -151,7 +170,7 @@ class _Lexer:
     def unknown_word(self, at: int) -> ReadError:
         while at and self.text[at - 1].isalpha():
             at -= 1
-        word = _compiled(r"\w+").findall(self.text, at, at + 30)[0]
+        word = _compiled(r"\w+").findall(self.text, at, at + _MAX_WORD_SHOWN)[0]
         error = UnknownWordError(
             f'I don\'t know the word "{word}"; if it is a product, put * in it', self.origins[at]
         )
@@ -215,8 +234,8 @@ class _Lexer:
         for size in range(len(run), 0, -1):
             if f"{name}_{ascii_name(run[:size])}" in self.vocabulary:
                 return size
-        if run[:3] in ("max", "min"):
-            return 3
+        if extreme := re.match("max|min", run):
+            return extreme.end()
         if rank > 1 and re.match("[ijk0-9]{2}", run):
             return 2
         more_follows = self.text.startswith("_", self.at) or not run.isascii()

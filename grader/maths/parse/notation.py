@@ -1,4 +1,7 @@
-"""Rewrites Unicode, LaTeX and numpy spellings into the few that the lexer knows."""
+"""Rewrites Unicode, LaTeX and numpy spellings into the few that the lexer knows.
+
+Raises ReadError at a LaTeX command that it does not know.
+"""
 
 import re
 import unicodedata
@@ -120,6 +123,7 @@ _COMMANDS = {
     **{size + side: "" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")},
 }
 _FONTS = r"\\(?:math(?:bf|rm|it|sf|cal|scr|bb)|text(?:bf|rm|it)?|operatorname|boldsymbol|bm|vec)"
+_MAX_COMMAND_SHOWN = 20
 _MARKS = {"bar": "\u0304", "overline": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
 
 
@@ -186,7 +190,7 @@ def _from_latex(source: TrackedText, known_words: Callable[[str], bool]) -> None
             return _COMMANDS[name]
         if known_words(name):
             return f" {name} "
-        shown = name[:20] if name.isprintable() else ""
+        shown = name[:_MAX_COMMAND_SHOWN] if name.isprintable() else ""
         raise ReadError(f"I don't know the command \\{shown}", source.origins[match.start()])
 
     source.rewrite(r"\$|\\(?:left|right)\.", " ")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from grader.maths.parse.cursor import CLOSERS, Cursor
 from grader.maths.parse.lexer import INDEX_LETTERS, TRIGONOMETRIC, Token
 from grader.maths.symbols import Vocabulary, ascii_name
-from grader.maths.tree import CONSTANTS, Node, call, joined, names, neg, num, sym, walk
+from grader.maths.tree import CONSTANTS, Node, call, is_call, is_equation, joined, names, neg, num, sym, walk
 
 _ARGUMENT_COUNTS: dict[str, tuple[int, ...]] = {
     **dict.fromkeys(("log", "grad", "round"), (1, 2)),
@@ -44,7 +44,7 @@ class OperandReader(Cursor, ABC):
         """Whether something in `node` is known to be a vector or a matrix."""
         return any(
             part.op == "list"
-            or (part.op == "call" and part.text in _MAKE_MATRICES)
+            or is_call(part, *_MAKE_MATRICES)
             or (part.op == "sym" and self.vocabulary.get(part.text).shape)
             for part in walk(node)
         )
@@ -80,6 +80,8 @@ class OperandReader(Cursor, ABC):
 
     def named(self) -> Node:
         node = self.name()
+        if self.token.kind in ("(", "[", "{", "⦃") and self.vocabulary.get(node.text).operator:
+            return call(node.text, *self.arguments())
         if self.token.kind == "(" and self.vocabulary.get(node.text).function:
             start = self.at
             if any(part.op != "sym" for part in self.arguments()):
@@ -132,7 +134,8 @@ class OperandReader(Cursor, ABC):
         """The rows inside the bracket that opens here."""
         closer = CLOSERS[self.advance().kind]
         bars, self.open_bars = self.open_bars, []
-        rows = [[]] if self.token.kind == closer and closer in "]}⦄" else self.rows()
+        is_empty = self.token.kind == closer and closer in "]}⦄"
+        rows = [[]] if is_empty else self.rows()
         self.expect(closer)
         self.open_bars = bars
         return rows
@@ -160,8 +163,10 @@ class OperandReader(Cursor, ABC):
             return self.checked_call(name, entries)
         if opener == "⦃" or (opener == "{" and (len(entries) != 1 or stands_alone)):
             return Node("set", tuple(entries))
-        if len(entries) == 1 and not (opener == "[" and (stands_alone or entries[0].op == "list")):
-            return entries[0]
+        if len(entries) == 1:
+            is_list_of_one = opener == "[" and (stands_alone or entries[0].op == "list")
+            if not is_list_of_one:
+                return entries[0]
         is_table = len(rows) > 1 or opener == "⟦"
         if is_table and any(len(row) > 1 for row in rows):
             return Node("list", tuple(Node("list", tuple(row)) for row in rows))
@@ -172,7 +177,7 @@ class OperandReader(Cursor, ABC):
         self.open_bars.append(bar)
         doubled = self.token.kind == "|"
         inner = self.sum()
-        doubled = doubled and inner.op == "call" and inner.text == "abs"
+        doubled = doubled and is_call(inner, "abs")
         self.expect(bar)
         self.open_bars.pop()
         if bar == "|" and not doubled:
@@ -255,10 +260,10 @@ class OperandReader(Cursor, ABC):
     def repeated(self, name: str) -> Node:
         """A sum or product: `∑_{i=1}^n`, `sum_i`, `sum(body, i, 1, n)`, or a bare ∑."""
         header = self.limits() if self.accept("_") else []
-        is_call = not header and self.token.kind == "(" and self.has_commas()
+        has_arguments = not header and self.token.kind == "(" and self.has_commas()
         known = self.indices
         self.indices = [*known, *([header[0].text] if header else INDEX_LETTERS)]
-        body, *rest = self.arguments() if is_call else [self.signed(self.term)]
+        body, *rest = self.arguments() if has_arguments else [self.signed(self.term)]
         self.indices = known
         header = header or rest or _first_index(body, known)
         if not header:
@@ -274,16 +279,21 @@ class OperandReader(Cursor, ABC):
             header.append(self.argument())
         else:
             lower = self.argument()
-            header = list(lower.args) if lower[::2] == ("rel", "=") else [lower]
+            header = list(lower.args) if is_equation(lower) else [lower]
         if self.accept("^"):
-            header += [num(1)] * (len(header) == 1) + [self.argument()]
+            if len(header) == 1:  # sum_i^n starts at 1
+                header.append(num(1))
+            header.append(self.argument())
         return header
 
     def has_commas(self) -> bool:
         """Whether the bracket that opens here holds several arguments."""
         depth = 0
         for token in self.tokens[self.at :]:
-            depth += (token.kind in CLOSERS) - (token.kind in CLOSERS.values())
+            if token.kind in CLOSERS:
+                depth += 1
+            elif token.kind in CLOSERS.values():
+                depth -= 1
             if depth == 0 or (depth == 1 and token.kind == ","):
                 break
         return depth == 1

@@ -9,7 +9,7 @@ from grader.maths.parse.cursor import mark_derivatives, separate_entries
 from grader.maths.parse.lexer import tokenise
 from grader.maths.parse.operands import OperandReader
 from grader.maths.symbols import Symbol, Vocabulary
-from grader.maths.tree import Node, call, joined, links, num, sym
+from grader.maths.tree import Node, call, equation, joined, links, num, sym
 
 MAX_LENGTH = 10_000
 MAX_NESTING = 40
@@ -35,17 +35,23 @@ def read(
     """
     check_length(text)
     vocabulary = symbols if isinstance(symbols, Vocabulary) else Vocabulary(symbols)
-    if (words := text.strip().removesuffix(".")) not in vocabulary and (statement := in_words(words)):
+    words = text.strip().removesuffix(".")
+    if words not in vocabulary and (statement := in_words(words)):
         return statement
     tokens = mark_derivatives(tokenise(text, vocabulary), vocabulary)
     if len(tokens) == 1:
         raise ReadError("There is nothing to read")
     tree = _FormulaReader(separate_entries(tokens, spaced_lists), vocabulary, tight_products).whole()
+    _check_depth(tree)
+    return tree
+
+
+def _check_depth(tree: Node) -> None:
     level = [tree]
     for _ in range(MAX_TREE_DEPTH):
         level = [arg for node in level for arg in node.args]
         if not level:
-            return tree
+            return
     raise ReadError(f"That is too deep: the limit is {MAX_TREE_DEPTH} operations inside each other")
 
 
@@ -53,7 +59,7 @@ def in_words(text: str) -> Node | None:
     """The statement that always holds, or the one that never does, if that is what `text` says."""
     words = " ".join(text.lower().split())
     if re.fullmatch(r"(always )?true|all( reals| (real )?(numbers|values))?", words):
-        return Node("rel", (num(0), num(0)), "=")
+        return equation(num(0), num(0))
     return Node("set") if re.fullmatch(r"false|none|no (real )?(solutions?|roots?)", words) else None
 
 
@@ -137,7 +143,8 @@ class _FormulaReader(OperandReader):
     def signed(self, rule: Callable[[], Node]) -> Node:
         signs = []
         while sign := self.accept("+", *_SIGNS):
-            signs += [_SIGNS[sign.kind]] if sign.kind in _SIGNS else []
+            if sign.kind in _SIGNS:
+                signs.append(_SIGNS[sign.kind])
         node = rule()
         for op in reversed(signs):
             node = Node(op, (node,))
@@ -167,13 +174,13 @@ class _FormulaReader(OperandReader):
 
     def starts_factor(self) -> bool:
         """Whether what comes next multiplies what came before, with no sign between."""
-        kind, after_number = self.token.kind, self.peek(-1).kind == "num"
+        kind = self.token.kind
         if kind in ("|", "‖"):
             return kind not in self.open_bars
-        if kind == "num" and after_number and self.peek(-2).kind != "^":
+        follows_number = self.peek(-1).kind == "num" and self.peek(-2).kind != "^"
+        if follows_number and kind == "num":
             raise self.fail("Two numbers stand side by side; put a comma or a sign between them")
-        is_plain_fraction = [self.peek(n).kind for n in (0, 2, 3, 5, 6)] == ["⅟", *("num", "}") * 2]
-        if after_number and is_plain_fraction and self.peek(-2).kind != "^":
+        if follows_number and self.comes_next("⅟", "{", "num", "}", "{", "num", "}"):
             raise self.fail("A number before a fraction is ambiguous; put + or * between them")
         return kind in _OPERAND_STARTS
 
@@ -215,7 +222,8 @@ class _FormulaReader(OperandReader):
         bracketed = self.token.kind in ("{", "(") and self.peek(2).kind in ("}", ")")
         token = self.peek(1 if bracketed else 0)
         found = token.kind == kind and text in ("", token.text) and not token.subscript
-        self.at += found * (3 if bracketed else 1)
+        if found:
+            self.at += 3 if bracketed else 1
         return found
 
     def accept_transpose(self, base: Node) -> bool:
@@ -228,13 +236,14 @@ class _FormulaReader(OperandReader):
             return self.token.text == "T" and self.is_matrix(base) and self.accept_sign("name")
         if not self.accept("^"):
             return False
-        found = (
-            self.accept_sign("⊤")
-            or ("T" not in self.vocabulary and not self.is_scalar(base) and self.accept_sign("name", "T"))
-            or ("t" not in self.vocabulary and self.is_matrix(base) and self.accept_sign("name", "t"))
-        )
-        self.at -= not found
-        return found
+        if self.accept_sign("⊤"):
+            return True
+        if "T" not in self.vocabulary and not self.is_scalar(base) and self.accept_sign("name", "T"):
+            return True
+        if "t" not in self.vocabulary and self.is_matrix(base) and self.accept_sign("name", "t"):
+            return True
+        self.at -= 1  # the ^ starts a power
+        return False
 
 
 def _connect(parts: list[Node], signs: list[str], level: int) -> Node:
@@ -243,8 +252,11 @@ def _connect(parts: list[Node], signs: list[str], level: int) -> Node:
         return parts[0]
     sign, op = _CONNECTIVES[level]
     cuts = [-1, *(at for at, found in enumerate(signs) if found == sign), len(signs)]
-    spans = pairwise(cuts)
-    return joined(op, [_connect(parts[a + 1 : b + 1], signs[a + 1 : b], level + 1) for a, b in spans])
+    groups = []
+    for before, end in pairwise(cuts):
+        start = before + 1
+        groups.append(_connect(parts[start : end + 1], signs[start:end], level + 1))
+    return joined(op, groups)
 
 
 def _degrees(angle: Node) -> Node:

@@ -1,13 +1,11 @@
-"""A tree as LaTeX. Nothing typed reaches it but digits, letters and the reader's own names."""
+"""Prints a tree as LaTeX. Nothing typed reaches it but digits, letters and the reader's own names."""
 
-from grader.maths.render.printer import ATOM, LOOSEST, POWER, PRODUCT, SIGN, SUM, binding
+from collections.abc import Sequence
+
+from grader.maths.render.printer import ATOM, POWER, PRODUCT, SIGN, Printer
 from grader.maths.symbols import GREEK
 from grader.maths.tree import Node
 
-_SIGNS = {"neg": "-", "pm": r"\pm ", "mp": r"\mp "}
-_RELATIONS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge", "~": r"\approx", "<": r"\lt", ">": r"\gt"}
-_BETWEEN = {"seq": r",\; ", "iff": r" \iff ", "implies": r" \implies "}
-_BETWEEN |= {"or": r"\;\text{or}\; ", "and": r"\;\text{and}\; "}
 _AROUND = {
     "sqrt": r"\sqrt{%s}",
     "cbrt": r"\sqrt[3]{%s}",
@@ -17,20 +15,87 @@ _AROUND = {
     "ceil": r"\left\lceil %s\right\rceil ",
     "binomial": r"\binom{%s}{%s}",
 }
-_AFTER = {"factorial": "!", "transpose": r"^{\top}", "inv": "^{-1}"}
-_NAMES = {**{name: f"\\{name} " for name in GREEK}, "inf": r"\infty "}
+_NAMES = {name: f"\\{name} " for name in GREEK} | {"inf": r"\infty "}
 
 
-def latex(node: Node, least: int = LOOSEST) -> str:
-    text = _bare(node)
-    is_power = node.op == "call" and node.text in _AFTER
-    holds = POWER if is_power or node.op == "div" else SIGN if node.op == "diff" else binding(node)
-    holds = PRODUCT if node.op == "call" and node.text == "dot" else holds
-    return text if holds >= least else rf"\left({text}\right)"
+def latex(node: Node) -> str:
+    return _Latex().text(node)
 
 
-def _listed(nodes: tuple[Node, ...], between: str = ", ") -> str:
-    return between.join(map(latex, nodes))
+class _Latex(Printer):
+    brackets = r"\left(%s\right)"
+    signs = {"neg": "-", "pm": r"\pm ", "mp": r"\mp ", "not": r"\text{not}\; ", "percent": r"\%"}
+    relations = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge", "~": r"\approx", "<": r"\lt", ">": r"\gt"}
+    between = {
+        "seq": r",\; ",
+        "iff": r" \iff ",
+        "implies": r" \implies ",
+        "or": r"\;\text{or}\; ",
+        "and": r"\;\text{and}\; ",
+    }
+    after = {"factorial": "!", "transpose": r"^{\top}", "inv": "^{-1}"}
+
+    def binding(self, node: Node) -> int:
+        match node:
+            case Node("div"):
+                return POWER
+            case Node("diff"):
+                return SIGN
+            case Node("call", _, "dot"):
+                return PRODUCT
+        return super().binding(node)
+
+    def operator(self, node: Node) -> str:
+        return f"\\{node.text}" if node.op == "over" else rf"\operatorname{{{node.text}}}"
+
+    def bare(self, node: Node) -> str:
+        match node:
+            case Node("num", _, text):
+                digits, _, exponent = text.lower().partition("e")
+                return rf"{{{digits} \times 10^{{{exponent}}}}}" if exponent else digits
+            case Node("sym", _, name):
+                return _name(name)
+            case Node("mul", factors):
+                return self._product(factors)
+            case Node("div", (above, below)):
+                return rf"\frac{{{self.text(above)}}}{{{self.text(below)}}}"
+            case Node("pow", (base, exponent)):
+                return f"{{{self.text(base, ATOM)}}}^{{{self.text(exponent)}}}"
+            case Node("call", args, name):
+                return self._call(name, args)
+            case Node("diff", (body, variable)):
+                return rf"\frac{{\partial}}{{\partial {self.text(variable)}}} {self.text(body, POWER)}"
+            case Node("diff", (body,)):
+                return rf"\nabla {self.text(body, POWER)}"
+            case Node("index", (base, *indices)):
+                return f"{{{self.text(base, ATOM)}}}_{{{self.listed(indices, ',')}}}"
+            case Node("list", rows) if rows:
+                return r"\begin{bmatrix}" + r" \\ ".join(map(self._row, rows)) + r"\end{bmatrix}"
+            case Node("set", members):
+                return rf"\left\{{{self.listed(members)}\right\}}"
+        return super().bare(node)
+
+    def _row(self, row: Node) -> str:
+        return self.listed(row.args, " & ") if row.op == "list" else self.text(row)
+
+    def _product(self, factors: Sequence[Node]) -> str:
+        text, *rest = (self.text(factor, POWER) for factor in factors)
+        for factor in rest:
+            # Side by side, 2·3 would look like 23, and 2·½ like a mixed number.
+            needs_dot = factor.lstrip("{").startswith((*"0123456789.", r"\frac"))
+            text += (r" \cdot " if needs_dot else r"\, ") + factor
+        return text
+
+    def _call(self, name: str, args: Sequence[Node]) -> str:
+        if name in _AROUND:
+            return _AROUND[name] % tuple(map(self.text, args))
+        if name in self.after:
+            return f"{{{self.text(args[0], ATOM)}}}{self.after[name]}"
+        if name == "dot":
+            return r" \cdot ".join(self.text(arg, PRODUCT) for arg in args)
+        if name == "mean" and args[0].op == "sym":
+            return rf"\bar{{{self.text(args[0])}}}"
+        return rf"\operatorname{{{name}}}" + self.brackets % self.listed(args)
 
 
 def _name(name: str) -> str:
@@ -40,73 +105,6 @@ def _name(name: str) -> str:
     for accent in ("bar", "hat", "tilde"):
         if base.endswith(accent) and base != accent:
             return f"\\{accent}{{{_name(base.removesuffix(accent))}}}"
-    return _NAMES.get(base, base if len(base) == 1 or base.isdigit() else rf"\mathrm{{{base}}}")
-
-
-def _bare(node: Node) -> str:
-    op, args, text = node
-    match op:
-        case "num":
-            digits, _, exponent = text.lower().partition("e")
-            return rf"{{{digits} \times 10^{{{exponent}}}}}" if exponent else digits
-        case "sym":
-            return _name(text)
-        case "add":
-            terms = (("" if arg.op in _SIGNS else "+") + latex(arg, SIGN) for arg in args)
-            return " ".join(terms).removeprefix("+")
-        case "neg" | "pm" | "mp":
-            return _SIGNS[op] + latex(args[0], PRODUCT)
-        case "mul":
-            return _product(args)
-        case "div":
-            return rf"\frac{{{latex(args[0])}}}{{{latex(args[1])}}}"
-        case "pow":
-            return f"{{{latex(args[0], ATOM)}}}^{{{latex(args[1])}}}"
-        case "percent":
-            return latex(args[0], ATOM) + r"\%"
-        case "call":
-            return _call(text, args)
-        case "diff" if len(args) == 2:
-            return rf"\frac{{\partial}}{{\partial {latex(args[1])}}} {latex(args[0], POWER)}"
-        case "diff":
-            return rf"\nabla {latex(args[0], POWER)}"
-        case "index":
-            return f"{{{latex(args[0], ATOM)}}}_{{{_listed(args[1:], ',')}}}"
-        case "list":
-            rows = (_listed(row.args, " & ") if row.op == "list" else latex(row) for row in args)
-            return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}" if args else "[]"
-        case "set":
-            return rf"\left\{{{_listed(args)}\right\}}"
-        case "rel":
-            signs = ["", *(f" {_RELATIONS.get(sign, sign)} " for sign in text.split())]
-            return "".join(sign + latex(arg, SUM) for sign, arg in zip(signs, args, strict=True))
-        case "not":
-            return r"\text{not}\; " + latex(args[0], binding(node))
-        case "over" if len(args) == 4:
-            index, low, high = map(latex, args[1:])
-            return f"\\{text}_{{{index}={low}}}^{{{high}}} {latex(args[0], PRODUCT)}"
-        case "over" | "best":
-            name = f"\\{text}" if op == "over" else rf"\operatorname{{{text}}}"
-            return f"{name}_{{{_listed(args[1:])}}} {latex(args[0], PRODUCT)}"
-    return _BETWEEN[op].join(latex(arg, binding(node) + 1) for arg in args)
-
-
-def _product(factors: tuple[Node, ...]) -> str:
-    first, *rest = (latex(factor, POWER) for factor in factors)
-    # Side by side, 2·3 would look like 23, and 2·½ like a mixed number.
-    return first + "".join(
-        (r" \cdot " if one.lstrip("{").startswith((*"0123456789.", r"\frac")) else r"\, ") + one
-        for one in rest
-    )
-
-
-def _call(name: str, args: tuple[Node, ...]) -> str:
-    if name in _AROUND:
-        return _AROUND[name] % tuple(map(latex, args))
-    if name in _AFTER:
-        return f"{{{latex(args[0], ATOM)}}}{_AFTER[name]}"
-    if name == "dot":
-        return r" \cdot ".join(latex(arg, PRODUCT) for arg in args)
-    if name == "mean" and args[0].op == "sym":
-        return rf"\bar{{{latex(args[0])}}}"
-    return rf"\operatorname{{{name}}}\left({_listed(args)}\right)"
+    if base in _NAMES:
+        return _NAMES[base]
+    return base if len(base) == 1 or base.isdigit() else rf"\mathrm{{{base}}}"

@@ -1,9 +1,14 @@
-"""The one evaluator: the value of a tree, or the truth of a statement, at a point."""
+"""The one evaluator: the value of a tree, or the truth of a statement, at a point.
+
+Raises UndefinedError if there is none at this point, MeaningError if there is none at any, and
+TooLargeError past the limits on size and work.
+"""
 
 import time
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
+from itertools import pairwise
 
 from grader.maths.exceptions import MeaningError, OutOfTimeError, TooLargeError, UndefinedError
 from grader.maths.symbols import greek_name
@@ -18,6 +23,8 @@ MAX_STEPS = 100_000
 MAX_SECONDS = 5.0  # of processor time: a backstop for the rare step that costs far more than it counts
 _MAX_DEFINITIONS = 4
 _MAX_DIGITS = 1000
+_PRODUCTS_IN_A_POWER = 10  # of a matrix, by repeated squaring
+_MPMATH_CONSTANTS = {"pi": "pi", "e": "e", "i": "j"}
 _ORDERS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 _number = lru_cache(maxsize=1024)(Fraction)
 
@@ -49,23 +56,24 @@ class Evaluator:
             raise OutOfTimeError("It could not be worked out within the time limit")
 
     def holds(self, node: Node, point: Point) -> bool:
-        if node.op == "rel":
-            return any(
-                all(self._related(*link, point) for link in links(branch)) for branch in branches(node)
-            )
-        if node.op not in STATEMENTS and node.op != "seq":
-            raise MeaningError("An equation or inequality was expected")
-        if node.op == "or":
-            return self._any_holds(node.args, point)
-        truths = (self.holds(arg, point) for arg in node.args)
-        if node.op == "not":
-            return not next(truths)
-        if node.op == "iff":
-            return len(set(truths)) == 1
-        if node.op == "implies":
-            in_order = list(truths)
-            return in_order == sorted(in_order)
-        return all(truths)
+        match node:
+            case Node("rel"):
+                return any(self._chain_holds(chain, point) for chain in branches(node))
+            case Node("or", options):
+                return self._any_holds(options, point)
+            case Node("and" | "seq", parts):
+                return all(self.holds(part, point) for part in parts)
+            case Node("not", (statement,)):
+                return not self.holds(statement, point)
+            case Node("iff", parts):
+                return len({self.holds(part, point) for part in parts}) == 1
+            case Node("implies", parts):
+                truths = [self.holds(part, point) for part in parts]
+                return all(after or not before for before, after in pairwise(truths))
+        raise MeaningError("An equation or inequality was expected")
+
+    def _chain_holds(self, chain: Node, point: Point) -> bool:
+        return all(self._related(left, sign, right, point) for left, sign, right in links(chain))
 
     def _any_holds(self, options: tuple[Node, ...], point: Point) -> bool:
         """One true option is enough, even where another has no value."""
@@ -82,8 +90,10 @@ class Evaluator:
 
     def _related(self, left: Node, sign: str, right: Node, point: Point) -> bool:
         a, b = self.value(left, point), self.value(right, point)
+        if sign == "!=":
+            return not matrices.equal(a, b)
         if sign not in _ORDERS:
-            return matrices.equal(a, b) != (sign == "!=")
+            return matrices.equal(a, b)
         if isinstance(a, Matrix) or isinstance(b, Matrix):
             raise MeaningError("Vectors and matrices have no order")
         return scalars.compare(a, b) in _ORDERS[sign]
@@ -92,7 +102,8 @@ class Evaluator:
         result = self._value(node, point)
         if isinstance(result, Matrix):
             height, width = matrices.shape(result)
-            self.spend(height * width * (1 if node.op in ("list", "sym") else width))
+            steps_an_entry = 1 if node.op in ("list", "sym") else width
+            self.spend(height * width * steps_an_entry)
         else:
             self.spend(scalars.cost(result) if node.op in ("call", "pow", "add") else 1)
             if self.real and not scalars.is_real(result):
@@ -147,7 +158,7 @@ class Evaluator:
         if isinstance(exponent, Matrix):
             raise MeaningError("An exponent must be a scalar")
         if isinstance(base, Matrix):
-            self.spend(10 * len(base.rows) ** 3)
+            self.spend(_PRODUCTS_IN_A_POWER * len(base.rows) ** 3)
             return matrices.power(base, exponent)
         # x^(1/3) is a real cube root, but x^y must not jump as y passes through 1/3.
         is_root = not scalars.is_integer(exponent) and not names(node.args[1])
@@ -167,9 +178,9 @@ class Evaluator:
             return Fraction(value) if isinstance(value, int) else value
         if name == "inf":
             raise UndefinedError("It has no finite value")
-        if name not in ("pi", "e", "i"):
+        if name not in _MPMATH_CONSTANTS:
             raise MeaningError(f"I don't know what {greek_name(name)} stands for")
-        return +getattr(scalars.context(), "j" if name == "i" else name)
+        return scalars.inexact(getattr(scalars.context(), _MPMATH_CONSTANTS[name]))
 
     def _whole(self, node: Node, point: Point, what: str) -> int:
         number = functions.whole_number(self.value(node, point), what)
@@ -178,8 +189,8 @@ class Evaluator:
         return number
 
     def _indexed(self, node: Node, point: Point) -> Value:
-        base = node.args[0]
-        places = [self._whole(index, point, "A subscript") for index in node.args[1:]]
+        base, *indices = node.args
+        places = [self._whole(index, point, "A subscript") for index in indices]
         if base.op == "sym" and f"{base.text}_{places[0]}" in point:
             value = self._named(f"{base.text}_{places.pop(0)}", point)
         else:
@@ -203,17 +214,20 @@ class Evaluator:
     def _extent(self, body: Node, index: Node, point: Point) -> int:
         """How far an index runs when the sum does not say: over all of what it indexes."""
         for part in walk(body):
-            if part.op == "index" and index in part.args[1:]:
-                base, axis = part.args[0], part.args[1:].index(index)
-                members = 0
-                while f"{base.text}_{members + 1}" in point:
-                    members += 1
-                if members > 1 and axis:
-                    return len(_parts(self._named(f"{base.text}_1", point)))
-                if members > 1:
-                    return members
-                return matrices.shape(self.value(base, point))[min(axis, 1)]
+            match part:
+                case Node("index", (base, *indices)) if index in indices:
+                    return self._length(base, indices.index(index), point)
         raise MeaningError("The sum needs limits")
+
+    def _length(self, base: Node, axis: int, point: Point) -> int:
+        """How many values the subscript in that place can take. A family's first picks a member."""
+        members = 0
+        while f"{base.text}_{members + 1}" in point:
+            members += 1
+        if members <= 1:
+            height, width = matrices.shape(self.value(base, point))
+            return height if axis == 0 else width
+        return members if axis == 0 else len(_parts(self._named(f"{base.text}_1", point)))
 
     def _derivative(self, node: Node, point: Point) -> Value:
         """Central differences with a tiny step: exact up to quadratics, else good to the working digits."""

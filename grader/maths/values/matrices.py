@@ -1,6 +1,10 @@
-"""Arithmetic on values: scalars, and explicit matrices of them. A 1 × 1 matrix is a scalar."""
+"""Arithmetic on values: scalars, and explicit matrices of them. A 1 × 1 matrix is a scalar.
+
+Raises MeaningError where shapes do not fit, and TooLargeError for a matrix past MAX_SIDE.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 from grader.maths.exceptions import MeaningError, TooLargeError, UndefinedError
@@ -9,6 +13,7 @@ from grader.maths.values.scalars import ONE, ZERO, Scalar
 
 MAX_SIDE = 12
 """The largest matrix that is multiplied, inverted or built by `eye`."""
+MAX_POWER = 1024
 
 Value = Any
 """A Scalar or a Matrix."""
@@ -24,7 +29,10 @@ def matrix(rows: Iterable[Iterable[Scalar]]) -> Value:
     table = tuple(map(tuple, rows))
     if len({len(row) for row in table}) != 1 or not table[0]:
         raise MeaningError("The rows of a matrix must be of one length, and not empty")
-    return table[0][0] if len(table) == len(table[0]) == 1 else Matrix(table)
+    match table:
+        case ((only,),):
+            return only
+    return Matrix(table)
 
 
 def vector(values: Iterable[Scalar]) -> Value:
@@ -44,12 +52,11 @@ def identity(size: int) -> Value:
 
 def units(height: int, width: int) -> list[Value]:
     """Every matrix of this shape with one 1 among zeros, row by row."""
-    places = [[(row, column) for column in range(width)] for row in range(height)]
-    return [
-        matrix([ONE if at == one else ZERO for at in row] for row in places)
-        for line in places
-        for one in line
-    ]
+
+    def unit(place: tuple[int, int]) -> Value:
+        return matrix([ONE if (i, j) == place else ZERO for j in range(width)] for i in range(height))
+
+    return [unit(place) for place in product(range(height), range(width))]
 
 
 def rows_of(value: Value) -> tuple[tuple[Scalar, ...], ...]:
@@ -84,7 +91,9 @@ def describe(value: Value, *, fractions: bool = True) -> str:
     if not isinstance(value, Matrix):
         return scalars.describe(value, fractions=fractions)
     rows = [", ".join(describe(entry, fractions=fractions) for entry in row) for row in value.rows]
-    return "[" + ", ".join(rows if shape(value)[1] == 1 else (f"[{row}]" for row in rows)) + "]"
+    if shape(value)[1] > 1:
+        rows = [f"[{row}]" for row in rows]
+    return f"[{', '.join(rows)}]"
 
 
 def _check_side(*sides: int) -> None:
@@ -206,10 +215,12 @@ def power(base: Matrix, exponent: Value) -> Value:
     size = len(_square(base, "A power"))
     if not scalars.is_integer(exponent):
         raise MeaningError("A matrix can be raised only to a whole number")
-    if abs(exponent) > 1024:
-        raise TooLargeError("A matrix can be raised to at most the power 1024")
-    factor, result = inverse(base) if exponent < 0 else base, identity(size)
+    if abs(exponent) > MAX_POWER:
+        raise TooLargeError(f"A matrix can be raised to at most the power {MAX_POWER}")
+    factor = inverse(base) if exponent < 0 else base
+    result = identity(size)
     for bit in f"{abs(int(exponent)):b}":
         result = multiply(result, result)
-        result = multiply(result, factor) if bit == "1" else result
+        if bit == "1":
+            result = multiply(result, factor)
     return result

@@ -1,7 +1,8 @@
 """Arithmetic on single numbers: exact fractions while they last, then many digits.
 
 An inexact result that is all rounding noise, such as sin(π), is made exactly zero. So values can
-be compared by relative error alone, and 10⁻²⁰⁰ is still told from 0.
+be compared by relative error alone, and 10⁻²⁰⁰ is still told from 0. Raises UndefinedError where there
+is no value, and TooLargeError past the limits.
 """
 
 import math
@@ -23,7 +24,17 @@ DIGITS = 100
 MAX_EXACT_BITS = 8_000
 MAX_MAGNITUDE_BITS = 10**9
 MAX_ARGUMENT = 10**8
-_TRUSTED = 0.4  # of the working digits
+_TRUSTED = 0.4  # of the working digits: two results that agree so far are taken for equal
+_ABOVE_NOISE = 0.8  # of the working digits: what is lost below that is rounding
+_SQUARED_BITS_A_STEP = 300_000  # arithmetic on fractions is quadratic in their length
+_DIGITS_A_STEP = 10
+_FLOAT_BITS = 52  # a float holds a whole number of this length exactly
+_FLOAT_RANGE_BITS = 1000
+_MAX_EXACT_DEGREE = 64
+_MAX_EXACT_FACTORIAL = 900  # these two keep a result within MAX_EXACT_BITS
+_MAX_EXACT_BINOMIAL = 5000
+_MAX_SHOWN_DENOMINATOR = 99
+_MAX_SHOWN_NUMERATOR = 10**9 - 1
 _EXTREME_BITS = 64
 _TOO_LARGE = "A number in it is too large or too small to work with"
 
@@ -82,7 +93,7 @@ def inexact(value: Scalar) -> Scalar:
     return +context().convert(value)
 
 
-def _negligible(small: Scalar, large: Scalar, share: float = 0.8) -> bool:
+def _negligible(small: Scalar, large: Scalar, share: float = _ABOVE_NOISE) -> bool:
     """Whether `small` is lost below that share of the working digits of `large`."""
     mag = context().mag
     return bool(mag(small) < mag(large) - share * _precision.digits * math.log2(10))
@@ -94,7 +105,9 @@ def _bits(value: Fraction) -> int:
 
 def cost(value: Scalar) -> int:
     """Roughly the work of reaching this result, with a step on small fractions as 1."""
-    return 1 + _bits(value) ** 2 // 300_000 if is_exact(value) else _precision.digits // 10
+    if is_exact(value):
+        return 1 + _bits(value) ** 2 // _SQUARED_BITS_A_STEP
+    return _precision.digits // _DIGITS_A_STEP
 
 
 def tidy(value: Scalar) -> Scalar:
@@ -108,7 +121,8 @@ def tidy(value: Scalar) -> Scalar:
     magnitude = abs(context().mag(value))
     if magnitude > MAX_MAGNITUDE_BITS:
         raise TooLargeError(_TOO_LARGE)
-    _precision.extremes += magnitude > _EXTREME_BITS
+    if magnitude > _EXTREME_BITS:
+        _precision.extremes += 1
     if not is_real(value):
         if _negligible(value.imag, value.real):
             return value.real
@@ -127,7 +141,8 @@ def add(a: Scalar, b: Scalar) -> Scalar:
     if is_exact(total) or not a or not b:
         return total
     a, b = inexact(a), inexact(b)
-    _precision.lost_terms += _negligible(a, b, _TRUSTED) or _negligible(b, a, _TRUSTED)
+    if _negligible(a, b, _TRUSTED) or _negligible(b, a, _TRUSTED):
+        _precision.lost_terms += 1
     return ZERO if _negligible(total, a) else total
 
 
@@ -192,7 +207,9 @@ def compare(a: Scalar, b: Scalar) -> int:
     """-1, 0 or 1, as `a` is below, close to or above `b`."""
     if not (is_real(a) and is_real(b)):
         raise UndefinedError("Complex numbers have no order")
-    return 0 if close(a, b) else 1 if subtract(a, b) > 0 else -1
+    if close(a, b):
+        return 0
+    return 1 if subtract(a, b) > 0 else -1
 
 
 by_value = cmp_to_key(compare)
@@ -223,8 +240,10 @@ def power(base: Scalar, exponent: Scalar, *, real_roots: bool = True) -> Scalar:
     if not is_exact(exponent):
         return tidy(context().power(inexact(base), exponent))
     top, bottom = exponent.numerator, exponent.denominator
-    if real_roots and bottom > 1 and bottom % 2 and is_real(base) and base < 0:
-        return power(-base, exponent) * (-1 if top % 2 else 1)
+    is_odd_root = bottom > 1 and bottom % 2 == 1
+    if real_roots and is_odd_root and is_real(base) and base < 0:
+        size = power(-base, exponent)
+        return -size if top % 2 == 1 else size
     if is_exact(base) and _bits(base) * abs(top) <= MAX_EXACT_BITS:
         root = base if bottom == 1 else _exact_root(base, bottom)
         if root is not None:
@@ -233,7 +252,7 @@ def power(base: Scalar, exponent: Scalar, *, real_roots: bool = True) -> Scalar:
 
 
 def _exact_root(value: Fraction, degree: int) -> Fraction | None:
-    if value < 0 or degree > 64 or (degree > 2 and _bits(value) > 52):
+    if value < 0 or degree > _MAX_EXACT_DEGREE or (degree > 2 and _bits(value) > _FLOAT_BITS):
         return None
     top, bottom = (
         math.isqrt(part) if degree == 2 else round(part ** (1 / degree)) for part in value.as_integer_ratio()
@@ -263,14 +282,14 @@ def transcendental(name: str, value: Scalar) -> Scalar:
 
 def factorial(value: Scalar) -> Scalar:
     value = snapped(value)
-    if is_integer(value) and 0 <= value <= 900:
+    if is_integer(value) and 0 <= value <= _MAX_EXACT_FACTORIAL:
         return Fraction(math.factorial(int(value)))
     return transcendental("factorial", value)
 
 
 def binomial(top: Scalar, bottom: Scalar) -> Scalar:
     top, bottom = snapped(top), snapped(bottom)
-    if is_integer(top) and is_integer(bottom) and 0 <= top <= 5000:
+    if is_integer(top) and is_integer(bottom) and 0 <= top <= _MAX_EXACT_BINOMIAL:
         return Fraction(math.comb(int(top), int(bottom)) if bottom >= 0 else 0)
     below = multiply(factorial(bottom), factorial(subtract(top, bottom)))
     return divide(factorial(top), below)
@@ -285,8 +304,13 @@ def floor(value: Scalar) -> Scalar:
 
 def describe(value: Scalar, digits: int = 6, *, fractions: bool = True) -> str:
     """A short form for feedback: a small fraction as it is, anything else in decimals."""
-    if is_exact(value) and value.denominator < (100 if fractions else 2) and abs(value.numerator) < 10**9:
+    largest_denominator = _MAX_SHOWN_DENOMINATOR if fractions else 1
+    if (
+        is_exact(value)
+        and value.denominator <= largest_denominator
+        and abs(value.numerator) <= _MAX_SHOWN_NUMERATOR
+    ):
         return str(value)
-    if is_exact(value) and _bits(value) < 1000:
+    if is_exact(value) and _bits(value) < _FLOAT_RANGE_BITS:
         return f"{float(value):.{digits}g}"
     return str(context().nstr(inexact(value), digits)).replace("j", "i").strip("()")

@@ -1,0 +1,118 @@
+"""The verdict on an answer that has been read. A mark, full or zero, needs evidence."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from grader.errors import SpecError
+from grader.kinds.expression import misreadings, required_form
+from grader.kinds.expression.expected import Expected
+from grader.kinds.expression.reading import Given
+from grader.maths.compare import forms, meanings
+from grader.maths.compare.equivalence import Comparison, sort_of
+from grader.maths.exceptions import MeaningError, OutOfTimeError, TooLargeError, UndefinedError
+from grader.maths.parse.reader import read
+from grader.maths.parse.wrapping import trees_in
+from grader.maths.render.printer import show
+from grader.maths.tree import Node, names, sym, walk
+from grader.maths.values.evaluate import Evaluator
+from grader.result import Status
+
+if TYPE_CHECKING:
+    from grader.kinds.expression.spec import Expression
+
+
+class Verdict(NamedTuple):
+    status: Status
+    feedback: str
+    timed_out: bool = False
+
+
+def judge(problem: "Expression", expected: Expected, given: Given) -> Verdict:
+    """Raises SpecError if the key turns out to lack the form that it asks for."""
+    found = expected.compare(given.tree)
+    try:
+        if found.same:
+            verdict = _judge_equivalent(problem, expected, given)
+        else:
+            verdict = _judge_different(problem, expected, given, found)
+    except OutOfTimeError as error:
+        return Verdict(Status.REVIEW, f"{error}, so a person will check.", timed_out=True)
+    return verdict._replace(timed_out=found.timed_out)
+
+
+def _judge_equivalent(problem: "Expression", expected: Expected, given: Given) -> Verdict:
+    if shortfall := required_form.shortfall(given.tree, expected, problem.form, problem.forbid):
+        return Verdict(Status.INCORRECT, f"That is equivalent to the answer, but it {shortfall}.")
+    # This needs SymPy, and so is not among the faults that are looked for on every load.
+    if problem.form == "factored" and not forms.is_factored(expected.tree, expected.tree):
+        raise SpecError(f"{problem.origin.place(('answer',))}: `answer` is not fully factored.")
+    if parts := required_form.unfamiliar_parts(given.tree, expected, problem.form):
+        part = parts[0]
+        if any(part in walk(tree) for tree in trees_in(expected.prompt, expected.symbols)):
+            return Verdict(Status.INCORRECT, f"That is equivalent, but it leaves {show(part)} as it was.")
+        return Verdict(Status.REVIEW, f"That is equivalent. A person will check the form of {show(part)}.")
+    if misreadings.may_be_another_interval(given, expected):
+        return Verdict(
+            Status.REVIEW, "If this is an interval, its brackets matter. A person will check them."
+        )
+    if misreadings.may_be_one_number(given, expected):
+        return Verdict(Status.INVALID, "That could be one number or two. Type a decimal point in a number.")
+    return Verdict(Status.CORRECT, "That is right.")
+
+
+def _judge_different(problem: "Expression", expected: Expected, given: Given, found: Comparison) -> Verdict:
+    """For an answer that was refuted, or that could not be decided."""
+    if found.same is False and (advice := _advice_to_retype(problem, expected, given, found)):
+        return Verdict(Status.INVALID, advice)
+    if not found.timed_out:
+        for mistake in problem.mistakes:
+            if expected.compare_trees(read(mistake.answer, expected.symbols), given.tree).same:
+                return Verdict(Status.INCORRECT, mistake.feedback)
+    if found.same is None:
+        return _judge_undecided(given.tree, found)
+    return _not_understood(problem, expected, given.tree) or Verdict(Status.INCORRECT, found.reason)
+
+
+def _advice_to_retype(problem: "Expression", expected: Expected, given: Given, found: Comparison) -> str:
+    if advice := misreadings.advice_on_notation(given, expected):
+        return advice
+    if misreadings.is_mislabelled(given.tree, expected):
+        return f"{found.reason} {problem.how_to_answer()}"
+    if misreadings.repeats_assumed_signs(given.tree, expected):
+        return f"Give one answer, without ±. {problem.how_to_answer()}"
+    return ""
+
+
+def _judge_undecided(given: Node, found: Comparison) -> Verdict:
+    """A number past the limits, such as 9^9^9^9, needs retyping and not a reviewer."""
+    evaluator = Evaluator()
+    numbers = (part for part in walk(given) if part.op in ("pow", "call") and not names(part))
+    try:
+        for number in numbers:
+            with suppress(MeaningError, UndefinedError):
+                evaluator.value(number, {})
+    except TooLargeError as error:
+        return Verdict(Status.INVALID, f"{error}.")
+    return Verdict(Status.REVIEW, f"{found.reason} A person will check your answer.")
+
+
+def _not_understood(problem: "Expression", expected: Expected, given: Node) -> Verdict | None:
+    """A counterexample shows a fault only if every name and bracket meant what it was taken to mean."""
+    key = expected.tree
+    if expected.sort == sort_of(given) == "statement" and meanings.may_be_periodic(key, given):
+        return Verdict(Status.REVIEW, "A letter here may stand for any whole number. A person will check.")
+    if meanings.has_inequality(key) and meanings.has_pair(given) and not meanings.has_pair(key):
+        return Verdict(
+            Status.INVALID, "Type an interval as an inequality, as in 0 < x <= 1, or as x ∈ (0, 1]."
+        )
+    if advice := misreadings.advice_on_letters(given, expected):
+        return Verdict(Status.INVALID, f"{advice} {problem.how_to_answer()}")
+    constant = meanings.constant_of_integration(key)
+    if constant in names(given) and len(expected.names) == 2 and sort_of(given) == "expression":
+        (variable,) = expected.names - {constant}
+        wanted, typed = (Node("diff", (tree, sym(variable))) for tree in (key, given))
+        if expected.compare_trees(wanted, typed).same is not False:
+            return Verdict(
+                Status.REVIEW, f"That may differ only in what {constant} stands for. A person will check."
+            )
+    return None
