@@ -88,9 +88,14 @@ def describe_shape(value: Value) -> str:
 
 def describe(value: Value, *, fractions: bool = True) -> str:
     """A short form for feedback."""
+    return written(value, lambda entry: scalars.describe(entry, fractions=fractions))
+
+
+def written(value: Value, write_entry: Callable[[Scalar], str]) -> str:
+    """In the brackets that the reader takes: `[1, 2]` for a vector, `[[1, 2], [3, 4]]` for a matrix."""
     if not isinstance(value, Matrix):
-        return scalars.describe(value, fractions=fractions)
-    rows = [", ".join(describe(entry, fractions=fractions) for entry in row) for row in value.rows]
+        return write_entry(value)
+    rows = [", ".join(map(write_entry, row)) for row in value.rows]
     if shape(value)[1] > 1:
         rows = [f"[{row}]" for row in rows]
     return f"[{', '.join(rows)}]"
