@@ -79,10 +79,10 @@ def written(found: Value, digits: int = 17, latex: bool = False) -> str:
     if isinstance(found, str):
         return found
     if isinstance(found, matrices.Matrix):
-        rows = [[written(entry, digits, latex) for entry in row] for row in found.rows]
-        if latex:
-            return r"\begin{pmatrix} " + r" \\ ".join(map(" & ".join, rows)) + r" \end{pmatrix}"
-        return _bracketed([row[0] if len(row) == 1 else _bracketed(row) for row in rows])
+        if not latex:
+            return matrices.written(found, lambda entry: written(entry, digits))
+        rows = (" & ".join(written(entry, digits, latex) for entry in row) for row in found.rows)
+        return r"\begin{pmatrix} " + r" \\ ".join(rows) + r" \end{pmatrix}"
     if not scalars.is_exact(found):
         return str(scalars.context().nstr(found, digits))
     for places in range(_MAX_DECIMALS):
@@ -92,10 +92,6 @@ def written(found: Value, digits: int = 17, latex: bool = False) -> str:
         sign = "-" if found < 0 else ""
         return sign + rf"\frac{{{abs(found.numerator)}}}{{{found.denominator}}}"
     return str(found)
-
-
-def _bracketed(items: list[str]) -> str:
-    return f"[{', '.join(items)}]"
 
 
 def rounded(found: Value, places: int) -> str:
