@@ -9,6 +9,7 @@ The peers run the very test functions that grade runs, on the student's module, 
 import argparse
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -137,10 +138,13 @@ def cold(folder, graders, files, runs):
     }
     for label, file in (("right", files[0]), ("wrong", files[1])):
         commands[f"grade, {label} code"] = lambda file=file: run([GRADE, PROBLEM.id, file], folder)
+        commands[f"grade --json, {label} code"] = lambda file=file: run(
+            [GRADE, PROBLEM.id, file, "--json"], folder
+        )
         commands |= {f"{name}, {label} code": lambda g=g, file=file: g(file) for name, g in graders.items()}
     times = medians(commands, runs)
     for name, seconds in times.items():
-        base = "import numpy" if "number" in name else name.replace("grade,", "gradescope-utils,")
+        base = "import numpy" if "number" in name else re.sub("^grade( --json)?,", "gradescope-utils,", name)
         ratio = f"  {seconds / times[base]:.2f} times {base}" if base != name else ""
         print(f"{name:32}{seconds * 1000:6.0f} ms{ratio}")
 

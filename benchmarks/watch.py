@@ -8,17 +8,19 @@ the write to the last line of its output, so it adds the wait for the next poll.
 """
 
 import argparse
+import io
 import os
 import random
 import statistics
 import subprocess
 import tempfile
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from peers import BANK, GRADE, PROBLEM, peers, timed, write_class
 
-from grader.practice.attempt import Judge, report
+from grader.practice.answering import RecordingGrader, show_result
 from grader.practice.progress import Progress
 from grader.practice.watch import POLL_SECONDS, Watcher
 
@@ -30,7 +32,7 @@ def save(source, file):
 
 def measure(folder, sources):
     peer, here, there = peers(folder)["gradescope-utils"], folder / "here.py", folder / "there.py"
-    watcher = Watcher(here, PROBLEM, Judge(Progress(BANK), trust=False))
+    watcher = Watcher(here, PROBLEM, RecordingGrader(Progress(BANK), trust=False))
     command = [GRADE, PROBLEM.id, there, "--watch"]
     save(sources[0], there)
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=folder) as watching:
@@ -42,7 +44,8 @@ def measure(folder, sources):
             shown()
             for source in sources:
                 save(source, here)
-                noticed, _ = timed(lambda: report(PROBLEM, watcher.poll()))
+                with redirect_stdout(io.StringIO()):
+                    noticed, _ = timed(lambda: show_result(PROBLEM, watcher.poll()))
                 time.sleep(0.1 + random.uniform(0, POLL_SECONDS))
                 saved, _ = timed(lambda source=source: (save(source, there), shown()))
                 time.sleep(0.1)

@@ -20,7 +20,7 @@ def main() -> None:
         cli(prog_name="grade")
     except SystemExit as done:
         if one_file_of_code and isinstance(done.code, int):
-            # Unloading numpy takes as long as grading did. No output is lost: `click.echo` flushes.
+            # Unloading numpy takes as long as grading did. No output is lost: every print is flushed.
             launch.shut_down(wait=False)
             os._exit(done.code)
         raise

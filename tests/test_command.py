@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from grader import grade
 from grader.cli import main
+from grader.reports.terminal.console import plain, show
 
 
 def test_a_result_and_its_exit_code(cli):
@@ -64,7 +65,7 @@ def test_ctrl_c_does_not_exit_as_a_wrong_answer_would(monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("grader.practice.attempt.grade", interrupted)
+    monkeypatch.setattr("grader.practice.answering.grade", interrupted)
     assert CliRunner().invoke(main.cli, ["ch11-A1", "5"]).exit_code == 130
 
 
@@ -75,11 +76,36 @@ def test_student_text_cannot_drive_the_terminal_or_a_ci_log(cli, tmp_path):
     assert not any(line.lstrip().startswith("::") for line in printed.splitlines())
 
 
+def test_student_text_is_not_markup(cli, tmp_path):
+    said = "X[i] [bold]a[/bold] [/x] :smile: $a*b*c$ **b**"
+    (tmp_path / "a.py").write_text(f"def pca_project(X, k):\n    print({said!r})")
+    assert said in cli("ch11-C2", "a.py").stdout
+
+
+def test_wrapping_never_starts_a_line_with_a_ci_command(monkeypatch, capsys):
+    monkeypatch.setenv("COLUMNS", "40")
+    show(plain("x" * 38 + " ::error::y"))
+    assert capsys.readouterr().out.split("\n")[1] == ": :error::y"
+
+
+def test_a_result_is_drawn_even_if_the_second_process_is_lost():
+    script = """
+import os, sys
+from grader import grade, load_bank
+from grader.reports.terminal import painter
+painter._serve = lambda pipe: os._exit(1)
+with painter.ForkedPainter() as forked:
+    forked.draw(grade(load_bank()["ch11-A1"], "5"), "A title", "")
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True)
+    assert done.stdout.count("correct  1/1") == 1
+
+
 def test_a_number_loads_nothing_heavy(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "grader", "ch11-A4", "sqrt(16)/5"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert done.returncode == 0 and "click" in loaded and not loaded & {"numpy", "sympy", "rich", "pytest"}
+    assert done.returncode == 0 and "click" in loaded and not loaded & {"numpy", "sympy", "pytest"}
 
 
 def test_a_fault_in_the_grader_is_an_error_and_not_a_zero(bank, monkeypatch):

@@ -18,11 +18,11 @@ from grader.batch.review.old_digests import upgraded
 from grader.batch.store import Store
 from grader.errors import GraderError
 from grader.reports import canvas, feedback, moodle, tables
+from grader.reports.files.step_summary import step_summary
 from grader.reports.gradebook import Gradebook
 from grader.reports.junit import junit
 from grader.reports.overview import Overview
-from grader.reports.page import page
-from grader.reports.summary import step_summary
+from grader.reports.pages.class_report import class_report
 
 
 class Published(msgspec.Struct, frozen=True):
@@ -76,7 +76,7 @@ def _class_reports(overview: Overview) -> Iterator[tuple[str, Iterable[str]]]:
     yield "not-graded.csv", tables.not_graded(book)
     yield "junit.xml", junit(overview)
     yield "summary.md", step_summary(overview)
-    yield "report.html", page(overview)
+    yield "report.html", class_report(overview)
     yield "grades.csv", tables.grades(book)
     yield "results.jsonl", tables.results(book)
 

@@ -1,7 +1,9 @@
 """`grade ID ANSWER`."""
 
 import os
+import re
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,9 +14,9 @@ from grader.bank import Bank, load_bank
 from grader.cli import options
 from grader.errors import GraderError
 from grader.kinds.base import MAX_ANSWER_BYTES, Answer, Problem
-from grader.practice.attempt import Judge, answer_from, names_a_file, report
+from grader.practice.answering import RecordingGrader, answer_from, names_a_file, show_result
 from grader.practice.progress import Progress
-from grader.reports.terminal import paint, wrap
+from grader.reports.terminal.painter import Painter
 from grader.result import Result, Status
 
 EXIT_CODES = {Status.CORRECT: 0, Status.ERROR: 2, Status.REVIEW: 3}
@@ -51,20 +53,25 @@ def command(
 
     Exits 0 for full marks, 1 for less, 3 if a person must decide, and 2 for a usage, spec or grader fault.
     """
-    for word in (id, *words):
-        if word[:2] == "--" and word[2:4].isalpha() and len(word) > 3:
-            raise click.NoSuchOption(
-                word, possibilities=[n for p in command.params for n in p.opts if n[0] == "-"]
-            )
+    _refuse_unknown_options([id, *words])
     bank = load_bank(problems)
-    problem, judge = _problem(bank, id, student, seed), Judge(Progress(bank), trust)
+    problem = _problem(bank, id, student, seed)
+    grader = RecordingGrader(Progress(bank), trust)
     if watch:
-        sys.exit(_watch(problem, " ".join(words), judge, as_json))
-    result = judge(problem, _answer(problem, words))
-    click.echo(_shown(problem, result, as_json))
+        sys.exit(_watch(problem, " ".join(words), grader, as_json))
+    result = grader(problem, _answer(problem, words))
+    _print(problem, result, as_json)
     if not as_json and sys.stderr.isatty():  # a script has no progress to lose
-        options.warn(judge.progress.trouble)
+        options.warn(grader.progress.trouble)
     sys.exit(EXIT_CODES.get(result.status, 1))
+
+
+def _refuse_unknown_options(words: list[str]) -> None:
+    """`--jsno` is a slip, though `--5` and `--x` could be answers."""
+    for word in words:
+        if re.match("--[A-Za-z]{2}", word):
+            known = [name for option in command.params for name in option.opts if name.startswith("-")]
+            raise click.NoSuchOption(word, possibilities=known)
 
 
 def _problem(bank: Bank, id: str, student: str, seed: int) -> Problem:
@@ -77,8 +84,11 @@ def _problem(bank: Bank, id: str, student: str, seed: int) -> Problem:
         raise Course(bank).explained(error, id, [*COMMANDS, "--help"]) from None
 
 
-def _shown(problem: Problem, result: Result, as_json: bool) -> str | bytes:
-    return msgspec.json.encode(result) if as_json else report(problem, result)
+def _print(problem: Problem, result: Result, as_json: bool) -> None:
+    if as_json:
+        click.echo(msgspec.json.encode(result))
+    else:
+        show_result(problem, result, click.get_current_context().find_object(Painter))
 
 
 def _answer(problem: Problem, words: tuple[str, ...]) -> Answer:
@@ -103,23 +113,30 @@ def _has_every_file(words: tuple[str, ...]) -> bool:
     return any(len(name) > 1 and not name.isdigit() for name in names) and set(names) <= set(words)
 
 
-def _watch(problem: Problem, name: str, judge: Judge, as_json: bool) -> int:
+def _watch(problem: Problem, name: str, grader: RecordingGrader, as_json: bool) -> int:
     """Returns the exit code of the last Result."""
-    import time
-
-    from grader.practice.watch import Waiting, Watcher
+    from grader.practice.watch import AnnouncingGrader, Watcher
 
     name = name or f"{problem.id}{problem.suffix}"
     if not os.path.isfile(name):
         raise GraderError(f"There is no file {name} to watch. `grade start {problem.id} FILE` writes one.")
-    code, judge = 1, judge if as_json else Waiting(judge.progress, judge.trust)
+    if not as_json:
+        grader = AnnouncingGrader(grader.progress, grader.trust)
+    code = 1
     with suppress(KeyboardInterrupt):
-        for result in Watcher(Path(name), problem, judge).results():
+        for result in Watcher(Path(name), problem, grader).results():
             code = EXIT_CODES.get(result.status, 1)
-            if not as_json:
-                click.clear()
-            click.echo(_shown(problem, result, as_json))
-            if not as_json:
-                waiting = f"Graded at {time.strftime('%X')}. Save {name} to grade it again. Ctrl-C stops."
-                click.echo(f"\n{paint(wrap(waiting, 0), dim=True)}\n")
+            if as_json:
+                _print(problem, result, as_json)
+            else:
+                _redraw(problem, result, name)
     return code
+
+
+def _redraw(problem: Problem, result: Result, name: str) -> None:
+    from grader.reports.terminal.console import plain, show
+
+    click.clear()
+    show_result(problem, result)
+    waiting = f"Graded at {time.strftime('%X')}. Save {name} to grade it again. Ctrl-C stops."
+    show("", plain(waiting, "dim"), "")

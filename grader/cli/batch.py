@@ -17,10 +17,11 @@ from grader.batch.run.class_run import Batch, Options
 from grader.batch.store import open_store
 from grader.cli import options
 from grader.errors import GraderError
-from grader.reports import moodle, summary
+from grader.reports import moodle
 from grader.reports.overview import Overview
-from grader.reports.terminal import fancy, paint, render
-from grader.reports.text import count, marks, printable
+from grader.reports.terminal.class_view import class_view, grading_progress, remarks_view
+from grader.reports.terminal.console import show, spaced, unbroken
+from grader.reports.text import count, marks
 from grader.result import Status
 
 _STUDENTS_NAMED = 10  # of those who are below --fail-under
@@ -88,7 +89,8 @@ def command(
         if sheet and batch.collection.layout != moodle.LAYOUT:
             raise GraderError(f"--worksheet is for a Moodle download, and {folder} is not one.")
         with open_store(out, options.warn) as store:
-            book = batch.run(store, _Progress())
+            with grading_progress() as on_progress:
+                book = batch.run(store, on_progress)
             book = replace(book, title=title or book.title, worksheet=sheet, out_of=out_of)
             published = publish(record(book, store), store)
     except KeyboardInterrupt:
@@ -96,45 +98,18 @@ def command(
         sys.exit(130)
     _report(published.overview, published.remarks, out)
     took = f"{batch.graded:,} graded and {batch.reused:,} unchanged, in {time.perf_counter() - started:.1f} s"
-    click.echo(printable(f"\nDistinct answers: {took}. Start with {out / 'report.html'}."))
+    show("", unbroken(f"Distinct answers: {took}.\nStart with {out / 'report.html'}."))
     if step := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(step, "ab") as file:
             file.write((out / "summary.md").read_bytes())
     sys.exit(_exit_code(published.overview, fail_under))
 
 
-class _Progress:
-    """A bar in a terminal; in a log, a line now and then."""
-
-    def __init__(self) -> None:
-        self.logged = time.monotonic()
-
-    def __call__(self, done: int, total: int) -> None:
-        if sys.stderr.isatty():
-            full, empty = "━─" if fancy() else "#-"
-            line = f"{(full * (30 * done // total)).ljust(30, empty)} {done:,}/{total:,}"
-            click.echo(f"\r{line if done < total else ' ' * len(line)}\r", err=True, nl=False)
-        elif time.monotonic() - self.logged > 15:
-            self.logged = time.monotonic()
-            click.echo(f"Graded {done:,} of {total:,}.", err=True)
-
-
 def _report(overview: Overview, remarks: dict[str, list[str]], out: Path) -> None:
-    book = overview.book
-    if len(book.rows) == 1:
-        for column, mark in zip(book.columns, book.rows[0].marks, strict=True):
-            click.echo(render(mark.result, column.title) + "\n")
-    head, *rows = summary.aligned(summary.table(overview))
-    click.echo(f"{paint(printable(book.title), bold=True)}: {summary.headline(overview)}\n")
-    click.echo("\n".join(f"  {line}" for line in [paint(head, dim=True), *rows]))
-    sections = {"Not graded": summary.notices(overview), **remarks, "Errors": summary.faults(overview)}
+    sections = {"Not graded": overview.not_graded(), **remarks, "Errors": overview.errors()}
     if waiting := overview.statuses[Status.REVIEW]:
         sections["Under review"] = [f"{count(waiting, 'answer')}. Decide with: grade review {out}"]
-    for heading, lines in sections.items():
-        if lines:
-            click.echo(
-                f"\n{paint(heading, bold=True)}\n" + printable("\n".join(f"  {line}" for line in lines))
-            )
+    show(spaced(class_view(overview), remarks_view(sections)))
 
 
 def _exit_code(overview: Overview, fail_under: float | None) -> int:

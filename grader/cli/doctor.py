@@ -9,8 +9,8 @@ import click
 
 from grader.bank import load_bank
 from grader.cli import options
-from grader.reports.terminal import mark, wrap
-from grader.reports.text import printable
+from grader.reports.terminal.console import plain, show, unbroken
+from grader.reports.terminal.result_view import signed
 from grader.result import Status
 from grader.sandbox.isolation import levels, scratch
 
@@ -35,15 +35,15 @@ def command(problems: Path | None) -> None:
     Exits 1 if it cannot confine student code.
     """
     system = f"{platform.system()} {platform.release()}, {platform.machine()}"
-    click.echo(f"Python {platform.python_version()} on {system}")
-    click.echo(printable(f"Bank: {load_bank(problems).folder}\n"))
+    show(plain(f"Python {platform.python_version()} on {system}"))
+    show(unbroken(f"Bank: {load_bank(problems).folder}"), "")
     in_use = [summary for summary in map(_try_level, levels.candidates()) if summary]
     if not in_use:
         _say(Status.INCORRECT, "no isolation", _WITHOUT)
-    _judge()
+    _report_on_written_answers()
     if not in_use:
         sys.exit(1)
-    click.echo(f"\n{wrap(in_use[0], 0)}")
+    show("", plain(in_use[0]))
 
 
 def _try_level(level: str) -> str:
@@ -63,7 +63,7 @@ def _try_level(level: str) -> str:
     return f"In use: {level}\nEach answer's process is {start}. {cap}"
 
 
-def _judge() -> None:
+def _report_on_written_answers() -> None:
     from grader.prose.model import NAME, prepared_folder
 
     if os.environ.get("GRADE_JUDGE_URL"):
@@ -75,4 +75,4 @@ def _judge() -> None:
 
 
 def _say(status: Status, name: str, text: str) -> None:
-    click.echo(f"{mark(status)} {name}\n{wrap(text, 2)}")
+    show(signed(status, plain(f"{name}\n{text}")))

@@ -8,7 +8,7 @@ from grader.bank import load_bank
 from grader.cli import options
 from grader.practice import screens
 from grader.practice.course import Course
-from grader.reports.terminal import wrap
+from grader.reports.terminal.console import plain, show
 
 
 @click.command()
@@ -25,11 +25,11 @@ def command(id: str | None, every: bool, problems: Path | None, student: str, se
     course = Course(load_bank(problems), student, seed)
     problem = course.problem(id)
     if id is None:
-        click.echo(wrap(f"For {problem.id}: {problem.title}", 0) + "\n")
+        show(plain(f"For {problem.id}: {problem.title}"), "")
     spent = problem.hints and course.hints(problem) == problem.hints
     given = course.hints(problem, more=len(problem.hints) if every else 1)
-    click.echo(screens.hints(given, len(problem.hints)))
+    show(screens.hints(given, len(problem.hints)))
     if spent:
-        click.echo("\nThere are no more hints.")
+        show("", "There are no more hints.")
     if course.progress.trouble:
         options.warn(f"{course.progress.trouble} `--all` gives every hint.")

@@ -8,7 +8,6 @@ import msgspec
 from grader.bank import load_bank
 from grader.cli import options
 from grader.errors import GraderError, SpecError
-from grader.practice import screens
 from grader.practice.course import Course
 
 
@@ -29,7 +28,10 @@ def command(name: str | None, problems: Path | None, as_json: bool) -> None:
         rows = [{"id": p.id, "kind": p.kind, "title": p.title, "points": p.points} for p in listed]
         click.echo(msgspec.json.encode(rows))
     elif sets:
-        click.echo(screens.listing(sets, course.standings()))
+        from grader.practice import screens  # late, since --json needs no rich
+        from grader.reports.terminal.console import show
+
+        show(screens.listing(sets, course.standings()))
         options.warn(course.progress.trouble)
     if course.faults:
         raise SpecError(*course.faults)

@@ -9,7 +9,9 @@ from typing import Any
 import click
 
 from grader.errors import GraderError
-from grader.reports.text import printable, spell_out
+from grader.reports.terminal.ascii_spelling import spell_out
+from grader.reports.terminal.painter import ForkedPainter
+from grader.reports.text import printable
 
 # command -> the module in this package whose `command` it is, imported only when it runs
 COMMANDS = {
@@ -30,24 +32,47 @@ COMMANDS = {
 _TAKES_A_VALUE = ("--problems", "--student", "--seed")
 
 
+def _tolerate_any_encoding() -> None:
+    """A console that is not UTF-8 must not stop a mark."""
+    codecs.register_error("spell_out", spell_out)
+    errors_of = {sys.stdin: "surrogateescape", sys.stdout: "spell_out", sys.stderr: "spell_out"}
+    for stream, errors in errors_of.items():
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)
+
+
+def _first_argument(args: list[str]) -> int | None:
+    """The place of the first word that is neither a long option nor an option's value."""
+    before = ""
+    for place, word in enumerate(args):
+        if not word.startswith("--") and before not in _TAKES_A_VALUE:
+            return place
+        before = word
+    return None
+
+
 class _Grade(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        _tolerate_any_encoding()
+        return super().main(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        module = {**COMMANDS, "": "status"}.get(cmd_name, "answer")
+        module = COMMANDS.get(cmd_name, "answer") if cmd_name else "status"
         command: click.Command = import_module(f"grader.cli.{module}").command
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Put the command first, so that its options may stand on either side of it."""
-        words = [
-            i for i, arg in enumerate(args) if arg[:2] != "--" and not (i and args[i - 1] in _TAKES_A_VALUE)
-        ]
-        if words and args[words[0]] in COMMANDS:
-            args.insert(0, args.pop(words[0]))
-        elif words and args[words[0]] != "-h":
+        place = _first_argument(args)
+        if place is not None and args[place] in COMMANDS:
+            args.insert(0, args.pop(place))
+        elif place is not None and args[place] != "-h":
             args.insert(0, "ID")
+            if not ctx.resilient_parsing and not {"--json", "--watch", "--help"} & set(args):
+                ctx.obj = ctx.with_resource(ForkedPainter())  # now, before the grader's own imports
         elif not ctx.resilient_parsing and not {"--help", "-h", "--version"} & set(args):
             args.insert(0, "")
         return super().parse_args(ctx, args)
@@ -87,8 +112,3 @@ def cli() -> None:
       zsh   eval "$(_GRADE_COMPLETE=zsh_source grade)"
       fish  _GRADE_COMPLETE=fish_source grade | source
     """
-    codecs.register_error("spell_out", spell_out)  # a console that is not UTF-8 must not stop a mark
-    errors_of = {sys.stdin: "surrogateescape", sys.stdout: "spell_out", sys.stderr: "spell_out"}
-    for stream, errors in errors_of.items():
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=errors)

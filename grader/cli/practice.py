@@ -8,7 +8,7 @@ from grader.bank import load_bank
 from grader.cli import options
 from grader.errors import SpecError
 from grader.practice.course import Course
-from grader.practice.run import practise
+from grader.practice.loop import practise
 
 
 @click.command()

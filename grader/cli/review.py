@@ -11,10 +11,10 @@ from grader.batch.store import NAME, Store, open_store
 from grader.cli import options
 from grader.errors import GraderError
 from grader.reports.gradebook import Gradebook, Mark, number
-from grader.reports.markdown import markdown
-from grader.reports.overview import shorten
-from grader.reports.terminal import paint, render, wrap
-from grader.reports.text import count, marks, printable
+from grader.reports.terminal.class_view import remarks_view
+from grader.reports.terminal.console import indented, plain, show
+from grader.reports.terminal.result_view import Message, markdown_view, quoted, result_view
+from grader.reports.text import count, marks, printable, shorten
 from grader.result import Status
 
 
@@ -47,8 +47,8 @@ def command(
         else:
             _walk(store, decisions.decided(book, store.decisions()))
         published = publish(book, store)
-    for heading, lines in published.remarks.items():
-        click.echo(printable("\n  ".join([heading, *lines])))
+    if remarks := remarks_view(published.remarks):
+        show(remarks)
     left = published.overview.statuses[Status.REVIEW]
     click.echo(f"The reports in {folder} are up to date. Under review: {count(left, 'answer')}.")
 
@@ -77,18 +77,13 @@ def _walk(store: Store, book: Gradebook) -> None:
     try:
         while at < len(queue):
             mark, students = queue[at]
-            who = printable(shorten(", ".join(students), 60))
-            click.echo(
-                paint(
-                    f"\nAnswer {at + 1} of {len(queue)}, from {count(len(students), 'student')}: {who}",
-                    bold=True,
-                )
-            )
+            who = f"{count(len(students), 'student')}: {shorten(', '.join(students), length=60)}"
+            show("", plain(f"Answer {at + 1} of {len(queue)}, from {who}", "bold"))
             if mark.question != asked:
                 asked = mark.question
-                click.echo(f"\n{markdown(asked)}")
-            quoted = "\n".join(f"  > {line}" for line in wrap(mark.answer or mark.source, 0).split("\n"))
-            click.echo(f"\n{paint(quoted, 'cyan')}\n\n{render(mark.result, titles[mark.result.problem])}\n")
+                show("", markdown_view(asked))
+            answer = quoted(Message(mark.answer or mark.source, "cyan"))
+            show("", indented(answer), "", result_view(mark.result, titles[mark.result.problem]), "")
             at = max(at + _decide(store, mark), 0)
     except (EOFError, KeyboardInterrupt):
         click.echo()

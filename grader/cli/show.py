@@ -3,16 +3,17 @@
 from pathlib import Path
 
 import click
+from rich.console import RenderableType
 
 from grader.bank import load_bank
 from grader.cli import options
 from grader.errors import GraderError
 from grader.kinds.base import Problem
 from grader.practice import screens
-from grader.practice.attempt import section
 from grader.practice.course import Course, ProblemSet
 from grader.practice.forms import form_of
-from grader.reports.markdown import markdown
+from grader.reports.terminal.console import show, spaced
+from grader.reports.terminal.result_view import markdown_view, section
 
 
 @click.command()
@@ -32,10 +33,10 @@ def command(id: str | None, problems: Path | None, student: str, seed: int) -> N
         if not (group := course.set_named(id or "")):
             raise
         blocks = _lesson(course, group)
-    click.echo("\n\n".join(filter(None, blocks)))
+    show(spaced(*blocks))
 
 
-def _problem(course: Course, problem: Problem) -> list[str]:
+def _problem(course: Course, problem: Problem) -> list[RenderableType]:
     question = screens.question(course, problem)
     if why := course.earned_explanation(problem):
         return [question, section("Why", why)]
@@ -49,7 +50,7 @@ def _problem(course: Course, problem: Problem) -> list[str]:
     return [question, given, screens.commands(*steps, flags=options.carried())]
 
 
-def _lesson(course: Course, group: ProblemSet) -> list[str]:
-    lesson = markdown(group.lesson()) or screens.listing([group], course.standings())
+def _lesson(course: Course, group: ProblemSet) -> list[RenderableType]:
+    lesson = markdown_view(group.lesson()) or screens.listing([group], course.standings())
     step = (f"grade practice {group.name}", "work through its problems")
     return [lesson, screens.commands(step, flags=options.carried())]

@@ -10,7 +10,7 @@ from grader.cli import options
 from grader.practice import screens
 from grader.practice.course import Course, start_file
 from grader.practice.forms import form_of
-from grader.reports.text import printable
+from grader.reports.terminal.console import show, spaced, unbroken
 
 
 @click.command()
@@ -34,4 +34,4 @@ def command(id: str | None, file: Path | None, problems: Path | None, student: s
     else:
         news, step = "This one needs no file.", (f"grade {problem.id} ANSWER", "grade your answer")
     steps = screens.commands(step, flags=options.carried())
-    click.echo("\n\n".join([screens.question(course, problem), printable(news), steps]))
+    show(spaced(screens.question(course, problem), unbroken(news), steps))

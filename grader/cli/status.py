@@ -3,13 +3,14 @@
 from pathlib import Path
 
 import click
+from rich.console import RenderableType
 
 from grader.bank import load_bank
 from grader.cli import options
 from grader.errors import SpecError
 from grader.practice import screens
 from grader.practice.course import Course
-from grader.reports.terminal import paint, wrap
+from grader.reports.terminal.console import indented, plain, show, spaced
 
 
 @click.command()
@@ -20,14 +21,16 @@ def command(problems: Path | None, student: str, seed: int) -> None:
     """Say where you are and what to do next."""
     course = Course(load_bank(problems), student, seed)
     if course.problems:
-        click.echo(f"{screens.overview(course)}\n\n{_next_steps(course)}")
+        sets = screens.progress_by_set(course.sets, course.standings())
+        show(indented(sets), "", _next_steps(course))
         options.warn(course.progress.trouble)
     if course.faults:
         raise SpecError(*course.faults)
 
 
-def _next_steps(course: Course) -> str:
-    headline, steps = "Nothing is left to solve. Well done.", []
+def _next_steps(course: Course) -> RenderableType:
+    headline = "Nothing is left to solve. Well done."
+    steps = []
     if problem := course.next():
         headline = f"Next is {problem.id}: {problem.title}"
         steps += [("grade practice", "work from there, one problem after another")]
@@ -35,6 +38,6 @@ def _next_steps(course: Course) -> str:
         if (group := course.set_of(problem)) and group.lesson():
             steps += [(f"grade show {group.name}", "read the lesson")]
     steps += [("grade serve", "work in your browser"), ("grade list", "see every problem")]
-    more = paint("`grade --help` has the other commands.", dim=True)
+    more = plain("`grade --help` has the other commands.", "dim")
     commands = screens.commands(*steps, flags=options.carried())
-    return "\n\n".join([paint(wrap(headline, 0), bold=True), commands, more])
+    return spaced(plain(headline, "bold"), commands, more)

@@ -1,7 +1,6 @@
 """`grade validate`."""
 
 import sys
-import textwrap
 from pathlib import Path
 
 import click
@@ -12,8 +11,9 @@ from grader.cli import options
 from grader.cli.main import COMMANDS
 from grader.errors import GraderError
 from grader.kinds.base import Context
-from grader.reports.terminal import mark, paint
-from grader.reports.text import printable
+from grader.reports.terminal.console import indented, plain, show, unbroken
+from grader.reports.terminal.result_view import Message, quoted, signed
+from grader.reports.text import count, printable
 from grader.result import Status
 
 
@@ -40,22 +40,24 @@ def command(
     for problem in chosen:
         report = validate(bank, problem, Context(trust), mutate)
         status = Status.REVIEW if report.findings else Status.CORRECT
-        click.echo(f"{mark(Status.INCORRECT if report.faults else status)} {problem.id}  ", nl=False)
-        click.echo(paint(", ".join(report.checked), dim=True))
+        if report.faults:
+            status = Status.INCORRECT
+        show(signed(status, plain(f"{problem.id}  ") + plain(", ".join(report.checked), "dim")))
         _show(report.findings)
         findings += report.findings
     faults = sum(finding.fault for finding in findings)
     counts = [_counted(faults, "fault"), _counted(len(findings) - faults, "warning")]
-    click.echo(printable(f"\n{_counted(len(chosen), 'problem')} checked in {within}: {', '.join(counts)}."))
+    show("", unbroken(f"{_counted(len(chosen), 'problem')} checked in {within}: {', '.join(counts)}."))
     sys.exit(1 if faults or (strict and findings) else 0)
 
 
 def _counted(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'s' * (number != 1)}"
+    return count(number, noun) if number else f"no {noun}s"
 
 
 def _show(findings: list[Finding]) -> None:
     for finding in findings:
-        click.echo(paint(printable(finding.text), "red" if finding.fault else "yellow"))
+        # On one line, so that an editor can jump to the file and line that it starts with.
+        show(unbroken(finding.text, "red" if finding.fault else "yellow"))
         if finding.detail:
-            click.echo(textwrap.indent(printable(finding.detail), "    | ", lambda _: True))
+            show(indented(quoted(Message(finding.detail)), 4))

@@ -11,7 +11,7 @@ from grader.bank import Bank
 from grader.bank.advice import closest
 from grader.errors import GraderError, SpecError
 from grader.kinds.base import Problem
-from grader.practice.attempt import explanation
+from grader.practice.answering import explanation
 from grader.practice.progress import Progress, Standing, variant_of
 
 
@@ -35,9 +35,17 @@ class ProblemSet(msgspec.Struct):
         return first[2:].strip() if first.startswith("# ") else ""
 
 
+class _Contents(msgspec.Struct):
+    problems: list[Problem]
+    sets: list[ProblemSet]
+    faults: list[str]
+
+
 class Course:
     def __init__(self, bank: Bank, student: str = "", seed: int = 0) -> None:
-        self.bank, self.student, self.seed = bank, student, seed
+        self.bank = bank
+        self.student = student
+        self.seed = seed
         self.progress = Progress(bank)
         self._stamps: dict[str, int] = {}
 
@@ -46,24 +54,26 @@ class Course:
         bank = Bank(self.bank.folder)
         stamps = {file: os.lstat(file).st_mtime_ns for file in bank.files}
         if stamps != self._stamps:
-            self.bank, self._scanned, self._stamps = bank, _scan(bank), stamps
+            self._scanned = _scan(bank)
+            self.bank = bank
+            self._stamps = stamps
 
     @cached_property
-    def _scanned(self) -> tuple[list[Problem], list[ProblemSet], list[str]]:
+    def _scanned(self) -> _Contents:
         return _scan(self.bank)
 
     @property
     def problems(self) -> list[Problem]:
         """Every sound problem, in reading order. Ask `problem` for this student's variant of one."""
-        return self._scanned[0]
+        return self._scanned.problems
 
     @property
     def faults(self) -> list[str]:
-        return self._scanned[2]
+        return self._scanned.faults
 
     @property
     def sets(self) -> list[ProblemSet]:
-        return self._scanned[1]
+        return self._scanned.sets
 
     def set_named(self, name: str) -> ProblemSet | None:
         return next((s for s in self.sets if s.name.casefold() == name.strip("/ ").casefold()), None)
@@ -130,7 +140,7 @@ class Course:
         return hints
 
 
-def _scan(bank: Bank) -> tuple[list[Problem], list[ProblemSet], list[str]]:
+def _scan(bank: Bank) -> _Contents:
     problems, faults = bank.scan()
     sets: dict[Path, ProblemSet] = {}
     for problem in problems:
@@ -139,7 +149,7 @@ def _scan(bank: Bank) -> tuple[list[Problem], list[ProblemSet], list[str]]:
             inner = folder.relative_to(bank.folder).as_posix()
             sets[folder] = ProblemSet(folder.resolve().name if inner == "." else inner, folder)
         sets[folder].problems.append(problem)
-    return problems, list(sets.values()), faults
+    return _Contents(problems, list(sets.values()), faults)
 
 
 def figure_of(problem: Problem) -> Path | None:

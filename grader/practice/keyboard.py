@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import click
 
-from grader.practice.attempt import looks_like_a_file
+from grader.practice.answering import looks_like_a_file
 from grader.reports.text import printable
 
 # what may be typed -> what it does. A bare letter could be an answer, so short forms need the colon.
@@ -22,6 +22,7 @@ _WORDS = {
     "exit": "quit",
     "?": "help",
 }
+_PASTE_SECONDS = 0.02  # lines that come closer together than this were pasted, not typed
 
 
 def order_in(line: str) -> str:
@@ -53,8 +54,10 @@ def read_answer(prompt: str, several_lines: bool) -> str:
     with suppress(EOFError):
         while several_lines or _is_open("".join(lines)):
             lines.append(read_line("... ".rjust(len(prompt))))
+            if lines[-1].strip():
+                continue
             # An empty line with more already behind it is inside something pasted.
-            if not lines[-1].strip() and not (several_lines and sys.stdin.isatty() and key_waiting(0.02)):
+            if not (several_lines and sys.stdin.isatty() and key_waiting(_PASTE_SECONDS)):
                 break
     return "\n".join(lines).strip()
 
@@ -65,7 +68,10 @@ def read_waiting() -> str:
         return read_line("").strip()
     if not (text := sys.stdin.readline()):
         raise EOFError
-    while text.strip() and not order_in(text) and key_waiting(0.02) and (line := sys.stdin.readline()):
+    while text.strip() and not order_in(text) and key_waiting(_PASTE_SECONDS):
+        line = sys.stdin.readline()
+        if not line:
+            break
         text += line
     return text.strip()
 

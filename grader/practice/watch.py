@@ -5,19 +5,20 @@ import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from grader.errors import GraderError, NoIsolation
 from grader.kinds.base import Answer, Problem
-from grader.practice.attempt import Judge
+from grader.practice.answering import RecordingGrader
 from grader.result import Result
 
 POLL_SECONDS = 0.03
 SLOW_SECONDS = 2.0
 
 
-class Waiting(Judge):
+class AnnouncingGrader(RecordingGrader):
     """Speaks up when grading is slow: an endless loop would look like a save that nobody noticed."""
 
     def grade(self, problem: Problem, answer: Answer) -> Result:
@@ -30,12 +31,23 @@ class Waiting(Judge):
             notice.cancel()
 
 
+class _Stamp(NamedTuple):
+    """What changes when a file is saved."""
+
+    size: int
+    modified: int
+    changed: int
+    inode: int
+
+
 class Watcher:
     """Looks at the path, never at an open file, so an editor may save by renaming, on any file system."""
 
-    def __init__(self, file: Path, problem: Problem, judge: Judge) -> None:
-        self.file, self.problem, self.judge = file, problem, judge
-        self._seen: tuple[int, ...] | None = None
+    def __init__(self, file: Path, problem: Problem, grader: RecordingGrader) -> None:
+        self.file = file
+        self.problem = problem
+        self.grader = grader
+        self._seen: _Stamp | None = None
         self._was_empty = False
 
     def ignore_as_it_is(self) -> None:
@@ -47,11 +59,11 @@ class Watcher:
         if stamp is None or stamp == self._seen:
             return None
         # Most editors empty the file before they write it, so an empty one gets one more look.
-        self._was_empty = not stamp[0] and not self._was_empty
+        self._was_empty = not stamp.size and not self._was_empty
         if self._was_empty:
             return None
         try:
-            result = self.judge.trial(self.problem, Answer.from_file(self.file))
+            result = self.grader.trial(self.problem, Answer.from_file(self.file))
         except GraderError as error:
             if isinstance(error, NoIsolation) or self._stamp() == stamp:
                 self._seen = stamp  # so that a caller who goes on is told once
@@ -61,7 +73,7 @@ class Watcher:
         if self._stamp() != stamp:
             return None
         self._seen = stamp
-        self.judge.progress.record(self.problem, result)
+        self.grader.progress.record(self.problem, result)
         return result
 
     def results(self) -> Iterator[Result]:
@@ -70,9 +82,9 @@ class Watcher:
                 yield result
             time.sleep(POLL_SECONDS)
 
-    def _stamp(self) -> tuple[int, ...] | None:
+    def _stamp(self) -> _Stamp | None:
         try:
             found = self.file.stat()
         except OSError:
             return None
-        return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
+        return _Stamp(found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino)

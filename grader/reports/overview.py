@@ -1,5 +1,6 @@
 """What the class reports share: counts, means, the commonest mistakes, and each Result in words."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from functools import cached_property
@@ -8,21 +9,26 @@ import msgspec
 
 from grader.reports import feedback
 from grader.reports.gradebook import Column, Gradebook, Notice, Row
-from grader.reports.text import marks, printable
+from grader.reports.text import count, marks, percent, printable, shorten
 from grader.result import Result, Status
 
 _MISTAKES_SHOWN = 4
+_ANSWERS_SHOWN = 3  # for each mistake
+_NOTICES_SHOWN = 10
 
 
-class Mistake(msgspec.Struct, frozen=True):
+class CommonMistake(msgspec.Struct, frozen=True):
     students: int
     message: str
     answers: list[str]  # the commonest, as they were read
 
 
-class Problem:
+class ProblemOverview:
+    """How the class did on one problem."""
+
     def __init__(self, column: Column, results: list[Result]) -> None:
-        self.column, self.results = column, results
+        self.column = column
+        self.results = results
         self.statuses = Counter(result.status for result in results)
         # Of those who tried: not handing in says nothing of how hard a problem is.
         tried = [result for result in results if result.status.final and result.status is not Status.MISSING]
@@ -30,33 +36,39 @@ class Problem:
         self.mean = sum(self.shares) / len(self.shares) if self.shares else None
 
     @cached_property
-    def mistakes(self) -> list[Mistake]:
+    def mistakes(self) -> list[CommonMistake]:
         answers: dict[str, Counter[str]] = defaultdict(Counter)
         for result in self.results:
             if result.status in (Status.PARTIAL, Status.INCORRECT, Status.INVALID):
-                for message in _faults(result):
+                for message in _mistakes_in(result):
                     answers[message][result.read_as] += 1
-        commonest = sorted(answers.items(), key=lambda item: -item[1].total())[:_MISTAKES_SHOWN]
-        return [
-            Mistake(read.total(), message, [answer for answer, _ in read.most_common(3) if answer])
-            for message, read in commonest
-        ]
+        commonest = sorted(answers, key=lambda message: -answers[message].total())
+        mistakes = []
+        for message in commonest[:_MISTAKES_SHOWN]:
+            examples = [answer for answer, _ in answers[message].most_common(_ANSWERS_SHOWN) if answer]
+            mistakes.append(CommonMistake(answers[message].total(), message, examples))
+        return mistakes
 
 
-def _faults(result: Result) -> list[str]:
+def _mistakes_in(result: Result) -> list[str]:
     """Where the feedback singles out one mistake, the first check that it fails; else each failed check."""
     failed = [check for check in result.checks if check.score < check.max_score]
-    singled_out = [check for check in failed if check.message and check.message in result.feedback][:1]
-    # A part's message starts with what was read, which would split one mistake into many.
-    each = (f"{c.name}: {re.sub('^Read as: .*', '', c.message).strip()}" for c in singled_out or failed)
-    return list(dict.fromkeys(text.rstrip(": ") for text in each)) or [result.feedback]
+    singled_out = [check for check in failed if check.message and check.message in result.feedback]
+    found = []
+    for check in singled_out[:1] or failed:
+        # A part's message starts with what was read, which would split one mistake into many.
+        message = re.sub("^Read as: .*", "", check.message).strip()
+        found.append(f"{check.name}: {message}".rstrip(": "))
+    return list(dict.fromkeys(found)) or [result.feedback]
 
 
 class Overview:
+    """How the class did."""
+
     def __init__(self, book: Gradebook) -> None:
         self.book = book
         self.problems = [
-            Problem(column, [row.marks[index].result for row in book.rows])
+            ProblemOverview(column, [row.marks[index].result for row in book.rows])
             for index, column in enumerate(book.columns)
         ]
         self.statuses = sum((problem.statuses for problem in self.problems), Counter[Status]())
@@ -66,6 +78,50 @@ class Overview:
             self.notices[notice.student].append(notice)
         self._words: dict[int, str] = {}
 
+    def headline(self) -> str:
+        students = count(len(self.book.rows), "student")
+        problems = count(len(self.book.columns), "problem")
+        return f"{students}, {problems}, {self.book.layout} layout"
+
+    def final_shares(self) -> list[float]:
+        """Each total that is final, as a share of full marks, lowest first."""
+        points = self.book.points
+        return sorted(row.total / points for row in self.book.rows if row.total is not None)
+
+    def hardest_first(self) -> list[ProblemOverview]:
+        """Those that nobody tried come last."""
+        return sorted(self.problems, key=lambda problem: math.inf if problem.mean is None else problem.mean)
+
+    def table(self) -> list[list[str]]:
+        """The headings and then a row for each problem, with a column for each status that occurs."""
+        statuses = [status for status in Status if self.statuses[status]]
+        rows = [["problem", "mean", *statuses]]
+        for problem in self.problems:
+            counts = [str(problem.statuses[status] or "-") for status in statuses]
+            rows.append([problem.column.id, percent(problem.mean) or "-", *counts])
+        return rows
+
+    def errors(self) -> list[str]:
+        """For each problem with errors, how many and the first one's cause."""
+        lines = []
+        for problem in self.problems:
+            errors = [result for result in problem.results if result.status is Status.ERROR]
+            if errors:
+                cause = shorten(errors[0].feedback, length=400)
+                lines.append(f"{problem.column.id}: {count(len(errors), 'answer')} not marked. {cause}")
+        return lines
+
+    def not_graded(self) -> list[str]:
+        """The first few things that were handed in and not graded, each with the reason."""
+        notices = self.book.notices
+        lines = [
+            f"{shorten(notice.file, length=150)}: {shorten(notice.reason, length=200)}"
+            for notice in notices[:_NOTICES_SHOWN]
+        ]
+        if len(notices) > _NOTICES_SHOWN:
+            lines.append(f"and {len(notices) - _NOTICES_SHOWN} more, in not-graded.csv")
+        return lines
+
     def in_words(self, result: Result) -> str:
         """Students with the same Result share one object, so each is put into words once."""
         if id(result) not in self._words:
@@ -74,24 +130,14 @@ class Overview:
 
     def letter(self, row: Row) -> str:
         """One student's file of feedback."""
-        book, who = self.book, row.student
-        total = "not final yet" if row.total is None else marks(row.total, book.points)
-        blocks = [printable(f"{book.title}: {who.name or who.key}{' (late)' * who.late}\nTotal: {total}")]
-        for column, mark in zip(book.columns, row.marks, strict=True):
-            blocks.append(
-                f"{column.id}: {column.title} ({feedback.verdict(mark.result)})\n{self.in_words(mark.result)}"
-            )
-        if notices := self.notices.get(who.key):
-            blocks.append(
-                printable("\n".join(["Not graded:", *(f"- {n.file}: {n.reason}" for n in notices)]))
-            )
+        student = row.student
+        late = " (late)" if student.late else ""
+        total = "not final yet" if row.total is None else marks(row.total, self.book.points)
+        blocks = [printable(f"{self.book.title}: {student.name or student.key}{late}\nTotal: {total}")]
+        for column, mark in zip(self.book.columns, row.marks, strict=True):
+            heading = f"{column.id}: {column.title} ({feedback.verdict(mark.result)})"
+            blocks.append(f"{heading}\n{self.in_words(mark.result)}")
+        if notices := self.notices.get(student.key):
+            lines = [f"- {notice.file}: {notice.reason}" for notice in notices]
+            blocks.append(printable("\n".join(["Not graded:", *lines])))
         return "\n\n".join(blocks) + "\n"
-
-
-def percent(share: float | None) -> str:
-    return "" if share is None else f"{share:.0%}"
-
-
-def shorten(text: str, length: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,4 +1,4 @@
-"""Keeps student text as text, wherever it is printed."""
+"""Small pieces of plain text that every report uses. `printable` keeps student text as text."""
 
 import re
 
@@ -10,9 +10,9 @@ def printable(text: str) -> str:
     """Text that can neither drive a terminal, nor break XML, nor issue a command in a CI log."""
     if text.replace("\n", "").isprintable() and "::" not in text and "##" not in text:
         return text  # the usual case, spared the compiling of three patterns
-    text = re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
-    text = re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1: ", text)
-    return re.sub(r"##(?=(vso)?\[)", "## ", text)
+    text = re.sub(_UNPRINTABLE, lambda match: match[0].encode("unicode_escape").decode(), text)
+    text = re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1: ", text)  # GitHub obeys ::error:: at the start of a line
+    return re.sub(r"##(?=(vso)?\[)", "## ", text)  # it and Azure obey ##[error] and ##vso[...] anywhere
 
 
 def marks(score: float, max_score: float) -> str:
@@ -20,34 +20,15 @@ def marks(score: float, max_score: float) -> str:
 
 
 def count(number: float, noun: str) -> str:
-    return f"{number:.10g} {noun}{'s' * (number != 1)}"
+    plural = noun if number == 1 else f"{noun}s"
+    return f"{number:.10g} {plural}"
 
 
-# What a console that lacks a character is shown instead, where its Unicode name would not do.
-_STAND_INS = (
-    "λ lambda Λ Lambda − - – - — -- ‘ ' ’ ' “ \" ” \" × x · * ⋅ * ∘ o ÷ / ± +/- ∓ -/+ ≤ <= ≥ >= ≠ != ≈ ~= "
-    "≡ == ∼ ~ → -> ← <- ↦ |-> ⇒ => ⇐ <= ⇔ <=> √ sqrt ∑ sum ∏ prod ∫ int ∂ d ∇ grad ∞ inf ∈ in ⊥ perp ‖ || "
-    "⟨ < ⟩ > ′ ' ° deg ⋯ ... ⋮ : ⋱ ... • * ─ - ━ # │ | ⁄ / "
-    "\u0304 bar \u0302 hat \u0303 tilde \u0307 dot \u20d7 vec"
-)
+def percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.0%}"
 
 
-def spelled(character: str) -> str:
-    """A character in ASCII, as a person would type it: λ is `lambda`, and ² is `^2`."""
-    import unicodedata
-
-    words = _STAND_INS.split()
-    if known := dict(zip(words[::2], words[1::2], strict=True)).get(character):
-        return known
-    if (plain := unicodedata.normalize("NFKD", character)) != character:
-        lead = {"<super>": "^", "<sub>": "_"}.get(unicodedata.decomposition(character).partition(" ")[0], "")
-        return lead + "".join(c if c.isascii() else spelled(c) for c in plain if not unicodedata.combining(c))
-    if greek := re.fullmatch(r"GREEK (\w+) LETTER (\w+)", unicodedata.name(character, "")):
-        return greek[2].lower() if greek[1] == "SMALL" else greek[2].title()
-    return ascii(character)[1:-1]
-
-
-def spell_out(error: UnicodeError) -> tuple[str, int]:
-    """A codec error handler, for a console that is not UTF-8."""
-    assert isinstance(error, UnicodeEncodeError)
-    return "".join(map(spelled, error.object[error.start : error.end])), error.end
+def shorten(text: str, length: int) -> str:
+    """On one line, and no longer than `length`."""
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -8,13 +8,13 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from grader.errors import GraderError, Unreadable
 from grader.kinds.base import MAX_ANSWER_BYTES, Answer, Problem
-from grader.practice.attempt import revealed, worded
+from grader.practice.answering import revealed, worded
 from grader.practice.course import Course, figure_of
 from grader.practice.forms import form_of, parts_answer, preview, variant_note
 from grader.practice.progress import variant_of
-from grader.reports.markdown import LAB
-from grader.reports.terminal import look_of, scored, without_repeats
+from grader.reports.markdown_dialect import LAB
 from grader.reports.text import count, marks, printable
+from grader.reports.verdicts import look_of, scored, without_repeats
 from grader.result import Result
 from grader.web import typeset
 from grader.web.guard import HEADERS

@@ -13,7 +13,7 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 
 from grader.errors import GraderError
 from grader.kinds.base import Answer, Problem
-from grader.practice.attempt import Judge
+from grader.practice.answering import RecordingGrader
 from grader.practice.course import Course
 from grader.result import Result
 from grader.web.guard import Guard
@@ -29,7 +29,7 @@ class _Handler(WSGIRequestHandler):
 
 class Server:
     def __init__(self, course: Course, port: int | None, trust: bool) -> None:
-        self._judge = Judge(course.progress, trust, ask=False)
+        self._judge = RecordingGrader(course.progress, trust, ask=False)
         self._jobs: SimpleQueue[tuple[Problem, Answer, Future[Result]]] = SimpleQueue()
         with _listen(port) as listener:
             port = int(listener.getsockname()[1])

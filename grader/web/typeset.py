@@ -1,7 +1,6 @@
 """Markdown as HTML and LaTeX as MathML, which browsers draw by themselves."""
 
 import base64
-import html
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -11,12 +10,12 @@ from typing import Any
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, tostring
 
-from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from grader.reports.markdown_dialect import new_parser, without_comments
+from grader.reports.mathml import mathml_tree
 from grader.reports.text import printable
 
 _IMAGES = {".svg": "image/svg+xml", ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
@@ -30,10 +29,9 @@ _LAYOUT = {
 @lru_cache(maxsize=2048)
 def mathml(tex: str, display: bool = False) -> Markup:
     """LaTeX that cannot be typeset is shown as it was written."""
-    tex = tex.replace(r"\begin{aligned}", r"\begin{array}{rl}").replace(r"\end{aligned}", r"\end{array}")
     try:
-        root = convert_to_element(tex, display="block" if display else "inline")
-    except Exception:  # the converter's errors share no base class
+        root = mathml_tree(tex, display)
+    except ValueError:
         return Markup("<code>{}</code>").format(tex)
     for element in root.iter():
         _tidy(element)
@@ -43,10 +41,8 @@ def mathml(tex: str, display: bool = False) -> Markup:
 
 
 def _tidy(element: Element) -> None:
-    # The converter's own output is unescaped. As plain characters here, `tostring` escapes them all.
-    element.text = html.unescape(element.text or "")
     element.attrib = {name: value for name, value in element.attrib.items() if name in _LAYOUT}
-    if element.tag == "mi" and re.fullmatch("[Α-Ω∇]", element.text):
+    if element.tag == "mi" and re.fullmatch("[Α-Ω∇]", element.text or ""):
         element.set("mathvariant", "normal")  # upright, as TeX sets them
     elif element.tag == "mo" and element.text in ("/", "|", "‖"):
         element.attrib |= {"lspace": "0", "rspace": "0"}
@@ -68,7 +64,7 @@ def image(file: Path) -> str:
 
 def markdown(source: str, folder: Path) -> Markup:
     """An author's Markdown, whose images lie in `folder`. HTML in it stays text, but for comments."""
-    return Markup(_parser().render(re.sub(r"(?ms)^<!--.*?-->", "", source), {"folder": folder}))
+    return Markup(_parser().render(without_comments(source), {"folder": folder}))
 
 
 def inline(source: str) -> Markup:
@@ -83,18 +79,14 @@ def plain(text: str) -> Markup:
         if indented:
             blocks.append(f"<pre>{block}</pre>")
         elif block.strip():
-            blocks.append(
-                '<p class="plain">{}</p>'.format(re.sub("`([^`\n]+)`", r"<code>\1</code>", block.strip()))
-            )
+            with_code = re.sub("`([^`\n]+)`", r"<code>\1</code>", block.strip())
+            blocks.append(f'<p class="plain">{with_code}</p>')
     return Markup("".join(blocks))
 
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    parser.use(
-        dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=True, double_inline=True
-    )
+    parser = new_parser()
     for rule in ("math_inline", "math_inline_double", "math_block"):
         parser.add_render_rule(rule, _maths)
     for rule in ("th_open", "td_open"):
@@ -111,7 +103,9 @@ def _maths(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env
 
 def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
     # The page's security policy forbids the `style` attribute that would align it.
-    return f'<{tokens[index].tag} class="{str(tokens[index].attrs.get("style", "")).partition(":")[2]}">'
+    cell = tokens[index]
+    align = str(cell.attrs.get("style", "")).removeprefix("text-align:")
+    return f'<{cell.tag} class="{align}">'
 
 
 def _image(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:

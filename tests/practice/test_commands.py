@@ -1,5 +1,6 @@
 """Bare `grade`, list, show, start, hint and completion, through the real command."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -140,9 +141,19 @@ def test_a_console_that_is_not_utf8(cli, encoding):
     assert shown.isascii() and "\\u" not in shown
 
 
-def test_a_right_number_loads_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "grader", "a1", "4321"]
+@pytest.mark.parametrize("args", [("a1", "4321"), ("list",)])
+def test_json_loads_nothing_that_draws(args):
+    command = [sys.executable, "-X", "importtime", "-m", "grader", *args, "--json"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "grader.reports.markdown_maths" in loaded
-    assert not loaded & {"rich", "markdown_it", "numpy", "sympy", "flask", "grader.practice.course"}
+    assert "click" in loaded
+    assert not loaded & {"rich", "markdown_it", "latex2mathml", "jinja2", "numpy", "sympy", "flask"}
+
+
+@pytest.mark.parametrize("args", [("a1", "4321"), ("show", "first"), ("list",)])
+def test_a_closed_pipe_ends_the_command_quietly(args):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([sys.executable, "-m", "grader", *args], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, b"")

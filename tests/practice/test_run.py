@@ -10,11 +10,11 @@ import time
 import pytest
 
 from grader import Answer, grade, load_bank
-from grader.practice import attempt, watch
-from grader.practice.attempt import Judge
+from grader.practice import answering, watch
+from grader.practice.answering import RecordingGrader
 from grader.practice.course import Course
+from grader.practice.loop import practise
 from grader.practice.progress import Progress
-from grader.practice.run import practise
 from grader.practice.watch import Watcher
 
 pytestmark = pytest.mark.usefixtures("small_bank")
@@ -91,10 +91,10 @@ def test_it_resumes_at_the_next_unsolved_problem_and_ctrl_c_is_quiet(cli, termin
 
 def test_ctrl_c_stops_a_grading_but_not_the_run(monkeypatch, capsys):
     def interrupted_once(*_):
-        monkeypatch.setattr(attempt, "grade", grade)
+        monkeypatch.setattr(answering, "grade", grade)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(attempt, "grade", interrupted_once)
+    monkeypatch.setattr(answering, "grade", interrupted_once)
     monkeypatch.setattr(sys, "stdin", io.StringIO("7\n4321\n"))
     course = Course(load_bank())
     practise(course, course.problems, False, None)
@@ -166,8 +166,10 @@ def test_a_slow_grading_says_so(monkeypatch):
     monkeypatch.setattr(watch, "SLOW_SECONDS", 0)
     monkeypatch.setattr(watch.click, "echo", said.put)
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    monkeypatch.setattr(attempt, "grade", lambda *_: said.get(timeout=60))
-    assert "Still grading" in watch.Waiting(Progress(bank), trust=False).trial(bank["a1"], Answer(b"7"))
+    monkeypatch.setattr(answering, "grade", lambda *_: said.get(timeout=60))
+    assert "Still grading" in watch.AnnouncingGrader(Progress(bank), trust=False).trial(
+        bank["a1"], Answer(b"7")
+    )
 
 
 def test_watch_prints_one_result_a_line_as_json(terminal, tmp_path):
@@ -186,7 +188,7 @@ def test_watch_needs_a_file(cli):
 def test_a_half_written_file_is_neither_shown_nor_counted(tmp_path):
     file, bank = tmp_path / "a1.txt", load_bank()
 
-    class SlowEditor(Judge):
+    class SlowEditor(RecordingGrader):
         def trial(self, problem, answer):
             if answer == Answer(b"43", file.name):
                 file.write_text("4321")

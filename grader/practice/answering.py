@@ -11,7 +11,7 @@ from grader.errors import GraderError, NoIsolation
 from grader.grading import grade
 from grader.kinds.base import Answer, Context, Problem
 from grader.practice.progress import Progress
-from grader.reports.terminal import paint, render
+from grader.reports.terminal.painter import Painter
 from grader.result import Result, Status
 
 _FILE_NAME = (
@@ -20,13 +20,14 @@ _FILE_NAME = (
 
 
 def answer_from(problem: Problem, text: str) -> Answer:
-    """The file that `text` names, else the text itself. A file that is not there is never graded as text."""
+    """The file that `text` names, else the text itself. Raises GraderError for a file that is not there."""
     if names_a_file(text):
         return Answer.from_file(Path(text))
-    if looks_like_a_file(text) or (problem.suffix == ".py" and text and not re.search(r"[\s=(]", text)):
-        raise GraderError(
-            f"{text} is a folder, not a file." if os.path.isdir(text) else f"There is no file {text}."
-        )
+    too_plain_for_code = problem.suffix == ".py" and text and not re.search(r"[\s=(]", text)
+    if looks_like_a_file(text) or too_plain_for_code:
+        if os.path.isdir(text):
+            raise GraderError(f"{text} is a folder, not a file.")
+        raise GraderError(f"There is no file {text}.")
     return Answer.typed(text)
 
 
@@ -40,11 +41,13 @@ def looks_like_a_file(text: str) -> bool:
     return bool(set(text) & set("./:")) and "\n" not in text and bool(re.fullmatch(_FILE_NAME, text))
 
 
-class Judge:
-    """Grades for a person at the keyboard, who is asked once if code cannot be confined here."""
+class RecordingGrader:
+    """Grades into a student's progress. A person at the keyboard is asked once if code cannot be confined."""
 
     def __init__(self, progress: Progress, trust: bool, ask: bool = True) -> None:
-        self.progress, self.trust, self.ask = progress, trust, ask
+        self.progress = progress
+        self.trust = trust
+        self.ask = ask
 
     def __call__(self, problem: Problem, answer: Answer) -> Result:
         result = self.trial(problem, answer)
@@ -80,24 +83,16 @@ def explanation(problem: Problem) -> str:
     return "\n\n".join([problem.explanation, *parts]).strip()
 
 
-def report(problem: Problem, result: Result) -> str:
-    """A Result for the terminal, with whatever it has earned the student sight of."""
-    verdict = render(worded(problem, result), problem.title)
-    return "\n\n".join(filter(None, [verdict, section("Why", revealed(problem, result))]))
+def show_result(problem: Problem, result: Result, painter: Painter | None = None) -> None:
+    """Draw a Result, and then whatever it has earned the student sight of."""
+    painter = painter or Painter()
+    painter.draw(worded(problem, result), problem.title, revealed(problem, result))
 
 
 def worded(problem: Problem, result: Result) -> Result:
     """A Result as a person should read it."""
     if "$" not in result.feedback + "".join(check.name + check.message for check in result.checks):
         return result
-    from grader.practice.wording import readable
+    from grader.practice.feedback_maths import with_authors_maths_drawn
 
-    return readable(problem, result)
-
-
-def section(heading: str, source: str) -> str:
-    if not source:
-        return ""
-    from grader.reports.markdown import markdown
-
-    return f"{paint(heading, bold=True)}\n{markdown(source)}"
+    return with_authors_maths_drawn(problem, result)

@@ -6,11 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import click
+from rich.console import RenderableType
 
 from grader.errors import GraderError, SpecError
 from grader.kinds.base import Answer, Problem
 from grader.practice import screens
-from grader.practice.attempt import Judge, answer_from, report, section
+from grader.practice.answering import RecordingGrader, answer_from, show_result
 from grader.practice.course import Course, start_file
 from grader.practice.forms import form_of, parts_answer
 from grader.practice.keyboard import (
@@ -21,8 +22,9 @@ from grader.practice.keyboard import (
     read_line,
     read_waiting,
 )
-from grader.practice.watch import POLL_SECONDS, Waiting, Watcher
-from grader.reports.terminal import paint, wrap
+from grader.practice.watch import POLL_SECONDS, AnnouncingGrader, Watcher
+from grader.reports.terminal.console import indented, plain, show
+from grader.reports.terminal.result_view import Message, section
 from grader.reports.text import count
 from grader.result import Result, Status
 
@@ -39,7 +41,7 @@ class _Skip(Exception):
     """The student moves on from this problem."""
 
 
-class _Stoppable(Waiting):
+class _StoppableGrader(AnnouncingGrader):
     """Ctrl-C during a slow grading, such as an endless loop, ends that grading and not the run."""
 
     def grade(self, problem: Problem, answer: Answer) -> Result:
@@ -54,7 +56,7 @@ class _Stoppable(Waiting):
 def practise(course: Course, problems: Sequence[Problem], trust: bool, first: Problem | None) -> None:
     """Ask `first`, even if it is solved, and then each open problem once."""
     enable_editing()
-    judge = _Stoppable(course.progress, trust)
+    grader = _StoppableGrader(course.progress, trust)
     asked: set[str] = set()
     problem = first or course.next(problems)
     if problem:
@@ -62,24 +64,24 @@ def practise(course: Course, problems: Sequence[Problem], trust: bool, first: Pr
     try:
         while problem:
             asked.add(problem.id)
-            click.echo(f"\n{screens.rule(course, problems)}\n")
+            show("", screens.progress(course, problems), "")
             try:
                 with suppress(_Skip):
-                    _Turn(course, course.problem(problem.id), judge).play()
+                    _Turn(course, course.problem(problem.id), grader).play()
             except SpecError as error:  # some faults show only when a key is worked out
-                click.echo(wrap(f"{problem.id} is at fault, so it is passed over. {error}", 0))
+                show(Message(f"{problem.id} is at fault, so it is passed over. {error}"))
             problem = course.next(problems, after=problem.id, skipping=asked)
     except (EOFError, KeyboardInterrupt):
-        click.echo()
-    click.echo(f"\n{screens.rule(course, problems)}")
-    left = course.next(problems)
-    click.echo(
-        f"`grade practice` goes on from {left.id}." if left else "Nothing is left to solve. Well done."
-    )
+        show("")
+    show("", screens.progress(course, problems))
+    if left := course.next(problems):
+        show(f"`grade practice` goes on from {left.id}.")
+    else:
+        show("Nothing is left to solve. Well done.")
 
 
 def _say(text: str) -> None:
-    click.echo(paint(wrap(text, 0), dim=True))
+    show(plain(text, "dim"))
 
 
 def _rubric(problem: Problem, result: Result) -> str:
@@ -95,15 +97,17 @@ def _rubric(problem: Problem, result: Result) -> str:
 class _Turn:
     """One problem, until it is solved or left."""
 
-    def __init__(self, course: Course, problem: Problem, judge: Judge) -> None:
-        self.course, self.problem, self.judge = course, problem, judge
+    def __init__(self, course: Course, problem: Problem, grader: RecordingGrader) -> None:
+        self.course = course
+        self.problem = problem
+        self.grader = grader
         self.drafts: dict[str, str] = {}  # what was last typed, by the id of the problem or part
         self.right: set[str] = set()  # the parts that need not be asked again
         self.watcher: Watcher | None = None
         self.may_move_on = False
 
     def play(self) -> None:
-        self.show(self.problem)
+        self.show_question(self.problem)
         if form_of(self.problem) == "code":
             self.start_watching()
         elif self.problem.named_parts():
@@ -112,16 +116,17 @@ class _Turn:
             try:
                 result = self.attempt()
             except GraderError as error:
-                click.echo(wrap(str(error), 0))
+                show(Message(str(error)))
                 continue
-            click.echo(f"\n{report(self.problem, result)}")
+            show("")
+            show_result(self.problem, result)
             if result.status is Status.CORRECT:
                 return
             if rubric := section("Compare your answer with the rubric", _rubric(self.problem, result)):
-                click.echo(f"\n{rubric}")
+                show("", rubric)
             self.right = {check.name for check in result.checks if check.status is Status.CORRECT}
             self.may_move_on = not result.status.final
-            click.echo()
+            show("")
             _say(self.advice(result))
 
     def advice(self, result: Result) -> str:
@@ -134,14 +139,14 @@ class _Turn:
         if result.status is Status.INVALID:
             return f"That cost no attempt. Please {again}."
         standing = self.course.standing(self.problem)
-        hint = "`hint` or " * (standing.hints < len(self.problem.hints))
+        hint = "`hint` or " if standing.hints < len(self.problem.hints) else ""
         return f"{count(standing.attempts, 'attempt')} so far. You can {again}, or type {hint}`skip`."
 
-    def show(self, asked: Problem) -> None:
+    def show_question(self, asked: Problem) -> None:
         if asked is self.problem:
-            click.echo(f"{screens.question(self.course, asked, whole=not asked.named_parts())}\n")
+            show(screens.question(self.course, asked, whole=not asked.named_parts()), "")
         else:
-            click.echo(f"\n{screens.part(asked)}\n")
+            show("", screens.part(asked), "")
         watched = asked is self.problem and form_of(asked) == "code"
         if form_of(asked) not in ("line", "choice", "parts") and not watched:
             _say("End your answer with an empty line. The name of a file that holds it will do too.")
@@ -152,7 +157,7 @@ class _Turn:
         except GraderError as error:
             _say(f"{error} Type the name of a file that holds your answer.")
             return
-        self.watcher = Watcher(file, self.problem, self.judge)
+        self.watcher = Watcher(file, self.problem, self.grader)
         self.watcher.ignore_as_it_is()
         _say(f"{'Wrote' if written else 'Found'} {file}. It is graded each time you save it or press Enter.")
 
@@ -160,37 +165,43 @@ class _Turn:
         if self.watcher:
             return self.next_save(self.watcher)
         if not (parts := self.problem.named_parts()):
-            return self.judge(self.problem, self.ask(self.problem))
+            return self.grader(self.problem, self.ask(self.problem))
         if self.may_move_on:
-            while (order := order_in(read_line("> ").strip() or "skip")) not in ("", "edit"):
-                self.obey(order, self.problem)
+            self.wait_for_another_try()
             self.may_move_on = False
         for part in (part for name, part in parts.items() if name not in self.right):
-            self.show(part)
+            self.show_question(part)
             self.drafts[part.id] = self.ask_part(part)
-        return self.judge(self.problem, parts_answer(self.drafts))
+        return self.grader(self.problem, parts_answer(self.drafts))
+
+    def wait_for_another_try(self) -> None:
+        while True:
+            order = self.order_in(read_line("> ").strip())
+            if order in ("", "edit"):
+                return
+            self.obey(order, self.problem)
 
     def ask_part(self, part: Problem) -> str:
         """A slip of the keys is put right at once. Marks wait until every part is answered."""
         while True:
             answer = self.ask(part)
-            trial = self.judge.trial(part, answer) if answer.data and form_of(part) != "prose" else None
+            trial = self.grader.trial(part, answer) if answer.data and form_of(part) != "prose" else None
             if not trial or trial.status is not Status.INVALID:
                 return answer.data.decode("utf-8-sig", "replace")
-            click.echo(wrap(trial.feedback, 2))
+            show(indented(Message(trial.feedback)))
 
     def ask(self, asked: Problem) -> Answer:
         while True:
             text = read_answer("> ", several_lines=form_of(asked) not in ("line", "choice"))
             if not text and asked is not self.problem:
                 return Answer(b"")
-            if order := order_in(text or "skip" * self.may_move_on):
+            if order := self.order_in(text):
                 text = self.obey(order, asked)
             if text:
                 try:
                     answer = answer_from(asked, text)
                 except GraderError as error:
-                    click.echo(wrap(str(error), 0))
+                    show(Message(str(error)))
                     continue
                 self.drafts[asked.id] = text
                 return answer
@@ -200,33 +211,40 @@ class _Turn:
             click.echo("> ", nl=False)
             while not key_waiting(POLL_SECONDS):
                 if result := watcher.poll():
-                    click.echo()
+                    show("")
                     return result
             text = read_waiting()
-            if order := order_in(text or "skip" * self.may_move_on):
+            if order := self.order_in(text):
                 self.obey(order, self.problem)
                 continue
             answer = answer_from(self.problem, text or str(watcher.file))
             if text and answer.name:
                 watcher.file = Path(text)
             watcher.ignore_as_it_is()
-            return self.judge(self.problem, answer)
+            return self.grader(self.problem, answer)
+
+    def order_in(self, text: str) -> str:
+        """After a verdict that another try may not settle, Enter alone moves on."""
+        return "skip" if self.may_move_on and not text else order_in(text)
 
     def obey(self, order: str, asked: Problem) -> str:
         """Carry out an order. `edit` returns the answer that was written."""
-        if order in ("skip", "quit"):
-            raise _Skip if order == "skip" else EOFError
-        if order == "edit":
-            return self.edit(asked)
-        if order == "show":
-            self.show(asked)
-        elif order == "hint":
-            click.echo(f"\n{self.hint(asked)}\n")
-        else:
-            click.echo(screens.commands(*_HELP))
+        match order:
+            case "skip":
+                raise _Skip
+            case "quit":
+                raise EOFError  # as Ctrl-D does
+            case "edit":
+                return self.edit(asked)
+            case "show":
+                self.show_question(asked)
+            case "hint":
+                show("", self.hint(asked), "")
+            case _:
+                show(screens.commands(*_HELP))
         return ""
 
-    def hint(self, asked: Problem) -> str:
+    def hint(self, asked: Problem) -> RenderableType:
         if asked is not self.problem and asked.hints:
             return screens.hints(asked.hints, len(asked.hints))
         had = len(self.course.hints(self.problem))
@@ -240,9 +258,9 @@ class _Turn:
             elif self.watcher:
                 click.edit(filename=str(self.watcher.file))
             else:
-                return (
-                    click.edit(self.drafts.get(asked.id, asked.starter), extension=asked.suffix) or ""
-                ).strip()
+                draft = self.drafts.get(asked.id, asked.starter)
+                written = click.edit(draft, extension=asked.suffix)
+                return written.strip() if written else ""
         except click.ClickException as error:
             _say(f"{error.message}. Set EDITOR to the command for your editor.")
         return ""

@@ -1,0 +1,1 @@
+"""Reports that are files for other programs: spreadsheets, course platforms and CI."""
