@@ -17,10 +17,11 @@ from grader.batch.review.decisions import decided
 from grader.batch.review.old_digests import upgraded
 from grader.batch.store import Store
 from grader.errors import GraderError
-from grader.reports import canvas, feedback, moodle, tables
+from grader.reports import feedback
+from grader.reports.files import canvas, moodle, tables
+from grader.reports.files.junit import junit
 from grader.reports.files.step_summary import step_summary
 from grader.reports.gradebook import Gradebook
-from grader.reports.junit import junit
 from grader.reports.overview import Overview
 from grader.reports.pages.class_report import class_report
 

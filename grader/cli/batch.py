@@ -17,11 +17,11 @@ from grader.batch.run.class_run import Batch, Options
 from grader.batch.store import open_store
 from grader.cli import options
 from grader.errors import GraderError
-from grader.reports import moodle
+from grader.reports.files import moodle
 from grader.reports.overview import Overview
+from grader.reports.plain_text import count, marks
 from grader.reports.terminal.class_view import class_view, grading_progress, remarks_view
 from grader.reports.terminal.console import show, spaced, unbroken
-from grader.reports.text import count, marks
 from grader.result import Status
 
 _STUDENTS_NAMED = 10  # of those who are below --fail-under

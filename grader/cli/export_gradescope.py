@@ -6,7 +6,7 @@ import click
 
 from grader.bank import load_bank
 from grader.cli import options
-from grader.reports.text import count
+from grader.reports.plain_text import count
 
 
 @click.command()

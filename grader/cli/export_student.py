@@ -7,7 +7,7 @@ import click
 from grader.bank import load_bank
 from grader.cli import options
 from grader.kinds.base import Context
-from grader.reports.text import printable
+from grader.reports.plain_text import printable
 
 
 @click.command()

@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from grader.errors import GraderError
+from grader.reports.plain_text import printable
 from grader.reports.terminal.ascii_spelling import spell_out
 from grader.reports.terminal.painter import ForkedPainter
-from grader.reports.text import printable
 
 # command -> the module in this package whose `command` it is, imported only when it runs
 COMMANDS = {

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.errors import GraderError
-from grader.reports.text import printable
+from grader.reports.plain_text import printable
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -11,10 +11,10 @@ from grader.batch.store import NAME, Store, open_store
 from grader.cli import options
 from grader.errors import GraderError
 from grader.reports.gradebook import Gradebook, Mark, number
+from grader.reports.plain_text import count, marks, printable, shorten
 from grader.reports.terminal.class_view import remarks_view
 from grader.reports.terminal.console import indented, plain, show
 from grader.reports.terminal.result_view import Message, markdown_view, quoted, result_view
-from grader.reports.text import count, marks, printable, shorten
 from grader.result import Status
 
 

@@ -11,9 +11,9 @@ from grader.cli import options
 from grader.cli.main import COMMANDS
 from grader.errors import GraderError
 from grader.kinds.base import Context
+from grader.reports.plain_text import count, printable
 from grader.reports.terminal.console import indented, plain, show, unbroken
 from grader.reports.terminal.result_view import Message, quoted, signed
-from grader.reports.text import count, printable
 from grader.result import Status
 
 

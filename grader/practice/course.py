@@ -9,6 +9,7 @@ import msgspec
 
 from grader.bank import Bank
 from grader.bank.advice import closest
+from grader.encoding import to_text
 from grader.errors import GraderError, SpecError
 from grader.kinds.base import Problem
 from grader.practice.answering import explanation
@@ -24,7 +25,7 @@ class ProblemSet(msgspec.Struct):
 
     def lesson(self) -> str:
         file = self.folder / "lesson.md"
-        return file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+        return to_text(file.read_bytes()) if file.is_file() else ""
 
     def solved(self, standings: dict[str, Standing]) -> int:
         return sum(standings[problem.id].solved for problem in self.problems)

@@ -8,7 +8,7 @@ from contextlib import suppress
 import click
 
 from grader.practice.answering import looks_like_a_file
-from grader.reports.text import printable
+from grader.reports.plain_text import printable
 
 # what may be typed -> what it does. A bare letter could be an answer, so short forms need the colon.
 _WORDS = {

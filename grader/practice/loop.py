@@ -23,9 +23,9 @@ from grader.practice.keyboard import (
     read_waiting,
 )
 from grader.practice.watch import POLL_SECONDS, AnnouncingGrader, Watcher
+from grader.reports.plain_text import count
 from grader.reports.terminal.console import indented, plain, show
 from grader.reports.terminal.result_view import Message, section
-from grader.reports.text import count
 from grader.result import Result, Status
 
 _HELP = (

@@ -13,9 +13,9 @@ from grader.kinds.base import Problem
 from grader.practice.course import Course, ProblemSet, figure_of
 from grader.practice.forms import variant_note
 from grader.practice.progress import Standing
+from grader.reports.plain_text import count, marks
 from grader.reports.terminal.console import indented, new_console, plain, spaced, unbroken
 from grader.reports.terminal.result_view import Message, markdown_view, section, sign
-from grader.reports.text import count, marks
 
 _BAR_WIDTH = 20
 

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 
-from grader.reports.text import marks, printable
+from grader.reports.plain_text import marks, printable
 from grader.result import Result, Status
 
 FOLDER = "feedback"

@@ -9,7 +9,7 @@ import msgspec
 
 from grader.reports import feedback
 from grader.reports.gradebook import Column, Gradebook, Notice, Row
-from grader.reports.text import count, marks, percent, printable, shorten
+from grader.reports.plain_text import count, marks, percent, printable, shorten
 from grader.result import Result, Status
 
 _MISTAKES_SHOWN = 4

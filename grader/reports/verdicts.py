@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from grader.reports.text import marks
+from grader.reports.plain_text import marks
 from grader.result import Check, Result, Status
 
 _SHORT_MESSAGE = 60  # characters; saying one of these twice is no burden

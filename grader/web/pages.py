@@ -13,7 +13,7 @@ from grader.practice.course import Course, figure_of
 from grader.practice.forms import form_of, parts_answer, preview, variant_note
 from grader.practice.progress import variant_of
 from grader.reports.markdown_dialect import LAB
-from grader.reports.text import count, marks, printable
+from grader.reports.plain_text import count, marks, printable
 from grader.reports.verdicts import look_of, scored, without_repeats
 from grader.result import Result
 from grader.web import typeset

@@ -16,7 +16,7 @@ from markupsafe import Markup, escape
 
 from grader.reports.markdown_dialect import new_parser, without_comments
 from grader.reports.mathml import mathml_tree
-from grader.reports.text import printable
+from grader.reports.plain_text import printable
 
 _IMAGES = {".svg": "image/svg+xml", ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
 _CLOSERS = set(")]}|‖⟩!′%…⋯")

@@ -10,7 +10,7 @@ from grader.bank.advice import closest
 from grader.batch.store import NAME, Decision, Store
 from grader.errors import GraderError
 from grader.reports.gradebook import Gradebook, Mark, Notice, Row
-from grader.reports.text import marks
+from grader.reports.plain_text import marks
 from grader.result import Result, Status
 
 EVERYONE = ""  # in place of a student: all who gave the answer

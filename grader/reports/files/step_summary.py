@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from grader.reports.feedback import verdict
 from grader.reports.overview import Overview
-from grader.reports.text import count, marks, printable
+from grader.reports.plain_text import count, marks, printable
 from grader.result import Status
 
 _MOST_BYTES = 900_000  # GitHub drops a summary over 1 MiB

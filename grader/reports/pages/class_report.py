@@ -15,7 +15,7 @@ from markupsafe import Markup
 
 from grader.reports.gradebook import number
 from grader.reports.overview import Overview
-from grader.reports.text import count, percent, printable, shorten
+from grader.reports.plain_text import count, percent, printable, shorten
 from grader.result import Status
 
 _TEMPLATES = Path(__file__).parent / "templates"

@@ -11,8 +11,8 @@ from rich.segment import Segment
 from rich.text import Text
 from rich.theme import Theme
 
+from grader.reports.plain_text import printable
 from grader.reports.terminal.ascii_spelling import for_console
-from grader.reports.text import printable
 
 _NARROWEST, _WIDEST = 30, 100  # columns; longer lines are hard to read
 

@@ -9,9 +9,9 @@ from rich.markdown import Heading, Markdown, TableDataElement
 from rich.segment import Segment
 
 from grader.reports.markdown_dialect import LAB, new_parser, without_comments
+from grader.reports.plain_text import printable
 from grader.reports.terminal.ascii_spelling import for_console
 from grader.reports.terminal.boxes import Box
-from grader.reports.text import printable
 
 # rich wraps single lines at spaces. So two kinds of private-use character stand in while it does: glue for a
 # space that must not break, and a numbered slot for a formula that is several lines tall.

@@ -7,9 +7,9 @@ from rich.cells import cell_len, chop_cells
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.text import Text
 
+from grader.reports.plain_text import marks
 from grader.reports.terminal.ascii_spelling import for_console
 from grader.reports.terminal.console import indented, plain, spaced
-from grader.reports.text import marks
 from grader.reports.verdicts import look_of, scored, without_repeats
 from grader.result import Check, Result, Status
 

@@ -6,9 +6,9 @@ blank cell as an order to erase a mark, and leaves alone a student who has no ro
 
 from collections.abc import Iterator
 
+from grader.reports.files.tables import as_csv, cell
 from grader.reports.gradebook import Gradebook, Student, number
-from grader.reports.tables import as_csv, cell
-from grader.reports.text import count
+from grader.reports.plain_text import count
 
 _HEAD = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import msgspec
 
 from grader.reports.gradebook import Gradebook, Mark, Row, number
-from grader.reports.text import printable
+from grader.reports.plain_text import printable
 
 _AFTER_SCORES = ["total", "max_total", "late", "name", "id"]
 

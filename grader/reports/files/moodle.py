@@ -16,9 +16,9 @@ from pathlib import Path
 
 from grader.encoding import to_text
 from grader.errors import GraderError
+from grader.reports.files.tables import as_csv, cell
 from grader.reports.gradebook import Gradebook, Row, Student, number
-from grader.reports.tables import as_csv, cell
-from grader.reports.text import marks
+from grader.reports.plain_text import marks
 
 LAYOUT = "Moodle"
 _MAXIMUM = "maximum grade"

@@ -5,7 +5,7 @@ from html import escape
 
 from grader.reports.feedback import verdict
 from grader.reports.overview import Overview
-from grader.reports.text import printable
+from grader.reports.plain_text import printable
 from grader.result import Status
 
 _ELEMENTS = {Status.CORRECT: "", Status.REVIEW: "skipped", Status.ERROR: "error"}  # the rest are failures

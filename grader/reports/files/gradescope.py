@@ -4,7 +4,7 @@ from typing import Any
 
 from grader.reports.feedback import in_words, verdict
 from grader.reports.gradebook import Gradebook
-from grader.reports.text import printable
+from grader.reports.plain_text import printable
 from grader.result import Status
 
 
