@@ -16,7 +16,7 @@ from grader.batch.run.class_run import Batch, Options
 from grader.batch.store import open_store
 from grader.errors import GraderError
 from grader.kinds.base import Context, Problem
-from grader.reports.files.gradescope import results
+from grader.reports.files.gradescope_results import results
 
 _SETUP = """#!/usr/bin/env bash
 set -euo pipefail

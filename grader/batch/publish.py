@@ -18,7 +18,7 @@ from grader.batch.review.old_digests import upgraded
 from grader.batch.store import Store
 from grader.errors import GraderError
 from grader.reports import feedback
-from grader.reports.files import canvas, moodle, tables
+from grader.reports.files import canvas_csv, moodle_worksheet, tables
 from grader.reports.files.junit import junit
 from grader.reports.files.step_summary import step_summary
 from grader.reports.gradebook import Gradebook
@@ -37,7 +37,7 @@ def record(book: Gradebook, store: Store) -> Gradebook:
     store.replace_decisions(upgraded(store.decisions(), earlier, book))
     if earlier:
         book = replace(book, out_of=book.out_of or earlier.out_of)
-        if book.layout == moodle.LAYOUT:
+        if book.layout == moodle_worksheet.LAYOUT:
             book = replace(book, worksheet=book.worksheet or earlier.worksheet)
     store.save_gradebook(book)
     return book
@@ -63,17 +63,17 @@ def publish(book: Gradebook, store: Store) -> Published:
         shutil.rmtree(folder.staging, ignore_errors=True)
     remarks = {
         "Your own changes are kept": folder.kept,
-        "Not in canvas.csv": canvas.left_out(overview.book),
-        "Not in moodle.csv": moodle.left_out(overview.book),
+        "Not in canvas.csv": canvas_csv.left_out(overview.book),
+        "Not in moodle.csv": moodle_worksheet.left_out(overview.book),
     }
     return Published(overview, {heading: lines for heading, lines in remarks.items() if lines})
 
 
 def _class_reports(overview: Overview) -> Iterator[tuple[str, Iterable[str]]]:
     book = overview.book
-    yield "canvas.csv", canvas.gradebook(book)
+    yield "canvas.csv", canvas_csv.gradebook(book)
     if book.worksheet:
-        yield "moodle.csv", moodle.filled_in(book)
+        yield "moodle.csv", moodle_worksheet.filled_in(book)
     yield "not-graded.csv", tables.not_graded(book)
     yield "junit.xml", junit(overview)
     yield "summary.md", step_summary(overview)

@@ -101,7 +101,7 @@ def _answer(problem: Problem, words: tuple[str, ...]) -> Answer:
         return Answer(sys.stdin.buffer.read(MAX_ANSWER_BYTES + 1))
     if len(words) > 1 and not names_a_file(text) and all(map(names_a_file, words)):
         raise GraderError("Give one file at a time. `grade batch` grades a folder.")
-    if len(words) > 2 and problem.kind != "text" and _has_every_file(words):
+    if len(words) > 2 and problem.written_as != "prose" and _has_every_file(words):
         raise GraderError("Your shell turned * into the names of files. Put the answer in single quotes.")
     return answer_from(problem, text)
 

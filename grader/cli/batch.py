@@ -17,7 +17,7 @@ from grader.batch.run.class_run import Batch, Options
 from grader.batch.store import open_store
 from grader.cli import options
 from grader.errors import GraderError
-from grader.reports.files import moodle
+from grader.reports.files import moodle_worksheet
 from grader.reports.overview import Overview
 from grader.reports.plain_text import count, marks
 from grader.reports.terminal.class_view import class_view, grading_progress, remarks_view
@@ -83,10 +83,10 @@ def command(
         signal.signal(stop, signal.default_int_handler)
     if fail_under is not None:  # or leaving a problem out would raise the total
         how["only"] = how["only"] or ("*",)
-    sheet = moodle.read_worksheet(worksheet) if worksheet else []
+    sheet = moodle_worksheet.read_worksheet(worksheet) if worksheet else []
     try:
         batch = Batch(folder, out, load_bank(problems), Options(**how))
-        if sheet and batch.collection.layout != moodle.LAYOUT:
+        if sheet and batch.collection.layout != moodle_worksheet.LAYOUT:
             raise GraderError(f"--worksheet is for a Moodle download, and {folder} is not one.")
         with open_store(out, options.warn) as store:
             with grading_progress() as on_progress:

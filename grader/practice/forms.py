@@ -4,22 +4,22 @@ import json
 from collections.abc import Mapping
 from typing import Literal
 
-from grader.kinds.base import Answer, Problem
+from grader.kinds.base import Answer, Problem, Writing
 
 Form = Literal["line", "choice", "lines", "prose", "code", "parts"]
-_FORMS: dict[str, Form] = {
-    "numeric": "line",
-    "expression": "line",
+_FORMS: dict[Writing, Form] = {
+    "value": "line",
+    "formula": "line",
     "choice": "choice",
-    "text": "prose",
+    "steps": "lines",
+    "prose": "prose",
     "code": "code",
     "parts": "parts",
 }
 
 
 def form_of(problem: Problem) -> Form:
-    """Several lines suit a derivation, and will do for any kind that is added later."""
-    return _FORMS.get(problem.kind, "lines")
+    return _FORMS[problem.written_as]
 
 
 def parts_answer(texts: Mapping[str, str]) -> Answer:
@@ -29,8 +29,7 @@ def parts_answer(texts: Mapping[str, str]) -> Answer:
 
 def preview(problem: Problem, text: str) -> list[str]:
     """How each line of typed maths is read, as LaTeX. It judges nothing, and may raise Unreadable."""
-    reader = getattr(problem, "preview", None)
-    return reader(Answer.typed(text).text) if reader and text.strip() else []
+    return problem.preview(Answer.typed(text).text) if text.strip() else []
 
 
 def variant_note(problem: Problem, student: str, seed: int) -> str:

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 from grader import GraderError
-from grader.reports.files.moodle import read_worksheet
+from grader.reports.files.moodle_worksheet import read_worksheet
 
 NASTY = [
     "=1+1",
