@@ -7,11 +7,34 @@ import msgspec
 from grader.result import Result
 
 
+class Person(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What someone is known by from one assignment to the next. Any of it may be unknown."""
+
+    name: str = ""
+    email: str = ""
+    login: str = ""
+    number: str = ""  # the institution's
+    canvas_id: str = ""
+    also: tuple[str, ...] = ()  # further names or logins
+    team: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.name or self.login or self.email or self.number or self.canvas_id or self.also[0]
+
+
 class Student(msgspec.Struct, frozen=True, omit_defaults=True):
     key: str  # unique in the class; `student` in every report
     name: str = ""
     id: str = ""  # the platform's own: a Canvas user, a Moodle participant, a student number
     late: bool = False
+    handed_in: str = ""  # the platform's time, in ISO form, with an offset if it gave one
+    team: str = ""  # whose hand-in this is, if several share it
+    person: Person | None = None  # from the roster
+    absent: bool = False  # on the roster, and handed in nothing
+    penalty: float = 0.0  # the share of the mark that lateness costs
+    note: str = ""  # why there is a penalty or none, fit for the student to read
+    waiting: str = ""  # what a person must settle, apart from marks, before there is a total
 
 
 class Column(msgspec.Struct, frozen=True):
@@ -33,20 +56,55 @@ class Row(msgspec.Struct, dict=True):
     student: Student
     marks: list[Mark]  # one for each column
 
+    @cached_property
+    def raw(self) -> float | None:
+        """The sum of the marks, before any penalty. None while one waits for a person or a fix."""
+        if not all(mark.result.status.final for mark in self.marks):
+            return None
+        return round(sum(mark.result.score for mark in self.marks), 4)
+
+    @cached_property
+    def total(self) -> float | None:
+        """After any penalty. None while anything is unsettled, so that no export can pass it off as final."""
+        if self.raw is None or self.student.waiting:
+            return None
+        return self._less_penalty(self.raw)
+
+    @property
+    def deducted(self) -> float | None:
+        """The points that lateness cost."""
+        if self.raw is None or self.total is None:
+            return None
+        return round(self.raw - self.total, 4)
+
     @property
     def certain(self) -> float:
-        return round(sum(mark.result.score for mark in self.marks), 4)
+        if self.student.waiting:
+            return 0.0
+        return self._less_penalty(sum(mark.result.score for mark in self.marks))
 
     @property
     def at_best(self) -> float:
         """The total if every unsettled answer were given full marks."""
         results = [mark.result for mark in self.marks]
-        return round(sum(each.score if each.status.final else each.max_score for each in results), 4)
+        return self._less_penalty(
+            sum(each.score if each.status.final else each.max_score for each in results)
+        )
 
-    @cached_property
-    def total(self) -> float | None:
-        """None while any mark waits for a person or a fix, so that no export can pass it off as final."""
-        return self.certain if all(mark.result.status.final for mark in self.marks) else None
+    @property
+    def unmarked_absence(self) -> bool:
+        """Whether the total is a zero that neither the grader nor a person gave to any work."""
+        return self.student.absent and not any(mark.decided for mark in self.marks)
+
+    def working(self) -> str:
+        """How the total comes from the marks, or what it waits for. Empty if there is nothing to tell."""
+        sentences = [self.student.note, self.student.waiting]
+        if self.deducted:
+            sentences.append(f"Marks {number(self.raw)}, less a penalty of {number(self.deducted)}.")
+        return " ".join(filter(None, sentences))
+
+    def _less_penalty(self, points: float) -> float:
+        return round(points * (1 - self.student.penalty), 4)
 
 
 class Notice(msgspec.Struct, frozen=True):
@@ -64,7 +122,12 @@ class Gradebook(msgspec.Struct, frozen=True):
     rows: list[Row]
     notices: list[Notice]
     worksheet: list[list[str]] = []  # the teacher's Moodle worksheet, as downloaded
-    out_of: float | None = None  # what the teacher says that the assignment is worth in Canvas
+    out_of: float | None = None  # what the teacher says that the assignment is worth
+    source: str = ""  # the folder or zip that was graded, as a path from the output folder
+    assignment: str = ""  # the name of the assignment's file, if there was one
+    has_roster: bool = False
+    zero_for_absent: bool = False  # whether the platforms' files give a zero for nothing handed in
+    remarks: dict[str, list[str]] = {}  # on the roster and lateness, by heading; for the teacher only
 
     @property
     def points(self) -> float:
