@@ -196,6 +196,18 @@ class Problem(Spec, frozen=True, kw_only=True):
         """Whether grading loads the language model."""
         return False
 
+    def as_written(self, answer: Answer) -> str:
+        """The answer as a person reads it, in the lines that a check's `line` counts. Raises Unreadable."""
+        return answer.text
+
+    def gist(self, text: str, checks: Sequence[Check]) -> str:
+        """What answers under review share when one decision suits them all. It may raise Unreadable."""
+        return text.strip()
+
+    def graded_examples(self, text: str, met: Mapping[str, bool]) -> list[tuple[Key, dict[str, Any]]]:
+        """What a person's rulings, by check name, add to the spec: the place of each list, and its new item."""
+        return []
+
     def key(self) -> str:
         """The right answer as a student would type it, or nothing if the spec does not hold one."""
         return str(getattr(self, "answer", ""))
