@@ -33,6 +33,8 @@ class Answer(msgspec.Struct, frozen=True):
 
     data: bytes
     name: str = ""
+    path: str = ""  # where it lies on this disk, if it does: code may use the student's files beside it
+    beside: tuple[tuple[str, bytes], ...] = ()  # such files by relative path, where they come with the answer
 
     @classmethod
     def typed(cls, text: str) -> "Answer":
@@ -42,7 +44,7 @@ class Answer(msgspec.Struct, frozen=True):
     def from_file(cls, path: Path) -> "Answer":
         try:
             with path.open("rb") as file:
-                return cls(file.read(MAX_ANSWER_BYTES + 1), path.name)
+                return cls(file.read(MAX_ANSWER_BYTES + 1), path.name, str(path.absolute()))
         except OSError as error:
             raise GraderError(f"Cannot read {path}: {error.strerror}.") from error
 
