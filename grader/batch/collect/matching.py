@@ -98,7 +98,7 @@ def contents(file: File) -> str:
 
 
 def _for_a_person(file: File, reason: str, status: Status = Status.REVIEW) -> Candidate:
-    return Candidate(file.path, digest=contents(file), verdict=(status, reason))
+    return Candidate(file.path, digest=contents(file), load=file.read, verdict=(status, reason))
 
 
 def _unread(name: str) -> str:
@@ -176,7 +176,10 @@ class _Matcher:
     def take_file(self, name: str, file: File, suffix: str, ids: list[str]) -> None:
         if ids and _FOR_PEOPLE.fullmatch(suffix):
             unread = Candidate(
-                file.path, likeness=digest(file.read()), verdict=(Status.REVIEW, _unread(name))
+                file.path,
+                likeness=digest(file.read()),
+                load=file.load,
+                verdict=(Status.REVIEW, _unread(name)),
             )
             self.last_resorts += [(id, unread) for id in ids]
             return

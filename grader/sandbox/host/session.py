@@ -50,6 +50,7 @@ class Session:
         self._numbers: dict[int, int] = {}
         self._remotes: dict[int, Remote] = {}  # one for each object, so that `is` works
         self.isolation = ""
+        self.echo = False  # whether what the student prints is printed on this side too
         self.outline, self.loaded = Outline([], [], [], [], {}), Loaded()
         self.fatal: dict[int, StopReason] = {}  # top-level statement -> why it stopped the process
         self.tripped = ""  # the forbidden function that was seen to run
@@ -59,6 +60,7 @@ class Session:
         self.stopped: Stopped | None = None
         self.output = self.errors = ""
         self.met_objects = False
+        self.uncrossed = ""  # what could not cross the boundary
         self.calls: list[tuple[bytes, Reply]] | None = None
 
     def __enter__(self) -> "Session":
@@ -79,6 +81,7 @@ class Session:
         self.calls = [] if record else None
         self.stopped = None
         self.obstacle = None
+        self.uncrossed = ""
         process = self._process or self._load()
         process.watchdog.budget = Budget(self.seconds, test_seconds)
         process.received = 0
