@@ -4,41 +4,105 @@ What may appear is listed, so anything that could work out an answer, in whateve
 """
 
 import ast
+import copy
 import re
+from unittest import TestCase
 
 _FIXTURES = {"solution", "submission"}
-_MODULES = {"numpy", "pytest", "math", "fractions", "grader.testing"}
+_MODULES = {"numpy", "numpy.testing", "pytest", "unittest", "math", "fractions", "grader", "grader.testing"}
 # They build a value, mark a test or compare. Measures compute, and so may take only the student's results.
 _BUILDERS = {"array", "asarray", "Fraction", "approx", "raises", "check", "parametrize", "copy"}
 _COMPARERS = {"close", "same_up_to_sign", "same_subspace", "allclose", "isclose", "array_equal"}
 _COMPARERS |= {"assert_allclose", "assert_array_equal", "isinstance"}
-_MEASURES = {"len", "list", "tuple", "set", "sorted", "float", "int", "bool", "shape", "round", "abs"}
+_MEASURES = {"len", "list", "tuple", "set", "sorted", "float", "int", "bool", "shape", "round", "abs", "type"}
+# unittest's, which only compare what they are given.
+_ASSERTION = re.compile(r"self\.assert[A-Z]\w*")
+_TEST_CASE = ("unittest.TestCase", "TestCase")
 
 
-def literal_check(test: ast.FunctionDef, module: list[ast.stmt]) -> list[ast.stmt]:
-    """The test with the imports and constants that it needs, or nothing if it is not all literal.
+class LiteralChecks:
+    """A test file, from which checks are picked to go out with the imports and constants that they need."""
 
-    Its docstring is cut to its name, and a message that is computed is dropped.
-    """
+    def __init__(self, source: bytes, module: str) -> None:
+        self._body = ast.parse(source).body
+        self._module = module  # the name under which the file imports the answer, if it does
+        self._kept: list[ast.stmt] = []
+
+    def keep(self, line: int) -> bool:
+        """Pick the test that starts at this line, if it is all literal. Returns whether it is."""
+        for node in self._body:
+            inside = node.body if isinstance(node, ast.ClassDef) and _is_bare_class(node) else [node]
+            for test in inside:
+                if isinstance(test, ast.FunctionDef) and _start(test) == line:
+                    return self._keep(test, node)
+        return False
+
+    def source(self) -> str:
+        return "".join(f"{ast.unparse(self._trimmed(node))}\n\n" for node in self._body if node in self._kept)
+
+    def _trimmed(self, node: ast.stmt) -> ast.stmt:
+        if isinstance(node, ast.ClassDef):
+            node = copy.copy(node)
+            node.body = [method for method in node.body if method in self._kept]
+        return node
+
+    def _keep(self, test: ast.FunctionDef, holder: ast.stmt) -> bool:
+        """`holder` is the test's class, or else the test itself."""
+        _drop_remarks(test)
+        arguments = {argument.arg for argument in test.args.args}
+        cases = {word for mark in test.decorator_list for word in _words(mark)}
+        wanted = _names(test, ast.Load) - arguments - _names(test, ast.Store)
+        siblings: list[ast.stmt] = []
+        if isinstance(holder, ast.ClassDef):
+            wanted = wanted.union(*(_names(base, ast.Load) for base in holder.bases))
+            siblings = holder.body
+        support = _support(wanted, self._body)
+        others = [node for node in self._body + siblings if node not in (test, holder, *support)]
+        from_answer = [node for node in support if _imports(node, {self._module})]
+        reader = _CheckReader({name for node in from_answer for name in _binds(node)})
+        data = [node for node in support if not _imports(node, {*_MODULES, self._module})]
+        plain = (
+            arguments <= {"self", *_FIXTURES, *cases}
+            and not (test.args.defaults or test.args.kwonlyargs)
+            and all(map(reader.value, test.decorator_list))
+            and all(reader.statement(node) and _is_own(node, others) for node in data)
+            and all(map(reader.statement, test.body))
+        )
+        if plain:
+            self._kept += [*support, holder, test]
+        return plain
+
+
+def _start(function: ast.FunctionDef) -> int:
+    return min([function.lineno, *(node.lineno for node in function.decorator_list)])
+
+
+def _is_bare_class(node: ast.ClassDef) -> bool:
+    """Whether its tests mean the same without the rest of it: it has no set-up and inherits nothing."""
+    for member in node.body:
+        is_docstring = isinstance(member, ast.Expr) and isinstance(member.value, ast.Constant)
+        is_test = isinstance(member, ast.FunctionDef) and member.name.startswith("test")
+        is_helper = isinstance(member, ast.FunctionDef) and member.name.startswith("assert")
+        if not (
+            is_docstring or is_test or (is_helper and not hasattr(TestCase, getattr(member, "name", "")))
+        ):
+            return False
+    bases = map(ast.unparse, node.bases)
+    return not (node.decorator_list or node.keywords) and all(base in _TEST_CASE for base in bases)
+
+
+def _drop_remarks(test: ast.FunctionDef) -> None:
+    """Cuts the docstring to the check's name, and drops each message that is computed."""
     if name := ast.get_docstring(test):
         test.body[0] = ast.Expr(ast.Constant(name.partition("\n")[0]))
     for node in ast.walk(test):
         if isinstance(node, ast.Assert) and not isinstance(node.msg, ast.Constant | ast.Name):
             node.msg = None
-    arguments = {argument.arg for argument in test.args.args}
-    cases = {word for mark in test.decorator_list for word in _words(mark)}
-    local = arguments | _names(test, ast.Store)
-    support = _support(_names(test, ast.Load) - local, module)
-    others = [node for node in module if node is not test and node not in support]
-    reader = _CheckReader()
-    plain = (
-        arguments <= _FIXTURES | cases
-        and not (test.args.defaults or test.args.kwonlyargs)
-        and all(map(reader.value, test.decorator_list))
-        and all(_is_import(node) or (reader.statement(node) and _is_own(node, others)) for node in support)
-        and all(map(reader.statement, test.body))
-    )
-    return [*support, test] if plain else []
+
+
+def _is_assertion(call: ast.Call) -> bool:
+    name = ast.unparse(call.func)
+    return bool(_ASSERTION.fullmatch(name)) and hasattr(TestCase, name.removeprefix("self."))
 
 
 def _names(node: ast.AST, use: type) -> set[str]:
@@ -65,10 +129,11 @@ def _support(wanted: set[str], module: list[ast.stmt]) -> list[ast.stmt]:
     return found if more == wanted else _support(more, module)
 
 
-def _is_import(node: ast.stmt) -> bool:
+def _imports(node: ast.stmt, modules: set[str]) -> bool:
+    """Whether it is an import, and of these modules alone."""
     if isinstance(node, ast.ImportFrom):
-        return str(node.module).removesuffix(".testing") in {*_MODULES, "grader"}
-    return isinstance(node, ast.Import) and all(alias.name in _MODULES for alias in node.names)
+        return not node.level and node.module in modules
+    return isinstance(node, ast.Import) and all(alias.name in modules for alias in node.names)
 
 
 def _is_own(node: ast.stmt, others: list[ast.stmt]) -> bool:
@@ -81,8 +146,8 @@ def _is_own(node: ast.stmt, others: list[ast.stmt]) -> bool:
 class _CheckReader:
     """Each method says whether a node is allowed in the role that the method is named for."""
 
-    def __init__(self) -> None:
-        self.results = set(_FIXTURES)  # names that hold something of the student's
+    def __init__(self, imported: set[str]) -> None:
+        self.results = _FIXTURES | imported  # names that hold something of the student's
 
     def statement(self, node: ast.stmt) -> bool:
         match node:
@@ -100,7 +165,11 @@ class _CheckReader:
                 self.results -= _names(target, ast.Store)
                 return self.value(items) and all(map(self.statement, body))
             case ast.With(items=[item], body=body):
-                return self.value(item.context_expr) and all(map(self.statement, body))
+                if item.optional_vars:  # the exception that the student's code raised
+                    self.results |= _names(item.optional_vars, ast.Store)
+                    if not self.target(item.optional_vars):
+                        return False
+                return self.claim(item.context_expr) and all(map(self.statement, body))
         return False
 
     def target(self, node: ast.expr) -> bool:
@@ -116,7 +185,7 @@ class _CheckReader:
                 return all(map(self.claim, claims))
             case ast.Compare(left=left, comparators=rest):
                 return all(map(self.value, [left, *rest]))
-            case ast.Call() if _called(node) in _COMPARERS:
+            case ast.Call() if _called(node) in _COMPARERS or _is_assertion(node):
                 return self.arguments(node)
         return self.value(node)
 

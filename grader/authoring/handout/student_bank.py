@@ -123,7 +123,7 @@ class _Handout:
         if parts := problem.named_parts():
             return keys | {"parts": {name: self._keys(part) for name, part in parts.items()}}
         if programs := problem.programs():
-            return keys | problem.handout_keys() | {"tests": self._tests(programs[0])}
+            return keys | problem.handout_keys() | self._code_keys(programs[0])
         if problem.id not in self.unchecked and (to_read := problem.handout_keys()):
             return keys | to_read
         return keys | {"prompt": problem.question(), "form": problem.how_to_answer()}
@@ -132,6 +132,17 @@ class _Handout:
         """Beside the spec, wherever it was, and apart from other problems' files."""
         name = Path(given).name
         return name if name.startswith(self.problem.id) else f"{self.problem.id}-{name}"
+
+    def _code_keys(self, problem: Code) -> Keys:
+        keys: Keys = {"tests": self._tests(problem)}
+        if problem.visible:
+            keys["visible"] = ["*"]  # no other test goes out, and the patterns may name some that stay behind
+        if problem.supplied:
+            keys["files"] = problem.supplied
+        for name, file in problem.supplied_files.items():
+            (self.home / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, self.home / name)
+        return keys
 
     def _tests(self, problem: Code) -> str:
         from grader.authoring.handout.visible_tests import visible_tests

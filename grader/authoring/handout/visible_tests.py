@@ -12,14 +12,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.authoring.handout.literal_checks import literal_check
+from grader.authoring.handout.literal_checks import LiteralChecks
 from grader.authoring.mutation.behaviour import outcomes, recorded
 from grader.authoring.mutation.inputs import Call
+from grader.errors import GraderError, Unreadable
 from grader.kinds.base import Answer, Context
 from grader.kinds.code import Code
-from grader.kinds.code.isolation import isolated
+from grader.kinds.code.outcome import with_suite
 from grader.kinds.code.source import Source
-from grader.kinds.code.suite import Suite, Test
+from grader.kinds.code.suite import GradedTest
 
 MAX_EXAMPLES = 3
 MAX_CHARACTERS = 600  # of one example
@@ -55,37 +56,45 @@ class VisibleTests(NamedTuple):
 
 
 def visible_tests(problem: Code, right: Sequence[Answer], context: Context) -> VisibleTests:
-    """`right` is the reference, if there is one, and then any other right answers."""
-    suite = isolated(problem.tests_file, lambda: Suite(problem.tests_file))
-    body = ast.parse(suite.source).body
-    # A test is known by where it starts, since its name may be reused or imported.
-    functions = {_start(node): node for node in body if isinstance(node, ast.FunctionDef)}
-    kept: list[ast.stmt] = []
+    """`right` is the reference, if there is one, and then any other right answers.
+
+    Raises GraderError if the tests do not load.
+    """
+    file = LiteralChecks(problem.tests_file.read_bytes(), problem.module)
     examples = ""
     notes = []
-    for number, test in enumerate(suite.tests):
+    for number, test in enumerate(_tests(problem, right, context)):
         if not test.marking.visible:
             continue
-        code = inspect.unwrap(test.function).__code__
-        node = functions.get(code.co_firstlineno) if code.co_filename == suite.file else None
-        if node and (needed := literal_check(node, body)):
-            kept += needed
+        # A test is known by where it starts, since its name may be reused or imported.
+        code = getattr(inspect.unwrap(test.collected.function), "__code__", None)
+        if code and code.co_filename == str(problem.tests_file) and file.keep(code.co_firstlineno):
             continue
         made = _as_examples(problem, test, number, right, context) if right and not problem.parameters else ""
         examples += made
         fate = "goes out as examples of the reference's results" if made else "stays behind"
         notes.append(f'"{test.name}" is more than literal examples, so it {fate}.')
-    source = "".join(f"{ast.unparse(node)}\n\n" for node in body if node in kept)
+    source = file.source()
     if examples:
         source += _HEAD + examples
     return VisibleTests(source, notes)
 
 
-def _start(function: ast.FunctionDef) -> int:
-    return min([function.lineno, *(node.lineno for node in function.decorator_list)])
+def _tests(problem: Code, right: Sequence[Answer], context: Context) -> list[GradedTest]:
+    """Tests that import the answer load only when there is one."""
+    answer = Answer.typed(problem.idle_answer())
+    if problem.module:
+        answer = right[0] if right else Answer.typed(problem.starter or problem.idle_answer())
+    try:
+        with problem.running(answer, context) as attempt:
+            return with_suite(attempt, lambda suite: suite.tests)
+    except Unreadable as error:
+        raise GraderError(f"{problem.tests_file} needs a working solution to load. {error}") from error
 
 
-def _as_examples(problem: Code, test: Test, number: int, right: Sequence[Answer], context: Context) -> str:
+def _as_examples(
+    problem: Code, test: GradedTest, number: int, right: Sequence[Answer], context: Context
+) -> str:
     examples = list(_examples(problem, test, [Source(answer).text for answer in right], context))
     calls = "\n".join(f"    {call}" for call, _ in examples)
     checks = "\n".join(f"    assert same({call}, {value}), UNLIKE" for call, value in examples if value)
@@ -99,9 +108,12 @@ def _as_examples(problem: Code, test: Test, number: int, right: Sequence[Answer]
     return source
 
 
-def _examples(problem: Code, test: Test, right: list[str], context: Context) -> Iterator[tuple[str, str]]:
+def _examples(
+    problem: Code, test: GradedTest, right: list[str], context: Context
+) -> Iterator[tuple[str, str]]:
     """Calls as source, each with its result as source if every right answer gives that one."""
-    small = {text: call for call in recorded(problem, right[0], context, test) if (text := _call(call))}
+    made = recorded(problem, right[0], context, test.collected.key)
+    small = {text: call for call in made if (text := _call(call))}
     calls = list(small.values())[:MAX_EXAMPLES]
     # The reference runs twice, which shows up one that draws at random.
     runs = [list(outcomes(problem, source, context, calls)) for source in (right[0], *right)]

@@ -8,10 +8,8 @@ from grader.authoring.likeness import Difference, gap
 from grader.authoring.mutation.inputs import Call, brief, fresh, nudged
 from grader.kinds.base import Answer, Context
 from grader.kinds.code import Code
-from grader.kinds.code.isolation import isolated
-from grader.kinds.code.marking import run_tests
-from grader.kinds.code.outcome import run_test
-from grader.kinds.code.suite import Suite, Test
+from grader.kinds.code.attempt import Attempt
+from grader.kinds.code.outcome import run_tests
 from grader.result import Status
 from grader.sandbox import wire
 from grader.sandbox.host.process import Stopped
@@ -64,18 +62,25 @@ class Witness(NamedTuple):
 class _Recorder:
     """Stands in for `solution`, and notes each call of one of its functions."""
 
-    def __init__(self, solution: Any, functions: Sequence[str], calls: list[Call]) -> None:
-        self._solution = solution
-        self._functions = functions
-        self._calls = calls
+    def __init__(self, attempt: Attempt, calls: list[Call]) -> None:
+        vars(self).update(
+            _solution=attempt.fixtures["solution"], _functions=attempt.session.loaded.functions, _calls=calls
+        )
 
     def __getattr__(self, name: str) -> Any:
         def record(*args: Any, **kwargs: Any) -> Any:
             if len(self._calls) < MAX_RECORDED and not _holds_objects((args, kwargs)):
                 self._calls.append(Call(name, copy.deepcopy(dict([*enumerate(args), *kwargs.items()]))))
-            return getattr(self._solution, name)(*args, **kwargs)
+            return function(*args, **kwargs)
 
-        return record if name in self._functions else getattr(self._solution, name)
+        function = getattr(self._solution, name)
+        return record if name in self._functions else function
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(self._solution, name, value)
+
+    def __delattr__(self, name: str) -> None:
+        delattr(self._solution, name)
 
 
 def _holds_objects(value: Any) -> bool:
@@ -90,23 +95,19 @@ def _holds_objects(value: Any) -> bool:
     return any(isinstance(found, Remote) for found in objects)
 
 
-def passes(problem: Code, source: str, context: Context, calls: list[Call] | None = None) -> bool:
-    """Whether the code passes every check that has points. The tests' calls are added to `calls`."""
+def passes(problem: Code, source: str, context: Context) -> bool:
+    """Whether the code passes every check that has points."""
     with problem.running(Answer.typed(source), context) as attempt:
-        fixtures = dict(attempt.fixtures)
-        if calls is not None:
-            fixtures["solution"] = _Recorder(fixtures["solution"], attempt.session.loaded.functions, calls)
-        checks, _ = run_tests(attempt, fixtures)
+        checks = [outcome.check for outcome in run_tests(attempt).values()]
     return all(check.status is Status.CORRECT for check in checks if check.max_score)
 
 
-def recorded(problem: Code, source: str, context: Context, test: Test) -> list[Call]:
-    """The calls that one check makes of the code."""
+def recorded(problem: Code, source: str, context: Context, only: str = "") -> list[Call]:
+    """The calls that the tests make of the code; or those of the one test whose key is `only`."""
     calls: list[Call] = []
     with problem.running(Answer.typed(source), context) as attempt:
-        solution = _Recorder(attempt.fixtures["solution"], attempt.session.loaded.functions, calls)
-        fixtures = attempt.fixtures | {"solution": solution}
-        isolated(problem.tests_file, lambda: run_test(test, Suite(problem.tests_file), attempt, fixtures))
+        attempt.fixtures["solution"] = _Recorder(attempt, calls)
+        run_tests(attempt, only)
     return calls
 
 

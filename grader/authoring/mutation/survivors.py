@@ -11,12 +11,11 @@ from msgspec.structs import replace
 
 from grader.authoring.findings import Finding, Validation
 from grader.authoring.likeness import Difference
-from grader.authoring.mutation.behaviour import RightBehaviour, Witness, passes
-from grader.authoring.mutation.inputs import Call
+from grader.authoring.mutation.behaviour import RightBehaviour, Witness, passes, recorded
 from grader.authoring.mutation.mutants import Mutant, mutants
 from grader.bank import Bank
 from grader.encoding import to_text
-from grader.errors import NoIsolation, Unreadable
+from grader.errors import NoIsolation, SpecError, Unreadable
 from grader.kinds.base import Answer, Context, Problem
 from grader.kinds.code import Code
 from grader.kinds.code.source import Source
@@ -56,11 +55,10 @@ class _MutationRun:
         self.right_folder = right_folder
 
     def check(self, answers: list[Answer], report: Validation) -> None:
-        calls: list[Call] = []
         start = time.perf_counter()
         try:
             source, *others = (Source(answer).text for answer in answers)
-            if not self._passes(source, calls):
+            if not self._passes(source):
                 return  # that is reported already, and every change would fail with it
             changed = mutants(source)
         except (Unreadable, SyntaxError):
@@ -72,7 +70,7 @@ class _MutationRun:
         seconds = min(self.problem.limits.seconds, enough)
         self.problem = replace(self.problem, limits=replace(self.problem.limits, seconds=seconds))
         survivors = [mutant for mutant in changed if self._passes(mutant.source)]
-        findings = list(self._judge(source, others, calls, survivors)) if survivors else []
+        findings = list(self._judge(source, others, survivors)) if survivors else []
         findings = _most_useful_first(findings)
         if more := findings[MAX_SHOWN:]:
             message = f"further changes keep full marks: {len(more)}. Mend the tests, and run again."
@@ -80,19 +78,18 @@ class _MutationRun:
         report.findings += findings
         report.checked.append(f"{len(changed)} mutants ({len(changed) - len(survivors)} caught)")
 
-    def _passes(self, source: str, calls: list[Call] | None = None) -> bool:
+    def _passes(self, source: str) -> bool:
         try:
-            return passes(self.problem, source, self.context, calls)
-        except Unreadable:
+            return passes(self.problem, source, self.context)
+        except (Unreadable, SpecError):
             return False
 
-    def _judge(
-        self, source: str, others: list[str], calls: list[Call], survivors: list[Mutant]
-    ) -> Iterator[Finding]:
+    def _judge(self, source: str, others: list[str], survivors: list[Mutant]) -> Iterator[Finding]:
         constants = (node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
         landmarks = [
             number for number in constants if isinstance(number, int | float) and abs(number) < _MAX_LANDMARK
         ]
+        calls = recorded(self.problem, source, self.context)
         right = RightBehaviour(self.problem, self.context, [source, *others], calls, landmarks)
         if not right.trials:
             message = (

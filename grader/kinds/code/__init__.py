@@ -34,6 +34,7 @@ class Code(Problem, frozen=True, kw_only=True):
     function: str = ""
     module: str = ""  # the name under which the tests import the answer
     supplied: list[str] = msgspec.field(default=[], name="files")
+    visible: list[str] = []  # names of tests, where `*` stands for any text
     limits: Limits = Limits()
     forbidden: list[str] = []
 
@@ -96,6 +97,11 @@ class Code(Problem, frozen=True, kw_only=True):
     def shown_by_handout(self, result: Result) -> tuple[list[Check], str]:
         passed = result.checks and all(check.status is Status.CORRECT for check in result.checks)
         return result.checks, "It passes the visible checks." if passed else "It loads."
+
+    def as_written(self, answer: Answer) -> str:
+        from grader.kinds.code.source import Source
+
+        return Source(answer).text
 
     def how_to_answer(self) -> str:
         if self.function:

@@ -27,7 +27,7 @@ def is_installed(path: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _compiled(source: bytes, file: str) -> CodeType:
+def compiled(source: bytes, file: str) -> CodeType:
     return compile(source, file, "exec", dont_inherit=True, optimize=0)  # -O must not strip the asserts
 
 
@@ -35,7 +35,7 @@ class _FromSource(SourceFileLoader):
     """A .pyc file misses an edit made within the same second, and would litter the bank."""
 
     def get_code(self, fullname: str) -> CodeType:
-        return _compiled(self.get_data(self.path), self.path)
+        return compiled(self.get_data(self.path), self.path)
 
 
 class Helpers:
@@ -59,9 +59,9 @@ class Helpers:
     def __exit__(self, *error: object) -> None:
         sys.meta_path.remove(self)
         new = {name: sys.modules[name] for name in sys.modules.keys() - self._known}
-        compiled = {_package(name) for name, module in new.items() if _is_compiled(module)}
+        with_c = {_package(name) for name, module in new.items() if _is_compiled(module)}
         for name, module in new.items():
-            if _package(name) in self._packages - compiled or _is_loose(name, module):
+            if _package(name) in self._packages - with_c or _is_loose(name, module):
                 del sys.modules[name]
         sys.modules.update(self._hidden)
 

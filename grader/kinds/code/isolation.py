@@ -8,24 +8,21 @@ This knows nothing of how tests are found or called.
 import builtins
 import contextvars
 import decimal
-import io
 import os
-import random
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
-from functools import cache, wraps
-from importlib.util import source_from_cache
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from functools import cache, lru_cache, wraps
+from importlib.util import decode_source, source_from_cache
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, TypeVar
 
-from numpy.random import PCG64, mtrand
-
 from grader import reads
-from grader.kinds.code.helpers import Helpers, is_installed
+from grader.kinds.code.helpers import Helpers, compiled, is_installed
+from grader.kinds.code.seeding import seeded
 from grader.kinds.code.written import Written
 
 _Value = TypeVar("_Value")
@@ -61,14 +58,15 @@ def isolated(tests: Path, work: Callable[[], _Value]) -> _Value:
         run = _Run(str(tests))
         stack.callback(run.undo)
         stack.enter_context(_settings_kept())
-        stack.enter_context(_seeded())
-        stack.enter_context(redirect_stdout(io.StringIO()))
+        stack.enter_context(seeded())
+        nowhere = stack.enter_context(open(os.devnull, "w", encoding="utf-8", errors="replace"))
+        stack.enter_context(redirect_stdout(nowhere))
+        stack.enter_context(redirect_stderr(nowhere))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
         stack.enter_context(run.helpers)
         for name in ("stat", "lstat", "access"):  # looking for a file raises no audit event
             stack.callback(setattr, os, name, getattr(os, name))
             setattr(os, name, _reporting(getattr(os, name)))
-        sys.path.append(run.helpers.folders[0])
         reads.report(os.path.abspath(tests))
         _run = run
         try:
@@ -83,6 +81,29 @@ def is_authors(file: str) -> bool:
     return _run is not None and file in _run.helpers.files
 
 
+def authors_code(file: Path) -> CodeType:
+    """A test file or a conftest, compiled. From now on, what its code reads and writes is followed."""
+    if _run:
+        _run.helpers.files |= {str(file), os.path.abspath(file)}
+    return compiled(file.read_bytes(), str(file))
+
+
+def authors_lines(file: str) -> tuple[str, ...]:
+    """The lines of a file for which `is_authors` holds, even if the tests have left the working folder."""
+    return _lines(Path(_run.start if _run else "", file).read_bytes())
+
+
+@lru_cache(maxsize=64)
+def _lines(source: bytes) -> tuple[str, ...]:
+    return tuple(f"{line}\n" for line in decode_source(source).split("\n"))
+
+
+def ignore_folder(folder: Path) -> None:
+    """A folder that lasts only as long as this answer: nothing in it is reported or put back."""
+    if _run:
+        _run.ignored += (reads.listing(str(folder)), reads.listing(os.path.realpath(folder)))
+
+
 def _with_own_decimals(work: Callable[[], _Value]) -> _Value:
     decimal.setcontext(decimal.Context())
     return work()
@@ -92,6 +113,7 @@ class _Run:
     def __init__(self, tests: str) -> None:
         self.start = os.getcwd()
         self.earlier_threads = {thread.ident for thread in threading.enumerate()}
+        self.ignored: tuple[str, ...] = ()  # folders, each with a closing slash
         self.looked_at: set[str] = set()
         self.logs: set[str] = set()  # files that were only added to
         self.helpers = Helpers(tests, self.read)
@@ -157,6 +179,8 @@ class _Run:
         self.written.save(path)
 
     def _is_the_systems(self, path: str) -> bool:
+        if reads.listing(path).startswith(self.ignored):
+            return True
         if path.startswith(tuple(map(reads.listing, self.helpers.folders))) or path in self.helpers.files:
             return False
         return path.startswith(_SYSTEM) or is_installed(path)
@@ -217,16 +241,3 @@ def _settings_kept() -> Iterator[None]:
         if os.environ != environment:
             os.environ.clear()
             os.environ.update(environment)
-
-
-@contextmanager
-def _seeded() -> Iterator[None]:
-    """Tests that draw from the global generators get the same numbers each time; the caller's are put back."""
-    before, bits = random.getstate(), mtrand.get_bit_generator()
-    random.seed(0)
-    mtrand.set_bit_generator(PCG64(0))
-    try:
-        yield
-    finally:
-        random.setstate(before)
-        mtrand.set_bit_generator(bits)

@@ -1,157 +1,170 @@
-"""Runs one test against an answer, and decides whose fault a failure is and how much of it may be told."""
+"""Runs a problem's tests against one answer, and gives what came of each."""
 
-import re
-from types import ModuleType
-from typing import Any
+import inspect
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import NamedTuple, TypeVar
 
-import numpy as np
-
-from grader.errors import SpecError
+from grader.errors import Faulty, SpecError, Unreadable
 from grader.kinds.code.attempt import Attempt
-from grader.kinds.code.suite import Suite, Test, traces
+from grader.kinds.code.blame import Blame, authors_fault, blame, is_interruption, is_pytests, place_of
+from grader.kinds.code.cases import Case
+from grader.kinds.code.detail import detail
+from grader.kinds.code.isolation import isolated
+from grader.kinds.code.suite import GradedTest, Suite
 from grader.result import Check, Status
-from grader.sandbox import wire
 from grader.sandbox.host.process import LevelFailed, Stopped
-from grader.sandbox.host.proxy import Escaped, StudentError
 from grader.sandbox.host.watchdog import StopReason
 
+_Value = TypeVar("_Value")
+
 TEST_TIME = 5  # a test's own computing may take this many times the student's limit, and a second
-
-_WRONG = "The result is not right for one of this check's inputs."
-_UNUSABLE = "The check could not use what your code returned. Compare its type and shape with the question."
-# What a sound test raises when it is handed None, a tuple or the wrong shape.
-_FROM_A_BAD_RESULT = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError, StopIteration)
-# What sees the stand-in for a student's object, function or exception, and so fails even for right code.
-_REFLECTION = r"""(?x) (?<![.\w]) (inspect|dataclasses)\. | GeneratorType | \.__(class|dict|cause|code|annotations)__
-    | (?<![.\w]) (is_dataclass|asdict|astuple|vars|dir|issubclass|isgenerator\w*) \(
-    | (\.type|\btype\(.*\)) \s*(is|==)\s* (solution\.|\w+Error)
-    | (\) | (?<![.\w])\w+) \.__(name|doc)__ \s*=="""
+LOADING_SECONDS = 60.0  # for the tests' top level, with the libraries that it imports
+MAX_TIME_OUTS = 2  # after which the remaining checks are not run, so that an endless loop costs seconds
+NOT_RUN = "Not run, because earlier checks ran out of time."
 
 
-def run_test(test: Test, suite: Suite, attempt: Attempt, fixtures: dict[str, Any]) -> Check:
-    """Each set of parameters earns its share of the points; the first that fails gives the message."""
-    session, (points, visible) = attempt.session, test.marking
-    passed, first = 0, None
-    for case in test.cases:
+class Outcome(NamedTuple):
+    """What came of one test. Cases that were skipped, or expected to fail, have no share in its check."""
+
+    check: Check
+    counted: int  # cases
+    skipped: int = 0
+    skipped_on_sight: bool = False  # whether it chose to skip after it had used the answer
+    timed_out: bool = False
+
+
+def run_tests(attempt: Attempt, only: str = "") -> dict[str, Outcome]:
+    """Each test's outcome by its key, in the file's order; or that of the one whose key is `only`.
+
+    Raises as `with_suite` does.
+    """
+    return with_suite(attempt, lambda suite: _run_tests(suite, only))
+
+
+def with_suite(attempt: Attempt, work: Callable[[Suite], _Value]) -> _Value:
+    """Load the tests for this answer, and call `work` while they are loaded.
+
+    If they do not load, raises Faulty where the answer is the cause, Unreadable where the sandbox is, and
+    otherwise SpecError.
+    """
+
+    def load_and_work() -> _Value:
+        with ExitStack() as stack:
+            suite = Suite(attempt, stack)
+            _load(suite)
+            return work(suite)
+
+    return isolated(attempt.problem.tests_file, load_and_work)
+
+
+def _load(suite: Suite) -> None:
+    attempt = suite.attempt
+    try:
+        attempt.session.begin(test_seconds=LOADING_SECONDS)
+        suite.load()
+    except BaseException as error:
+        if isinstance(error, LevelFailed | SpecError) or is_interruption(error):
+            raise
+        start = f"{attempt.problem.tests_file}:1"
+        status, message = blame(error, attempt, "As the tests loaded", start, attempt.session.called)
+        if status is Status.REVIEW:
+            raise Unreadable(message) from None
+        if status is Status.INCORRECT and (attempt.session.called or isinstance(error, ImportError)):
+            raise Faulty(" ".join([message, *attempt.notes()])) from None
+        cause = authors_fault(error, attempt)
+        raise SpecError(f"{place_of(error) or start}: the tests do not load: {cause}.") from error
+    suite.used_answer = attempt.session.called
+
+
+def _run_tests(suite: Suite, only: str) -> dict[str, Outcome]:
+    outcomes: dict[str, Outcome] = {}
+    for test in suite.in_running_order(only):
+        if sum(outcome.timed_out for outcome in outcomes.values()) < MAX_TIME_OUTS:
+            outcome = _TestRun(test, suite).run()
+        else:
+            check = Check(test.name, Status.INCORRECT, 0.0, test.marking.points, NOT_RUN)
+            outcome = Outcome(check, len(test.collected.cases))
+        outcomes[test.collected.key] = outcome
+    passes = any(outcome.check.score for outcome in outcomes.values())
+    if passes and not (only or suite.used_answer or suite.fixtures.taken):
+        raise SpecError(
+            f"{suite.problem.tests_file}:1: no test uses the answer. "
+            "Give the name under which they import it as `module`, or take the `solution` fixture."
+        )
+    keys = (test.collected.key for test in suite.tests)
+    return {key: outcomes[key] for key in keys if key in outcomes}
+
+
+class _TestRun:
+    """Each case earns its share of the test's points, and the first that fails gives the message."""
+
+    def __init__(self, test: GradedTest, suite: Suite) -> None:
+        self.test = test
+        self.suite = suite
+        self.attempt = suite.attempt
+        self.session = suite.attempt.session
+        self.passed = 0
+        self.skipped = 0
+        self.skipped_on_sight = False
+        self.blame: Blame | None = None
+        self.detail = ""
+
+    def run(self) -> Outcome:
+        for case in self.test.collected.cases:
+            self._run_case(case)
+            if self.session.stopped or (self.blame and self.blame.status is Status.ERROR):
+                self.suite.drop_fixtures()
+                break
+        counted = len(self.test.collected.cases) - self.skipped
+        stop = self.session.stopped
+        timed_out = stop is not None and stop.reason is StopReason.TIME
+        return Outcome(self._check(counted), counted, self.skipped, self.skipped_on_sight, timed_out)
+
+    def _run_case(self, case: Case) -> None:
+        session = self.session
         try:
-            session.begin(record=visible, test_seconds=TEST_TIME * session.seconds + 1)
-            suite.call(test, fixtures | case)
+            session.begin(record=self.test.marking.visible, test_seconds=TEST_TIME * session.seconds + 1)
+            case.run()
             if session.stopped:  # the test caught it
                 raise session.stopped
-            passed += 1
+            self.passed += 1
         except BaseException as error:
-            if isinstance(error, SpecError | LevelFailed) or suite.is_interruption(error):
+            if isinstance(error, LevelFailed) or is_interruption(error):
                 raise
-            status, message = _blame(session.stopped or error, test, suite, attempt)
-            if status is Status.INCORRECT and (obstacle := attempt.obstacle()):
-                status, message = Status.REVIEW, obstacle
-                session.tripped = session.tripped or attempt.forbidden_and_missing()
-                if first and first[0] is Status.INCORRECT:
-                    first = None  # this case's share is in doubt, whatever an earlier one lost
-            first = first or (status, message, _detail(error, test, case, suite, attempt) if visible else "")
-            if isinstance(error, Stopped):
-                session.stopped = error
-            if session.stopped or status is Status.ERROR:
-                break
-    if not first:
-        return Check(test.name, Status.CORRECT, points, points, "")
-    status, message, detail = first
-    status = Status.PARTIAL if passed and status is Status.INCORRECT else status
-    return Check(test.name, status, points * passed / len(test.cases), points, message, detail)
+            if is_pytests(error, "Skipped", "SkipTest", "XFailed"):
+                self._note_skip(error)
+            else:
+                self._note_failure(error, case)
+        self.suite.used_answer |= session.called
 
+    def _note_skip(self, error: BaseException) -> None:
+        self.skipped += 1
+        by_a_mark = is_pytests(error, "XFailed") and not place_of(error)
+        if self.session.called and not by_a_mark:
+            self.skipped_on_sight = True
 
-def _blame(error: BaseException, test: Test, suite: Suite, attempt: Attempt) -> tuple[Status, str]:
-    """Only the author's own words are passed on: a library's message holds inputs and expected values."""
-    if isinstance(error, Stopped):
-        if error.reason is StopReason.STALLED:
-            return Status.ERROR, "The machine is too busy to run code."
-        return Status.INCORRECT, f'In the check "{test.name}", your code {attempt.stop_cause(error)}.'
-    if isinstance(error, StudentError | Escaped):
-        return Status.INCORRECT, attempt.failure_cause(error.failure)
-    place = f"The test is at fault, not your code. {suite.file}:{suite.line_of(error)}"
-    if attempt.session.met_objects and re.search(_REFLECTION, suite.failing_line(error)):
-        return Status.ERROR, f"{place}: it inspects an object that stays in the sandbox. Test what it does."
-    if isinstance(error, AssertionError) or type(error).__name__ == "Failed":
-        return Status.INCORRECT, _authors_words(error, suite) or _WRONG
-    if "pandas" in attempt.session.outline.names and re.search(
-        "ndarray' object has no|only integers", str(error)
-    ):
-        return Status.ERROR, f"{place}: a pandas object arrives as a bare array. Compare its values."
-    if isinstance(error, _FROM_A_BAD_RESULT) and _handles_a_result(error, suite, attempt):
-        return Status.INCORRECT, _UNUSABLE
-    cause = str(error) if isinstance(error, wire.WireError) else f"it raised {type(error).__name__}"
-    return Status.ERROR, f"{place}: {cause}."
+    def _note_failure(self, error: BaseException, case: Case) -> None:
+        function = self.test.collected.function
+        code = getattr(inspect.unwrap(function), "__code__", None)
+        start = f"{code.co_filename}:{code.co_firstlineno}" if code else f"{self.suite.problem.tests_file}:1"
+        has_results = self.session.called or (self.suite.used_answer and self.suite.may_share_results)
+        found = blame(error, self.attempt, f'In the check "{self.test.name}"', start, has_results)
+        if found.status is Status.REVIEW:
+            self.session.tripped = self.session.tripped or self.attempt.forbidden_and_missing()
+        # A case whose share is in doubt outweighs an earlier one that was simply lost.
+        if not self.blame or (self.blame.status is Status.INCORRECT and found.status is not Status.INCORRECT):
+            self.blame = found
+            if self.test.marking.visible:
+                self.detail = detail(error, function, case.parameters, self.attempt)
+        if isinstance(error, Stopped):
+            self.session.stopped = error
 
-
-def _authors_words(error: BaseException, suite: Suite) -> str:
-    if isinstance(error, AssertionError):
-        return str(error)[:2000] if suite.raised_here(error) else ""
-    if type(error).__name__ != "Failed":  # by pytest.fail, or by pytest.raises
-        return ""
-    if str(error).startswith("DID NOT RAISE"):
-        return "Your code should raise an exception for one of this check's inputs, and did not."
-    return str(error)[:2000]
-
-
-def _handles_a_result(error: BaseException, suite: Suite, attempt: Attempt) -> bool:
-    """Whether the failing line can have been working on something that the student's code returned."""
-    if isinstance(getattr(error, "obj", None), ModuleType) or not attempt.session.called:
-        return False
-    return bool(_variables(error, suite))
-
-
-def _variables(error: BaseException, suite: Suite) -> dict[str, Any]:
-    """The local variables that the failing lines of the tests mention, outermost first."""
-    lines = suite.source.decode(errors="replace").splitlines()
-    found: dict[str, Any] = {}
-    for trace in traces(error):
-        frame = trace.tb_frame
-        if frame.f_code.co_filename == suite.file:
-            start, end, _, _ = list(frame.f_code.co_positions())[trace.tb_lasti // 2]
-            words = re.findall(r"\w+", " ".join(lines[(start or 1) - 1 : end]))
-            found = {word: frame.f_locals[word] for word in words if word in frame.f_locals} | found
-    return found
-
-
-def _detail(error: BaseException, test: Test, case: dict[str, Any], suite: Suite, attempt: Attempt) -> str:
-    """For a visible check: its source, the calls and what they gave, and the values that were compared."""
-    session = attempt.session
-    blocks = [suite.source_of(test), ""]
-    for frame, reply in session.calls or ():
-        _, (_, name, *args), kwargs = wire.decode(frame, lambda _: ...)
-        arguments = [*map(_shown, args), *(f"{key}={_shown(value)}" for key, value in kwargs.items())]
-        blocks.append(f"called: {name}({', '.join(arguments)})")
-        returned = _shown(reply.value) if reply.same is None else "its own argument"
-        blocks.append(
-            f"raised: {reply.error.kind}: {reply.error.text}".rstrip(": ")
-            if reply.error
-            else f"returned: {returned}"
-        )
-    values = case | _variables(error, suite)
-    said = {block.partition(": ")[2] for block in blocks}
-    shown = {k: _shown(v) for k, v in values.items() if k not in attempt.fixtures and not callable(v)}
-    blocks += [f"{name} = {text}" for name, text in shown.items() if text not in said]
-    told = isinstance(error, StudentError | Escaped | Stopped) or _authors_words(error, suite)
-    if not told and (text := str(error).strip()):
-        blocks.append(f"{type(error).__name__}: {text[:2000]}")
-    if session.output:
-        blocks.append(f"printed:\n{session.output[-2000:].rstrip()}")
-    return "\n".join(blocks).rstrip()
-
-
-def _rounded(entries: Any) -> str:
-    """More digits than numpy shows, yet not 4.999999999999999; and a tenth of its time."""
-    if isinstance(entries, list):
-        return f"[{', '.join(map(_rounded, entries))}]"
-    return repr(float(f"{entries:.12g}") if isinstance(entries, float) else entries)
-
-
-def _shown(value: Any) -> str:
-    """On one line. The middle goes only from something far too long to compare by eye."""
-    try:
-        small_array = isinstance(value, np.ndarray) and value.size <= 200
-        text = f"array({_rounded(value.tolist())})" if small_array else re.sub(r"\n\s*", " ", repr(value))
-    except (ValueError, StudentError, Escaped, Stopped):  # a huge number, or the student's own `__repr__`
-        return "<cannot be shown>"
-    text = re.sub(r" at 0x[0-9a-fA-F]+", "", text)
-    return text if len(text) <= 1500 else f"{text[:1000]} ... {text[-400:]}"
+    def _check(self, counted: int) -> Check:
+        name, points = self.test.name, self.test.marking.points
+        if not self.blame:
+            return Check(name, Status.CORRECT, points if counted else 0.0, points, "")
+        status, message = self.blame
+        if self.passed and status is Status.INCORRECT:
+            status = Status.PARTIAL
+        return Check(name, status, points * self.passed / counted, points, message, self.detail)

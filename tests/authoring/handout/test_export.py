@@ -4,7 +4,7 @@ import textwrap
 import pytest
 
 from grader import Context, GraderError, grade, load_bank
-from grader.authoring.handout.literal_checks import literal_check
+from grader.authoring.handout.literal_checks import LiteralChecks
 from grader.authoring.handout.student_bank import export_student
 
 TESTS = '''
@@ -156,8 +156,7 @@ def test_it_writes_only_to_a_new_folder_outside_the_bank(write, tmp_path, target
 
 def goes_out(body, above=""):
     source = f"import numpy as np, pytest\n{above}\ndef test_it(solution):\n" + textwrap.indent(body, "    ")
-    module = ast.parse(source).body
-    return bool(literal_check(module[-1], module))
+    return LiteralChecks(source.encode(), module="").keep(ast.parse(source).body[-1].lineno)
 
 
 @pytest.mark.parametrize(

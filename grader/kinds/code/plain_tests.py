@@ -1,0 +1,55 @@
+"""Calls the tests of a file that needs nothing of pytest's, which saves a single answer a tenth of a second.
+
+Such a file has only unmarked functions that take the grader's own fixtures. Every other file goes to pytest.
+"""
+
+import inspect
+import sys
+from functools import partial
+from types import FunctionType, ModuleType
+
+from grader.kinds.code.cases import RETURNS_A_VALUE, Case, CollectedTest, Fixtures, MisusedTest
+
+# The beginnings of all the names in a module to which pytest gives a meaning, other than tests' own.
+_PYTESTS_NAMES = ("Test", "pytest_", "pytestmark", "setup", "setUp", "teardown", "tearDown", "__test__")
+_NEVER_CALLED = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+
+
+def plain_tests(module: ModuleType, fixtures: Fixtures) -> list[CollectedTest] | None:
+    """The module's tests, or None if it needs pytest."""
+    tests = []
+    for name, value in vars(module).items():
+        if name.startswith(_PYTESTS_NAMES) or _is_fixture_or_test_case(value):
+            return None
+        if not name.startswith("test"):
+            continue
+        if not _is_plain_function(value) or not set(_arguments(value)) <= fixtures.values.keys():
+            return None
+        tests.append(CollectedTest(name, value, [Case({}, partial(_call, value, fixtures))]))
+    return tests
+
+
+def _is_fixture_or_test_case(value: object) -> bool:
+    """By its type alone: asking one of the answer's objects anything would run the answer."""
+    if type(value).__module__ == "_pytest.fixtures":
+        return True
+    unittest = sys.modules.get("unittest")
+    return unittest is not None and isinstance(value, type) and unittest.TestCase in value.__mro__
+
+
+def _is_plain_function(value: object) -> bool:
+    if type(value) is not FunctionType:
+        return False
+    code = value.__code__
+    decorated = vars(value).keys() - {"marking"}
+    unusual_arguments = value.__defaults__ or code.co_kwonlyargcount or code.co_posonlyargcount
+    return not (decorated or unusual_arguments or code.co_flags & _NEVER_CALLED)
+
+
+def _arguments(function: FunctionType) -> tuple[str, ...]:
+    return function.__code__.co_varnames[: function.__code__.co_argcount]
+
+
+def _call(function: FunctionType, fixtures: Fixtures) -> None:
+    if function(*map(fixtures.take, _arguments(function))) is not None:
+        raise MisusedTest(RETURNS_A_VALUE)

@@ -1,0 +1,227 @@
+"""Has pytest collect and run a test file, in this process, and gives back each failure as it was raised.
+
+pytest never words a failure here: its reports hold inputs and expected values, and are slow to make. Setting
+pytest up costs more than grading an answer, so one configuration serves them all, each in a session of its own.
+"""
+
+import os
+import sys
+import unittest
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, partial
+from itertools import pairwise
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+import pytest
+
+from grader.kinds.code.cases import (
+    RETURNS_A_VALUE,
+    Case,
+    CollectedTest,
+    Fixtures,
+    FormattedMessage,
+    MisusedTest,
+)
+
+# These report, debug, or keep things from one run to the next.
+_UNUSED_PLUGINS = """
+    assertion cacheprovider doctest faulthandler junitxml legacypath pastebin setuponly setupplan stepwise
+    terminal threadexception tmpdir unraisableexception
+"""
+_ARGUMENTS = [
+    *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()),
+    "--disable-plugin-autoload",
+    "--noconftest",  # they are loaded afresh for each answer, and handed over as plugins
+    "--capture=no",
+    f"--config-file={os.devnull}",
+    f"--rootdir={os.path.abspath(os.sep)}",
+    "-Werror::pytest.PytestReturnNotNoneWarning",
+]
+
+
+@cache
+def _configuration() -> pytest.Config:
+    # The options are those that the unused plugins would have added, and that the rest still read.
+    config = pytest.Config.fromdictargs({"verbose": 0, "assertmode": "plain"}, list(_ARGUMENTS))
+    config.hook.pytest_configure.call_historic(kwargs={"config": config})
+    return config
+
+
+@contextmanager
+def pytest_session(
+    conftests: Sequence[ModuleType], fixtures: Fixtures, new_folder: Callable[[], Path]
+) -> Iterator["PytestRun"]:
+    config = _configuration()
+    plugins = config.pluginmanager
+    # pluggy tells each new session of every plugin that there has ever been, and has no call to forget one.
+    history = config.hook.pytest_plugin_registered._call_history or []
+    lasting = list(history)
+    before = plugins.get_plugins()
+    try:
+        run = PytestRun(pytest.Session.from_config(config))
+        # Ours come last and so win, since a conftest's own `solution` would not be the student's.
+        for plugin in (*conftests, grader_fixtures(fixtures, new_folder), run):
+            plugins.register(plugin, name=f"grader-{id(plugin)}")
+        config.hook.pytest_sessionstart(session=run.session)
+        with ExitStack() as stack:
+            stack.callback(run.tear_down)
+            yield run
+    finally:
+        added = plugins.get_plugins() - before
+        if any(map(_may_configure, added)):
+            _configuration.cache_clear()
+        for plugin in added:
+            plugins.unregister(plugin)
+        history[:] = lasting
+
+
+def _may_configure(plugin: object) -> bool:
+    """Whether it is a module with hooks, which may have changed the configuration for good."""
+    return isinstance(plugin, ModuleType) and any(name.startswith("pytest_") for name in vars(plugin))
+
+
+def grader_fixtures(fixtures: Fixtures, new_folder: Callable[[], Path]) -> ModuleType:
+    """A plugin with the grader's fixtures, and with temporary folders that the answer can reach too."""
+
+    def legacy_folder() -> Any:
+        import py  # type: ignore[import-untyped]
+
+        return py.path.local(new_folder())
+
+    factory = SimpleNamespace(mktemp=lambda basename, numbered=True: new_folder())
+    plugin = ModuleType("grader_fixtures")
+    for name in fixtures.values:
+        setattr(plugin, name, _fixture(name, partial(fixtures.take, name), lasting=name != "capsys"))
+    vars(plugin).update(
+        tmp_path=_fixture("tmp_path", new_folder, lasting=False),
+        tmpdir=_fixture("tmpdir", legacy_folder, lasting=False),
+        tmp_path_factory=_fixture("tmp_path_factory", lambda: factory, lasting=True),
+    )
+    return plugin
+
+
+def _fixture(name: str, make: Callable[[], Any], lasting: bool) -> object:
+    """A lasting one can be used by fixtures of any scope."""
+    return pytest.fixture(lambda: make(), name=name, scope="session" if lasting else "function")
+
+
+class _LoadedModule(pytest.Module):
+    """A test file that is loaded already, with its asserts as they were written."""
+
+    loaded: ModuleType
+
+    def _getobj(self) -> ModuleType:
+        return self.loaded
+
+
+class PytestRun:
+    """One answer's session. It is also the plugin that hears how each test ends."""
+
+    def __init__(self, session: pytest.Session) -> None:
+        self.session = session
+        self._following: dict[pytest.Item, pytest.Item] = {}
+        self._last: pytest.Item | None = None
+        self._failures: list[BaseException] = []
+        self._skips: list[BaseException] = []
+
+    def collect(self, module: ModuleType) -> list[CollectedTest]:
+        """Raises whatever pytest does for a file that it cannot collect."""
+        config = self.session.config
+        config.pluginmanager.consider_module(module)
+        node = _LoadedModule.from_parent(self.session, path=Path(os.path.abspath(module.__file__ or "")))
+        node.loaded = module
+        items = list(_items(node))
+        config.hook.pytest_collection_modifyitems(session=self.session, config=config, items=items)
+        self.session.items = list(items)
+        tests: dict[str, CollectedTest] = {}
+        for item in items:
+            classes = [parent.name for parent in item.listchain() if isinstance(parent, pytest.Class)]
+            key = "::".join([*classes, item.originalname])
+            parameters = item.callspec.params if hasattr(item, "callspec") else {}
+            test = tests.setdefault(key, CollectedTest(key, item.function, []))
+            test.cases.append(Case(parameters, partial(self._run, item)))
+        return list(tests.values())
+
+    def plan(self, cases: Sequence[Case]) -> None:
+        """Say in what order the cases will run, so that fixtures which they share are kept between them."""
+        items = [case.run.args[0] for case in cases if isinstance(case.run, partial)]
+        self._following = dict(pairwise(items))
+
+    def tear_down(self) -> None:
+        """End all fixtures. The next case, whichever it is, sets up its own."""
+        item, self._last = self._last, None
+        if item and item in self._following:
+            # The case has failed already, and the answer's process may be gone.
+            with suppress(BaseException):
+                item.ihook.pytest_runtest_teardown(item=item, nextitem=None)
+
+    def _run(self, item: pytest.Function) -> None:
+        self._last = item
+        self._failures, self._skips = [], []
+        if isinstance(item.instance, unittest.TestCase):
+            _keep_authors_messages(item.instance)
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=self._following.get(item))
+        for name in ("last_type", "last_value", "last_traceback", "last_exc"):  # kept for a debugger
+            vars(sys).pop(name, None)
+        if endings := self._failures + self._skips:
+            raise endings[0]
+
+    @pytest.hookimpl(specname="pytest_runtest_makereport")
+    def pytest_wordless_report(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:
+        outcome: Any = "passed"
+        if call.excinfo:
+            outcome = "skipped" if call.excinfo.errisinstance(pytest.skip.Exception) else "failed"
+        when: Any = call.when
+        return pytest.TestReport(item.nodeid, ("", None, ""), {}, outcome, longrepr=None, when=when)
+
+    @pytest.hookimpl(specname="pytest_runtest_makereport", wrapper=True, tryfirst=True)
+    def pytest_note_ending(
+        self, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        """Called for the set-up, the test, each subtest and the tear-down, once `xfail` has had its say."""
+        report = yield
+        error = call.excinfo.value if call.excinfo else None
+        if report.failed:
+            self._failures.append(_failure(error))
+        elif hasattr(report, "wasxfail") and not isinstance(error, pytest.xfail.Exception):
+            self._skips.append(pytest.xfail.Exception())
+        elif error:
+            self._skips.append(error)
+        return report
+
+
+def _items(node: pytest.Collector) -> Iterator[pytest.Function]:
+    for child in node.collect():
+        if isinstance(child, pytest.Collector):
+            yield from _items(child)
+        elif isinstance(child, pytest.Function):
+            yield child
+
+
+def _failure(error: BaseException | None) -> BaseException:
+    """What pytest itself has against a test is put in our words."""
+    match error:
+        case None:  # it passed, under a strict `xfail`
+            return AssertionError()
+        case pytest.fail.Exception(msg="Unexpected success"):
+            return AssertionError()
+        case pytest.FixtureLookupError():
+            return MisusedTest(f"there is no fixture `{error.argname}`")
+        case pytest.PytestReturnNotNoneWarning():
+            return MisusedTest(RETURNS_A_VALUE)
+    return error
+
+
+def _keep_authors_messages(instance: Any) -> None:
+    """unittest joins the author's message to its own, which holds the values compared."""
+    join = instance._formatMessage
+
+    def remembering(own: object, standard: str) -> str:
+        message = FormattedMessage(join(own, standard))
+        message.authors_part = str(own or "")
+        return message
+
+    instance._formatMessage = remembering
