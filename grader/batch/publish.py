@@ -29,6 +29,7 @@ from grader.reports.pages.class_report import class_report
 class Published(msgspec.Struct, frozen=True):
     overview: Overview
     remarks: dict[str, list[str]]  # what the teacher must be told about the files, by heading
+    renamed: list[str]  # those of the remarks that a later run will not repeat
 
 
 def record(book: Gradebook, store: Store) -> Gradebook:
@@ -62,11 +63,14 @@ def publish(book: Gradebook, store: Store) -> Published:
     finally:
         shutil.rmtree(folder.staging, ignore_errors=True)
     remarks = {
-        "Your own changes are kept": folder.kept,
+        **book.remarks,
+        "Your own changes are kept": folder.kept + folder.renamed,
         "Not in canvas.csv": canvas_csv.left_out(overview.book),
         "Not in moodle.csv": moodle_worksheet.left_out(overview.book),
     }
-    return Published(overview, {heading: lines for heading, lines in remarks.items() if lines})
+    return Published(
+        overview, {heading: lines for heading, lines in remarks.items() if lines}, folder.renamed
+    )
 
 
 def _class_reports(overview: Overview) -> Iterator[tuple[str, Iterable[str]]]:
@@ -93,6 +97,7 @@ class _ReportFolder:
         self.now: dict[str, str] = {}
         self.staged: list[str] = []
         self.kept: list[str] = []  # a sentence for each file that holds somebody's work
+        self.renamed: list[str] = []  # likewise, where it had to make way
 
     def prepare(self) -> None:
         shutil.rmtree(self.staging, ignore_errors=True)
@@ -138,7 +143,7 @@ class _ReportFolder:
         while os.path.lexists(f"{self.out}/{name}.old{copy}"):
             copy += 1
         os.rename(f"{self.out}/{name}", f"{self.out}/{name}.old{copy}")
-        self.kept.append(f"{name} may hold your own work, so it was renamed to {name}.old{copy}.")
+        self.renamed.append(f"{name} may hold your own work, so it was renamed to {name}.old{copy}.")
 
     def _digest_on_disk(self, name: str) -> str | None:
         """None if there is no such file."""

@@ -1,13 +1,16 @@
 """Results, the gradebook and people's decisions, in one SQLite file that one process holds at a time."""
 
+import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
+from typing import Annotated, Any
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from grader.errors import GraderError
 from grader.reports.gradebook import Gradebook
@@ -28,22 +31,73 @@ _STEPS = [
     """
     ALTER TABLE reports ADD COLUMN digest TEXT NOT NULL DEFAULT '';
     """,
+    # An old decision's id is made from what it says, so that two copies of a store give it the same one.
+    """
+    ALTER TABLE decisions RENAME TO old_decisions;
+    CREATE TABLE decisions (
+        problem TEXT, digest TEXT, student TEXT, score REAL, max_score REAL, comment TEXT,
+        id TEXT, reviewer TEXT DEFAULT '', at TEXT DEFAULT '', replaces TEXT DEFAULT '[]',
+        points TEXT DEFAULT '[]', automatic REAL, undone INTEGER DEFAULT 0,
+        PRIMARY KEY (problem, digest, student, id)
+    );
+    INSERT INTO decisions (problem, digest, student, score, max_score, comment, id)
+        SELECT *, printf('%s/%s %s', score, max_score, comment) FROM old_decisions;
+    DROP TABLE old_decisions;
+    CREATE TABLE places (reviewer TEXT PRIMARY KEY, problem TEXT, digest TEXT, at REAL);
+    """,
 ]
 VERSION = len(_STEPS)
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.05
+_QUIET_SECONDS = 1  # another reviewer's keystroke holds the store for far less than this
+_PLACE_KEPT_SECONDS = 300
+
+Subject = tuple[str, str, str]  # what is decided: a problem, an answer's digest, and perhaps one student
 
 
 class Decision(msgspec.Struct, frozen=True):
+    """One entry in a log that only grows, so that the logs of two copies can be joined."""
+
     problem: str
     digest: str
     student: str  # empty for everyone who gave this answer
-    score: float
-    max_score: float  # at the time, so that a change of points rescales the score
+    score: Annotated[float, msgspec.Meta(ge=0)]
+    max_score: Annotated[float, msgspec.Meta(gt=0)]  # at the time: a change of points rescales the score
     comment: str
+    id: str  # shared by all that one keystroke decided
+    reviewer: str = ""
+    at: str = ""  # in ISO form
+    replaces: tuple[str, ...] = ()  # the ids of the decisions on this subject that its maker knew of
+    points: tuple[tuple[str, bool], ...] = ()  # where it was made check by check: whether each is met
+    automatic: float | None = None  # where it checks a mark of the grader's: that mark
+    undone: bool = False
+
+    @property
+    def subject(self) -> Subject:
+        return self.problem, self.digest, self.student
 
 
-_DECISION_COLUMNS = ", ".join(Decision.__struct_fields__)
-_SAVE_DECISION = f"REPLACE INTO decisions ({_DECISION_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)"
+_FIELDS = Decision.__struct_fields__
+_AS_JSON = ("replaces", "points")
+_SAVE_DECISION = f"""
+    INSERT INTO decisions ({", ".join(_FIELDS)}) VALUES ({", ".join(f":{name}" for name in _FIELDS)})
+    ON CONFLICT (problem, digest, student, id) DO UPDATE SET undone = undone OR excluded.undone
+"""
+
+
+def _as_row(decision: Decision) -> dict[str, object]:
+    row = asdict(decision)
+    return row | {name: json.dumps(row[name]) for name in _AS_JSON}
+
+
+def _from_row(values: tuple[Any, ...]) -> Decision:
+    row = dict(zip(_FIELDS, values, strict=True))
+    row |= {name: msgspec.json.decode(row[name]) for name in _AS_JSON}
+    return msgspec.convert(row, Decision, strict=False)
+
+
+@lru_cache(maxsize=1)  # a reviewer opens the store for every keystroke
+def _decoded(book: bytes) -> Gradebook:
+    return msgspec.json.decode(book, type=Gradebook)
 
 
 class Store:
@@ -67,7 +121,7 @@ class Store:
     def gradebook(self) -> Gradebook | None:
         """As the last whole run left it, before any decision."""
         row = self.db.execute("SELECT book FROM gradebook").fetchone()
-        return msgspec.json.decode(row[0], type=Gradebook) if row else None
+        return _decoded(row[0]) if row else None
 
     def save_gradebook(self, book: Gradebook) -> None:
         with self.db:
@@ -83,21 +137,31 @@ class Store:
             self.db.executemany("INSERT INTO reports (name, digest) VALUES (?, ?)", digests.items())
 
     def decisions(self) -> list[Decision]:
-        return [Decision(*row) for row in self.db.execute(f"SELECT {_DECISION_COLUMNS} FROM decisions")]
+        """In the order in which they came here, with those that were replaced or undone."""
+        rows = self.db.execute(f"SELECT {', '.join(_FIELDS)} FROM decisions ORDER BY rowid")
+        return [_from_row(row) for row in rows]
 
-    def decide(self, decision: Decision) -> None:
+    def save_decisions(self, decisions: Iterable[Decision]) -> None:
+        """One that is already here changes only by being undone."""
         with self.db:
-            self.db.execute(_SAVE_DECISION, astuple(decision))
+            self.db.executemany(_SAVE_DECISION, map(_as_row, decisions))
 
     def replace_decisions(self, decisions: list[Decision]) -> None:
         with self.db:
             self.db.execute("DELETE FROM decisions")
-            self.db.executemany(_SAVE_DECISION, map(astuple, decisions))
+            self.db.executemany(_SAVE_DECISION, map(_as_row, decisions))
 
-    def undo(self, decision: Decision) -> None:
-        query = "DELETE FROM decisions WHERE problem = ? AND digest = ? AND student = ?"
+    def places(self, but: str) -> dict[tuple[str, str], str]:
+        """Which other reviewer has lately opened which answer, by its problem and digest."""
+        query = "SELECT problem, digest, reviewer FROM places WHERE reviewer != ? AND at > ?"
+        rows = self.db.execute(query, (but, time.time() - _PLACE_KEPT_SECONDS))
+        return {(problem, digest): reviewer for problem, digest, reviewer in rows}
+
+    def save_place(self, reviewer: str, problem: str = "", digest: str = "") -> None:
         with self.db:
-            self.db.execute(query, (decision.problem, decision.digest, decision.student))
+            self.db.execute(
+                "REPLACE INTO places VALUES (?, ?, ?, ?)", (reviewer, problem, digest, time.time())
+            )
 
 
 @contextmanager
@@ -109,20 +173,33 @@ def open_store(out: Path, say: Callable[[str], None]) -> Iterator[Store]:
     path = out / NAME
     out.mkdir(parents=True, exist_ok=True)
     try:
-        if (db := _lock(path)) is None:
+        if (db := _wait_for_lock(path, _QUIET_SECONDS)) is None:
             say(f"Waiting for another `grade batch` or `grade review` to finish with {out}.")
         while db is None:
-            time.sleep(_POLL_SECONDS)
-            db = _lock(path)
+            db = _wait_for_lock(path, _QUIET_SECONDS)
         with closing(db):
             _migrate(db, path)
             yield Store(db, out)
     except sqlite3.OperationalError as error:
         advice = "Check the disk's free space and permissions; the same command then carries on."
         raise GraderError(f"Cannot write {path}: {error}. {advice}") from error
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
         advice = "Restore it, or move it away to grade afresh without its review decisions."
         raise GraderError(f"{path} is damaged: {error}. {advice}") from error
+
+
+@contextmanager
+def copy_of_store(path: Path) -> Iterator[Store]:
+    """Someone else's store, brought up to date in memory: the file stays as it is. Raises GraderError."""
+    try:
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.deserialize(path.read_bytes() or b" ")  # SQLite takes no bytes at all for a lack of memory
+            _migrate(db, path)
+            yield Store(db, path.parent)
+    except OSError as error:
+        raise GraderError(f"Cannot read {path}: {error.strerror}.") from error
+    except (sqlite3.Error, msgspec.DecodeError) as error:
+        raise GraderError(f"{path} is not a whole store: {error}. Copy it again.") from error
 
 
 def _migrate(db: sqlite3.Connection, path: Path) -> None:
@@ -132,6 +209,13 @@ def _migrate(db: sqlite3.Connection, path: Path) -> None:
     if version < VERSION:
         steps = "".join(_STEPS[version:])
         db.executescript(f"BEGIN; {steps} PRAGMA user_version = {VERSION}; COMMIT;")
+
+
+def _wait_for_lock(path: Path, seconds: float) -> sqlite3.Connection | None:
+    deadline = time.monotonic() + seconds
+    while (db := _lock(path)) is None and time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
+    return db
 
 
 def _lock(path: Path) -> sqlite3.Connection | None:

@@ -1,51 +1,102 @@
 """`grade review DIR`."""
 
-import sys
+import getpass
+import signal
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from grader.batch.publish import publish
-from grader.batch.review import decisions
-from grader.batch.store import NAME, Store, open_store
+from grader.batch.review.decisions import EVERYONE, in_conflict, signature
+from grader.batch.review.desk import Desk
 from grader.cli import options
-from grader.errors import GraderError
-from grader.reports.gradebook import Gradebook, Mark, number
-from grader.reports.plain_text import count, marks, printable, shorten
+from grader.reports.plain_text import count, marks, printable
 from grader.reports.terminal.class_view import remarks_view
-from grader.reports.terminal.console import indented, plain, show
-from grader.reports.terminal.result_view import Message, markdown_view, quoted, result_view
+from grader.reports.terminal.console import show
 from grader.result import Status
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--web", is_flag=True, help="Review in the browser, where alike answers are marked together.")
+@click.option("--port", type=click.IntRange(0, 65535), help="For the page. Default: any free port.")
+@click.option("--browser/--no-browser", default=None, help="Open the page, or only print its address.")
+@click.option(
+    "--reviewer", metavar="NAME", envvar="GRADE_REVIEWER", help="Who is deciding. Default: your login name."
+)
+@click.option("--hide-names", is_flag=True, help="Do not show whose answer it is.")
+@click.option(
+    "--sample",
+    type=click.IntRange(1),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="How many automatic marks of each problem the page offers for checking.",
+)
 @click.option("--set", "override", nargs=3, metavar="STUDENT ID SCORE", help="Override any one mark.")
 @click.option("--comment", default="", help="What to tell the student, with --set.")
 @click.option("--unset", nargs=2, metavar="STUDENT ID", help="Take back the decision on one mark.")
-@click.option("--problems", hidden=True, expose_value=False)  # every command takes it; DIR has all this needs
+@click.option(
+    "--merge",
+    multiple=True,
+    metavar="COPY",
+    type=click.Path(exists=True, path_type=Path),
+    help="Take in the decisions made on a copy of DIR, or of its store.sqlite.",
+)
+@click.option(
+    "--problems",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The bank that graded examples go into. Default: the one that was graded with.",
+)
 def command(
-    folder: Path, override: tuple[str, str, str] | None, comment: str, unset: tuple[str, str] | None
+    folder: Path,
+    web: bool,
+    port: int | None,
+    browser: bool | None,
+    reviewer: str | None,
+    hide_names: bool,
+    sample: int,
+    override: tuple[str, str, str] | None,
+    comment: str,
+    unset: tuple[str, str] | None,
+    merge: tuple[Path, ...],
+    problems: Path | None,
 ) -> None:
     """Decide the answers that `grade batch --out DIR` was unsure of, a key for each.
 
     Identical answers are shown once. A decision is stored at once, goes into every report, and holds for as
     long as the answer stays the same.
     """
+    on_page = web or port is not None or browser is not None
     if comment and not override:
         raise click.UsageError("--comment goes with --set.")
-    nothing = GraderError(f"{folder} holds no finished run. Start with: grade batch FOLDER --out {folder}")
-    if not (folder / NAME).is_file():
-        raise nothing
-    with open_store(folder, options.warn) as store:
-        if (book := store.gradebook()) is None:
-            raise nothing
-        if override:
-            _override(store, book, *override, comment)
-        elif unset:
-            _unset(store, book, *unset)
-        else:
-            _walk(store, decisions.decided(book, store.decisions()))
+    if [on_page, bool(override), bool(unset), bool(merge)].count(True) > 1:
+        raise click.UsageError("Give one of --web, --set, --unset and --merge at a time.")
+    desk = Desk(folder, printable(reviewer or _login()), options.warn)
+    if override:
+        _override(desk, *override, comment)
+    elif unset:
+        _unset(desk, *unset)
+    elif merge:
+        _merge(desk, merge)
+    elif on_page:
+        from grader.web.review.server import ReviewServer
+        from grader.web.review.view import Settings
+
+        server = ReviewServer(desk, Settings(hide_names, sample, problems), port)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the reports are still written
+        click.echo(
+            f"Open {server.address}\nKeep that address to yourself: it can change marks. Ctrl-C stops."
+        )
+        server.run(browser is not False, options.warn)
+    else:
+        from grader.cli.review_walk import walk
+
+        walk(desk, hide_names)
+
+    with desk.opened() as (store, book):
+        store.save_place(desk.reviewer)
         published = publish(book, store)
     if remarks := remarks_view(published.remarks):
         show(remarks)
@@ -53,72 +104,37 @@ def command(
     click.echo(f"The reports in {folder} are up to date. Under review: {count(left, 'answer')}.")
 
 
-def _override(store: Store, book: Gradebook, who: str, id: str, typed: str, comment: str) -> None:
-    student, mark = decisions.find(book, who, id)
-    score = decisions.read_score(typed, mark.result.max_score)
-    decisions.decide(store, mark, score, comment, student)
-    click.echo(
-        printable(f"{student} now has {marks(score, mark.result.max_score)} for {mark.result.problem}.")
-    )
+def _login() -> str:
+    with suppress(KeyError, OSError):  # a container's user may have no name
+        return getpass.getuser()
+    return "a reviewer"
 
 
-def _unset(store: Store, book: Gradebook, who: str, id: str) -> None:
-    taken = decisions.take_back(store, book, who, id)
-    if taken.student == decisions.EVERYONE:
+def _override(desk: Desk, who: str, id: str, typed: str, comment: str) -> None:
+    item, ruling, replaced = desk.override(who, id, typed, comment)
+    result = item.mark.result
+    lines = [f"{item.only_for} now has {marks(ruling.score, result.max_score)} for {result.problem}."]
+    lines += [
+        f"That replaces {marks(each.score, each.max_score)} from {signature(each)}." for each in replaced
+    ]
+    click.echo(printable("\n".join(lines)))
+
+
+def _unset(desk: Desk, who: str, id: str) -> None:
+    taken = desk.take_back(who, id)
+    if taken.student == EVERYONE:
         click.echo("Took back the decision, for everyone who gave that answer.")
     else:
         click.echo(printable(f"Took back the mark set for {taken.student}."))
 
 
-def _walk(store: Store, book: Gradebook) -> None:
-    queue = decisions.unsure(book)
-    titles = {column.id: column.title for column in book.columns}
-    at, asked = 0, ""
-    try:
-        while at < len(queue):
-            mark, students = queue[at]
-            who = f"{count(len(students), 'student')}: {shorten(', '.join(students), length=60)}"
-            show("", plain(f"Answer {at + 1} of {len(queue)}, from {who}", "bold"))
-            if mark.question != asked:
-                asked = mark.question
-                show("", markdown_view(asked))
-            answer = quoted(Message(mark.answer or mark.source, "cyan"))
-            show("", indented(answer), "", result_view(mark.result, titles[mark.result.problem]), "")
-            at = max(at + _decide(store, mark), 0)
-    except (EOFError, KeyboardInterrupt):
-        click.echo()
-
-
-def _decide(store: Store, mark: Mark) -> int:
-    """Ask until there is a key that moves on, and say which way. Quitting raises EOFError."""
-    most = mark.result.max_score
-    scores = {"f": most, "h": most / 2, "z": 0.0}
-    accept = comment = ""
-    if (suggested := mark.result.suggested_score) is not None:
-        scores["a"] = suggested
-        accept = f"[a]ccept {number(suggested)}  "
-    while True:
-        click.echo(f"{accept}[f]ull  [h]alf  [z]ero  [s]core  [c]omment  [n]ext  [b]ack  [q]uit ", nl=False)
-        key = _key()
-        click.echo(printable(key))
-        if key == "q":
-            raise EOFError
-        if key in ("n", "b"):
-            return 1 if key == "n" else -1
-        if key == "c":
-            comment = input("Comment: ").strip()
-        elif key == "s":
-            try:
-                scores[key] = decisions.read_score(input(f"Score out of {number(most)}: "), most)
-            except GraderError as error:
-                options.warn(str(error))
-        if key in scores:
-            decisions.decide(store, mark, scores[key], comment)
-            click.echo(f"Marked {marks(scores[key], most)}.")
-            return 1
-
-
-def _key() -> str:
-    if sys.stdin.isatty():
-        return click.getchar().lower()
-    return input().strip().lower()  # from a pipe, a key to a line
+def _merge(desk: Desk, copies: tuple[Path, ...]) -> None:
+    for other in copies:
+        new = desk.merge(other)
+        click.echo(printable(f"Took in {count(len(new), 'decision')} from {other}."))
+    conflicts = [decisions for decisions in desk.snapshot().current.values() if in_conflict(decisions)]
+    if conflicts:
+        click.echo(f"{count(len(conflicts), 'conflict')}, to settle with: grade review {desk.folder}")
+    for decisions in conflicts:
+        sides = "; ".join(f"{marks(each.score, each.max_score)} from {signature(each)}" for each in decisions)
+        click.echo(printable(f"  {decisions[0].problem}: {sides}"))

@@ -6,6 +6,8 @@ import msgspec
 
 from grader.result import Result
 
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")  # a browser shows these, and none can hold a script
+
 
 class Person(msgspec.Struct, frozen=True, omit_defaults=True):
     """What someone is known by from one assignment to the next. Any of it may be unknown."""
@@ -37,19 +39,40 @@ class Student(msgspec.Struct, frozen=True, omit_defaults=True):
     waiting: str = ""  # what a person must settle, apart from marks, before there is a total
 
 
-class Column(msgspec.Struct, frozen=True):
+class Column(msgspec.Struct, frozen=True, omit_defaults=True):
     id: str
     title: str
     points: float
+    writing: str = ""  # how an answer is written, as a problem's `written_as` says
+    # The rest is for the marker's eyes only.
+    question: str = ""  # as Markdown, with the rubric
+    claims: list[tuple[str, str]] = []  # each after the name of the check that it counts for
+    spec: str = ""  # the path of the problem's file
+    takes_examples: bool = False  # whether a decision can be kept in the rubric
+
+
+class Document(msgspec.Struct, frozen=True):
+    """Something handed in that is not text."""
+
+    source: str
+    copy: str  # its path in the output folder, of which no part was chosen by the student
+
+    @property
+    def is_image(self) -> bool:
+        return self.copy.endswith(IMAGES)
 
 
 class Mark(msgspec.Struct, frozen=True, omit_defaults=True):
     result: Result
     source: str = ""  # the file that was graded
     digest: str = ""  # of the answer and its variant; a decision holds for as long as this does
-    answer: str = ""  # kept only while a person has to read it
-    question: str = ""  # likewise
+    answer: str = ""  # as a person reads it
+    question: str = ""  # where this student's differs from the column's
     decided: bool = False  # by a person
+    decided_by: str = ""  # who and when, for the teacher only
+    documents: tuple[Document, ...] = ()
+    gist: str = ""  # under review: the same for answers that mean the same
+    formulas: tuple[str, ...] = ()  # under review: LaTeX for each line of the answer
 
 
 class Row(msgspec.Struct, dict=True):
@@ -128,6 +151,9 @@ class Gradebook(msgspec.Struct, frozen=True):
     has_roster: bool = False
     zero_for_absent: bool = False  # whether the platforms' files give a zero for nothing handed in
     remarks: dict[str, list[str]] = {}  # on the roster and lateness, by heading; for the teacher only
+    agreement: dict[
+        str, tuple[int, int]
+    ] = {}  # by problem: automatic marks that people agreed with, and checked
 
     @property
     def points(self) -> float:

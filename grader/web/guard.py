@@ -48,7 +48,7 @@ class Guard:
         given = shift_path_info(environ) or ""
         if not secrets.compare_digest(given.encode(), self.token.encode()):
             return _refusal(
-                "Open the address that `grade serve` printed. It is new each time the server starts."
+                "Open the address that the command printed. It is new each time the server starts."
             )
         return None
 

@@ -1,45 +1,100 @@
-"""What people have decided, laid over what the grader found."""
+"""What people have decided, laid over what the grader found.
+
+A decision replaces only those that its maker knew of. Two that were made without sight of each other both
+stand, and if their scores differ that is a conflict: the mark is open until someone who sees both decides.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from datetime import datetime
 
 from msgspec.structs import replace
 
-from grader.bank.advice import closest
-from grader.batch.store import NAME, Decision, Store
-from grader.errors import GraderError
+from grader.batch.store import NAME, Decision, Subject
 from grader.reports.gradebook import Gradebook, Mark, Notice, Row
 from grader.reports.plain_text import marks
-from grader.result import Result, Status
+from grader.result import Check, Result, Status
 
 EVERYONE = ""  # in place of a student: all who gave the answer
+CONFLICT = "Reviewers gave this different marks, so a person will look again."
+_ROUNDING = 0.001  # each check's score is rounded to four places
+
+Standing = dict[Subject, list[Decision]]
 
 
-def decided(book: Gradebook, decisions: list[Decision]) -> Gradebook:
+def standing(log: list[Decision]) -> Standing:
+    """The decisions that nobody has undone or replaced."""
+    made = [decision for decision in log if not decision.undone]
+    replaced = {(decision.subject, id) for decision in made for id in decision.replaces}
+    found: Standing = {}
+    for decision in made:
+        if (decision.subject, decision.id) not in replaced:
+            found.setdefault(decision.subject, []).append(decision)
+    return found
+
+
+def in_conflict(decisions: list[Decision]) -> bool:
+    return len({round(decision.score / decision.max_score, 4) for decision in decisions}) > 1
+
+
+def signature(decision: Decision) -> str:
+    """Who made it, and when by this machine's clock."""
+    if not decision.at:
+        return "a reviewer, at a time that was not recorded"
+    return f"{decision.reviewer}, {datetime.fromisoformat(decision.at).astimezone():%Y-%m-%d %H:%M}"
+
+
+def decided(book: Gradebook, log: list[Decision]) -> Gradebook:
     """The marks after people's decisions, with a notice for each override that no longer applies."""
-    if not decisions:
+    if not (current := standing(log)):
         return book
-    by_answer = {(each.problem, each.digest, each.student): each for each in decisions}
 
     def settle(student: str, mark: Mark) -> Mark:
-        override = by_answer.get((mark.result.problem, mark.digest, student))
-        decision = override or by_answer.get((mark.result.problem, mark.digest, EVERYONE))
-        if decision is None:
-            return mark
-        return Mark(_overruled(mark.result, decision), mark.source, mark.digest, decided=True)
+        override = current.get((mark.result.problem, mark.digest, student))
+        decisions = override or current.get((mark.result.problem, mark.digest, EVERYONE))
+        return _settled(mark, decisions) if decisions else mark
 
     rows = [Row(row.student, [settle(row.student.key, mark) for mark in row.marks]) for row in book.rows]
     # First, since a summary shows only the first few notices.
-    return replace(book, rows=rows, notices=[*_lapsed(book, decisions), *book.notices])
+    notices = [*_lapsed(book, current), *book.notices]
+    return replace(book, rows=rows, notices=notices, agreement=agreement(current))
 
 
-def _lapsed(book: Gradebook, decisions: list[Decision]) -> Iterator[Notice]:
+def agreement(current: Standing) -> dict[str, tuple[int, int]]:
+    """For each problem, how many of the grader's marks people agreed with, and how many they checked."""
+    agreed: dict[str, list[bool]] = defaultdict(list)
+    for (problem, _, _), decisions in current.items():
+        if decisions[0].automatic is not None and not in_conflict(decisions):
+            agreed[problem].append(decisions[0].score == decisions[0].automatic)
+    return {problem: (sum(checked), len(checked)) for problem, checked in agreed.items()}
+
+
+def _settled(mark: Mark, decisions: list[Decision]) -> Mark:
+    result = mark.result
+    scores = [round(each.score / each.max_score * result.max_score, 4) for each in decisions]
+    if in_conflict(decisions):
+        sides = [
+            f"{marks(score, result.max_score)} from {signature(each)}"
+            for score, each in zip(scores, decisions, strict=True)
+        ]
+        result = replace(
+            result, status=Status.REVIEW, score=min(scores), feedback=CONFLICT, suggested_score=None
+        )
+        return replace(mark, result=result, decided_by="; ".join(sides))
+    # To agree with the grader is not to take the mark over: a mended test must still reach this answer.
+    if all(each.score == each.automatic and not each.comment for each in decisions):
+        return mark
+    comment = " ".join(dict.fromkeys(each.comment for each in decisions if each.comment))
+    result = _overruled(result, scores[0], comment, dict(decisions[0].points))
+    return replace(mark, result=result, decided=True, decided_by="; ".join(map(signature, decisions)))
+
+
+def _lapsed(book: Gradebook, current: Standing) -> Iterator[Notice]:
     """Starts from the overrides, not from the class, so that none is missed along with its student."""
     overrides: dict[tuple[str, str], list[Decision]] = defaultdict(list)
-    for decision in decisions:
-        if decision.student != EVERYONE:
-            overrides[decision.student, decision.problem].append(decision)
+    for (problem, _, student), decisions in current.items():
+        if student != EVERYONE:
+            overrides[student, problem] += decisions
     rows = {row.student.key: row for row in book.rows}
     columns = {column.id: index for index, column in enumerate(book.columns)}
 
@@ -63,90 +118,35 @@ def _lapsed(book: Gradebook, decisions: list[Decision]) -> Iterator[Notice]:
             yield Notice(student, source, reason)
 
 
-def _overruled(result: Result, decision: Decision) -> Result:
-    score = round(decision.score / decision.max_score * result.max_score, 4)
+def ruled(checks: list[Check], met: Mapping[str, bool]) -> list[Check]:
+    """The checks, with a person's rulings in place of the grader's."""
+
+    def rule(check: Check) -> Check:
+        if check.name not in met:
+            return check
+        status = Status.CORRECT if met[check.name] else Status.INCORRECT
+        if status is check.status:
+            return check
+        score = check.max_score if met[check.name] else 0.0
+        return replace(check, status=status, score=score, message="Decided by a person.")
+
+    return [rule(check) for check in checks]
+
+
+def _overruled(result: Result, score: float, comment: str, met: Mapping[str, bool]) -> Result:
     status = Status.earned(score, result.max_score)
-    # The checks no longer add up to the score, so those that still apply stay as advice.
-    kept = [check for check in result.checks if check.status.final and status is not Status.CORRECT]
-    checks = [replace(check, score=0.0, max_score=0.0) for check in kept]
-    feedback = f"Marked by a person. {decision.comment}".strip()
+    checks = [check for check in ruled(result.checks, met) if check.status.final]
+    if not met or abs(sum(check.score for check in checks) - score) > _ROUNDING:
+        # The checks no longer add up to the score, so those that still apply stay as advice.
+        advice = [] if status is Status.CORRECT else checks
+        checks = [replace(check, score=0.0, max_score=0.0) for check in advice]
     return Result(
         result.problem,
         status,
         score,
         result.max_score,
-        feedback,
+        f"Marked by a person. {comment}".strip(),
         checks,
         read_as=result.read_as,
         isolation=result.isolation,
     )
-
-
-def unsure(book: Gradebook) -> list[tuple[Mark, list[str]]]:
-    """Each distinct answer under review with its students: a problem at a time, the commonest first."""
-    queue = []
-    for index in range(len(book.columns)):
-        groups: dict[str, tuple[Mark, list[str]]] = {}
-        for row in book.rows:
-            mark = row.marks[index]
-            if mark.result.status is Status.REVIEW:
-                _, students = groups.setdefault(mark.digest, (mark, []))
-                students.append(row.student.key)
-        queue += sorted(groups.values(), key=lambda group: len(group[1]), reverse=True)
-    return queue
-
-
-def find(book: Gradebook, student: str, id: str) -> tuple[str, Mark]:
-    """A student's key and mark, from names typed in any letter case. Raises GraderError for a wrong name."""
-    row = book.rows[_index("student", student, [row.student.key for row in book.rows])]
-    column = _index("problem", id, [column.id for column in book.columns])
-    return row.student.key, row.marks[column]
-
-
-def _index(noun: str, typed: str, names: list[str]) -> int:
-    if name := _meant(typed, names):
-        return names.index(name)
-    guess = closest(typed, names)
-    hint = f"Did you mean {guess}?" if guess else "grades.csv names them all."
-    raise GraderError(f"There is no {noun} {typed} in these results. {hint}")
-
-
-def _meant(typed: str, names: list[str]) -> str | None:
-    """The name as typed, or the only one that differs from it just in letter case."""
-    if typed in names:
-        return typed
-    alike = {name for name in names if name.casefold() == typed.casefold()}
-    return alike.pop() if len(alike) == 1 else None
-
-
-def read_score(typed: str, most: float) -> float:
-    """Raises GraderError unless it is a number from 0 to `most`."""
-    with suppress(ValueError):
-        score = float(typed.replace(",", "."))
-        if 0 <= score <= most:
-            return score
-    raise GraderError(f"Give a score from 0 to {most:g}, not `{typed}`.")
-
-
-def decide(store: Store, mark: Mark, score: float, comment: str, student: str = EVERYONE) -> None:
-    store.decide(Decision(mark.result.problem, mark.digest, student, score, mark.result.max_score, comment))
-
-
-def take_back(store: Store, book: Gradebook, who: str, id: str) -> Decision:
-    """Remove a student's override, lapsed or not, or else the decision for all who gave their answer.
-
-    Returns what was removed. Raises GraderError if there is neither.
-    """
-    decisions = store.decisions()
-    overrides = [each for each in decisions if each.student != EVERYONE]
-    student = _meant(who, [row.student.key for row in book.rows] + [each.student for each in overrides])
-    taken = [each for each in overrides if each.student == student and _meant(id, [each.problem])]
-    if not taken:
-        student, mark = find(book, who, id)
-        shared = (mark.result.problem, mark.digest, EVERYONE)
-        taken = [each for each in decisions if (each.problem, each.digest, each.student) == shared]
-        if not taken:
-            raise GraderError(f"Nobody has decided {student}'s mark for {mark.result.problem}.")
-    for decision in taken:
-        store.undo(decision)
-    return taken[0]

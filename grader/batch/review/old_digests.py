@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from grader.batch.store import Decision
+from grader.batch.store import Decision, Subject
 from grader.reports.gradebook import Gradebook, Mark
 from grader.result import Status
 
@@ -12,7 +12,10 @@ def upgraded(decisions: list[Decision], earlier: Gradebook | None, book: Gradebo
 
     An old store kept only the name of a file that it could not read, so such a file counts as unchanged.
     """
-    old = {(d.problem, d.digest, d.student): d for d in decisions if "." not in d.digest}
+    old: dict[Subject, list[Decision]] = {}
+    for decision in decisions:
+        if "." not in decision.digest:
+            old.setdefault(decision.subject, []).append(decision)
     if not old:
         return decisions
     before: dict[tuple[str, str], Mark] = {}
@@ -32,7 +35,7 @@ def upgraded(decisions: list[Decision], earlier: Gradebook | None, book: Gradebo
             if former and _was_unread(mark, former, student, unread):
                 digests.append(former.digest)
             for key in [(problem, digest, whose) for digest in digests for whose in (student, "")]:
-                if decision := old.get(key):
+                for decision in old.get(key, []):
                     moved.setdefault(decision, []).append(replace(decision, digest=mark.digest))
     return list(dict.fromkeys(new for each in decisions for new in moved.get(each, [each])))
 

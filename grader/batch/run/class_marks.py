@@ -3,39 +3,71 @@
 from msgspec.structs import replace
 
 from grader.batch.collect.matching import Candidate, Work, contents, digest
+from grader.batch.run.work_reader import WorkReader
 from grader.encoding import to_text
 from grader.errors import GraderError, Unreadable
 from grader.kinds.base import Problem
-from grader.reports.gradebook import Mark, number
+from grader.reports.gradebook import Column, Mark, number
 from grader.result import Check, Result, Status
 
 MAX_CANDIDATES = 5
-_SHOWN_CHARACTERS = 20_000
 _NO_RESULT = (
     "The grader is at fault, not your answer. The file changed during the run, "
     "or each process that tried to grade it died."
 )
 
 
-def mark(work: Work, problem: Problem, graded: list[Result | None]) -> Mark:
+def column(problem: Problem) -> Column:
+    return Column(
+        problem.id,
+        problem.title,
+        problem.points,
+        writing=problem.written_as,
+        question=_with_rubric(problem),
+        claims=[] if problem.parameters else problem.claims(),
+        spec=str(problem.origin.file.resolve()),
+        takes_examples=problem.needs_model,
+    )
+
+
+def mark(work: Work, problem: Problem, graded: list[Result | None], reader: WorkReader) -> Mark:
     """`graded` has an item for each candidate that came without a verdict."""
     candidates = work.answers.get(problem.id, [])
     identity = _identity(work, problem, candidates)
-    if not candidates:
-        return _unanswered(work, problem, identity)
-    first, outcomes = candidates[:MAX_CANDIDATES], iter(graded)
+    shown = (candidates or work.lost)[:MAX_CANDIDATES]
+    if not shown:
+        return Mark(problem.verdict(Status.MISSING, "Nothing was handed in."), digest=identity)
+
+    answer, documents = reader.read(problem, shown)
+    result = _result(problem, candidates, graded) if candidates else _unanswered(problem, shown)
+    source = ", ".join(each.source for each in shown)
+    question = _with_rubric(problem) if problem.parameters else ""
+    found = Mark(result, source, identity, answer, question, documents=documents)
+    if result.status is not Status.REVIEW or not candidates:
+        return found
+
+    beside = [*work.passed_over.get(problem.id, []), *work.lost][:MAX_CANDIDATES]
+    if beside:  # a person may need these, so the answer is like nobody else's
+        more, more_documents = reader.read(problem, beside)
+        if more:
+            answer += f"\n\n[Also handed in]\n{more}"
+        return replace(found, answer=answer, documents=documents + more_documents)
+    if len(candidates) > 1 or candidates[0].verdict or documents:
+        return found
+    gist, formulas = reader.meaning(problem, answer, result)
+    return replace(found, gist=gist, formulas=formulas)
+
+
+def _result(problem: Problem, candidates: list[Candidate], graded: list[Result | None]) -> Result:
+    outcomes = iter(graded)
     results = []
-    for each in first:
+    for each in candidates[:MAX_CANDIDATES]:
         if each.verdict:
             results.append(problem.verdict(*each.verdict))
         else:
             result = next(outcomes) or problem.verdict(Status.ERROR, _NO_RESULT)
             results.append(_unread_to_review(result, each, problem))
-    result = results[0] if len(candidates) == 1 else _one_of_several(problem, candidates, results)
-    source = ", ".join(each.source for each in first)
-    if result.status is Status.REVIEW:
-        return Mark(result, source, identity, _shown(first), _with_rubric(problem))
-    return Mark(result, source, identity)
+    return results[0] if len(candidates) == 1 else _one_of_several(problem, candidates, results)
 
 
 def _identity(work: Work, problem: Problem, candidates: list[Candidate]) -> str:
@@ -52,16 +84,11 @@ def _identity(work: Work, problem: Problem, candidates: list[Candidate]) -> str:
     return f"{answers}.{digest(str(sorted(beside)).encode()) if beside else ''}"
 
 
-def _unanswered(work: Work, problem: Problem, identity: str) -> Mark:
-    """Missing, unless the answer may be in something that could not be read."""
-    lost = work.lost[:MAX_CANDIDATES]
-    if not lost:
-        return Mark(problem.verdict(Status.MISSING, "Nothing was handed in."), digest=identity)
+def _unanswered(problem: Problem, lost: list[Candidate]) -> Result:
+    """The answer may be in something that could not be read."""
     verdicts = [each.verdict for each in lost if each.verdict]
     status = Status.ERROR if any(status is Status.ERROR for status, _ in verdicts) else Status.REVIEW
-    result = problem.verdict(status, " ".join(reason for _, reason in verdicts))
-    source = ", ".join(each.source for each in lost)
-    return Mark(result, source, identity, _shown(lost), _with_rubric(problem))
+    return problem.verdict(status, " ".join(reason for _, reason in verdicts))
 
 
 def _unread_to_review(result: Result, candidate: Candidate, problem: Problem) -> Result:
@@ -100,9 +127,12 @@ def _one_of_several(problem: Problem, candidates: list[Candidate], results: list
 
 def _with_rubric(problem: Problem) -> str:
     """The question and, for the marker's eyes only, the claims that earn its points."""
-    claims = [f"- **{name}:** {claim}" for name, claim in problem.claims()]
-    heading = ["\n**Rubric**\n"] if claims else []
-    return "\n".join([problem.question(), *heading, *claims])
+    blocks = [problem.question()]
+    if problem.figure:
+        blocks.append(f"![The figure](<{problem.figure}>)")
+    if claims := problem.claims():
+        blocks += ["**Rubric**", "\n".join(f"- **{name}:** {claim}" for name, claim in claims)]
+    return "\n\n".join(blocks)
 
 
 def _text(candidate: Candidate) -> str:
@@ -110,13 +140,3 @@ def _text(candidate: Candidate) -> str:
         return to_text(candidate.load()).strip()
     except (Unreadable, GraderError) as error:
         return f"[{error}]"
-
-
-def _shown(candidates: list[Candidate]) -> str:
-    pieces = []
-    for candidate in candidates:
-        text = _text(candidate)
-        if len(text) > _SHOWN_CHARACTERS:
-            text = f"{text[:_SHOWN_CHARACTERS]}\n[The rest is in {candidate.source}.]"
-        pieces.append(f"[{candidate.source}]\n{text}" if len(candidates) > 1 else text)
-    return "\n\n".join(pieces)

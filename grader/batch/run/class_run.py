@@ -15,16 +15,17 @@ from grader.bank import BUILTIN, Bank
 from grader.batch.collect.catalogue import Catalogue
 from grader.batch.collect.matching import Collection, collect, digest
 from grader.batch.run import fingerprint
-from grader.batch.run.class_marks import MAX_CANDIDATES, mark
+from grader.batch.run.class_marks import MAX_CANDIDATES, column, mark
 from grader.batch.run.dispatch import dispatch
 from grader.batch.run.tasks import Outcome, Task
+from grader.batch.run.work_reader import WorkReader
 from grader.batch.run.worker import Setup, split
 from grader.batch.store import NAME as STORE
 from grader.batch.store import Store
 from grader.cores import cores
 from grader.errors import GraderError, SpecError
 from grader.kinds.base import Problem
-from grader.reports.gradebook import Column, Gradebook, Row
+from grader.reports.gradebook import Gradebook, Row
 from grader.result import Result, Status
 
 _TIME_OUT_KEPT = 3600  # seconds: a rerun at once stays quick, and one later gives the code another chance
@@ -97,23 +98,26 @@ class Batch:
             # Some answers met the old problem, and some the new.
             store.forget(key for key, task in tasks.items() if task.problem.id in edited)
             raise GraderError(f"The problem {edited[0]} was edited during the run. Run the command again.")
-        return self._gradebook(plans)
+        return self._gradebook(plans, WorkReader(store.folder))
 
     def _was_edited(self, problem: Problem) -> bool:
         if problem.id in self.edited or not self.bases[problem.id].holds(self.setup.bank):
             return True
         return fingerprint.of_problem(problem) != self.specs[problem.id]
 
-    def _gradebook(self, plans: list[list[tuple[Problem, list[Task]]]]) -> Gradebook:
+    def _gradebook(self, plans: list[list[tuple[Problem, list[Task]]]], reader: WorkReader) -> Gradebook:
         rows = [
             Row(
                 work.student,
-                [mark(work, problem, [self.results.get(t.key) for t in each]) for problem, each in own],
+                [
+                    mark(work, problem, [self.results.get(t.key) for t in each], reader)
+                    for problem, each in own
+                ],
             )
             for work, *own in zip(self.collection.works, *plans, strict=True)
         ]
         notices = self.collection.strays + [each for work in self.collection.works for each in work.notices]
-        columns = [Column(problem.id, problem.title, problem.points) for problem in self.problems]
+        columns = [column(problem) for problem in self.problems]
         return Gradebook(self.collection.title, self.collection.layout, columns, rows, notices)
 
     def _plan(self, common: Problem) -> Iterator[tuple[Problem, list[Task]]]:

@@ -1,0 +1,38 @@
+"""Keeps a student's name from a reviewer who asks not to see it."""
+
+import re
+
+from msgspec.structs import replace
+
+from grader.batch.review.queues import Item
+from grader.reports.gradebook import Document, Mark
+
+_WORD = re.compile(r"[^\W\d_]+")  # alone, a name such as Max or Ada may also be part of the answer
+
+
+def without_names(item: Item) -> Mark:
+    """With no file name, since most hold the student's, and with no full name, address or numbered login."""
+    mark = item.mark
+    paths = [*mark.source.split(", "), *(document.source for document in mark.documents)]
+    stand_ins = {}
+    for number, path in enumerate(dict.fromkeys(filter(None, paths)), 1):
+        stand_ins[path] = stand_ins[path.rpartition("/")[2]] = f"file {number}"
+    for student in item.students:
+        person = student.person
+        names = [student.key, student.name, *([person.email, person.login] if person else [])]
+        stand_ins |= {name: "[name]" for name in names if _WORD.search(name) and not _WORD.fullmatch(name)}
+    if not stand_ins:
+        return mark
+    pattern = re.compile(
+        rf"(?<!\w)({'|'.join(map(re.escape, sorted(stand_ins, key=len, reverse=True)))})(?!\w)"
+    )
+
+    def hidden(text: str) -> str:
+        return pattern.sub(lambda match: stand_ins[match[0]], text)
+
+    notes = [hidden(note) for note in mark.result.notes]
+    result = replace(mark.result, feedback=hidden(mark.result.feedback), notes=notes)
+    documents = tuple(Document(hidden(each.source), each.copy) for each in mark.documents)
+    return replace(
+        mark, result=result, source=hidden(mark.source), answer=hidden(mark.answer), documents=documents
+    )

@@ -1,0 +1,106 @@
+"""Review in the terminal: one distinct answer at a time, and a key for each."""
+
+import sys
+
+import click
+
+from grader.batch.review.anonymous import without_names
+from grader.batch.review.decisions import signature
+from grader.batch.review.desk import Desk, Ruling
+from grader.batch.review.queues import Item
+from grader.batch.review.typed import read_score
+from grader.batch.store import Decision
+from grader.cli import options
+from grader.errors import GraderError
+from grader.reports.gradebook import Mark, number
+from grader.reports.plain_text import count, marks, printable, shorten
+from grader.reports.terminal.console import indented, plain, show
+from grader.reports.terminal.result_view import Message, markdown_view, quoted, result_view
+
+_NEXT = 1
+_BACK = -1
+
+
+def walk(desk: Desk, hide_names: bool) -> None:
+    start = desk.snapshot()
+    queue = [
+        (queues.column, group.items[0])
+        for queues in start.queues.values()
+        for group in queues.unsure(start.current, grouped=False)
+        if group.is_open
+    ]
+    if queue:
+        show(
+            plain(f"To mark alike answers together, in the browser: grade review {desk.folder} --web", "dim")
+        )
+    at = 0
+    asked = ""
+    try:
+        while at < len(queue):
+            column, item = queue[at]
+            mark = without_names(item) if hide_names else item.mark
+            who = count(len(item.students), "student")
+            if not hide_names:
+                who += f": {shorten(', '.join(student.key for student in item.students), length=60)}"
+            show("", plain(f"Answer {at + 1} of {len(queue)}, from {who}", "bold"))
+            if (question := mark.question or column.question) != asked:
+                asked = question
+                show("", markdown_view(asked))
+            _show_answer(desk, mark, column.title)
+            standing = desk.snapshot().current.get(item.subject, [])
+            for each in standing:
+                show(
+                    plain(
+                        f"{marks(each.score, each.max_score)} from {signature(each)}. {each.comment}", "bold"
+                    )
+                )
+            desk.look_at(item)
+            at = max(at + _decide(desk, item, standing), 0)
+    except (EOFError, KeyboardInterrupt):
+        click.echo()
+
+
+def _show_answer(desk: Desk, mark: Mark, title: str) -> None:
+    documents = [f"{each.source} is at {desk.folder / each.copy}" for each in mark.documents]
+    answer = "\n".join([mark.answer, *documents]).strip("\n") or mark.source
+    show("", indented(quoted(Message(answer, "cyan"))), "", result_view(mark.result, title), "")
+
+
+def _decide(desk: Desk, item: Item, standing: list[Decision]) -> int:
+    """Ask until there is a key that moves on, and say which way. Quitting raises EOFError."""
+    most = item.mark.result.max_score
+    scores = {"f": most, "h": most / 2, "z": 0.0}
+    accept = comment = ""
+    if (suggested := item.mark.result.suggested_score) is not None:
+        scores["a"] = suggested
+        accept = f"[a]ccept {number(suggested)}  "
+    while True:
+        click.echo(f"{accept}[f]ull  [h]alf  [z]ero  [s]core  [c]omment  [n]ext  [b]ack  [q]uit ", nl=False)
+        key = _key()
+        click.echo(printable(key))
+        if key == "q":
+            raise EOFError
+        if key in ("n", "b"):
+            return _NEXT if key == "n" else _BACK
+        if key == "c":
+            comment = input("Comment: ").strip()
+        elif key == "s":
+            try:
+                scores[key] = read_score(input(f"Score out of {number(most)}: "), most)
+            except GraderError as error:
+                options.warn(str(error))
+        if key in scores:
+            desk.decide([item], Ruling(scores[key], comment), seen=[each.id for each in standing])
+            if desk.snapshot().has_conflict([item]):
+                click.echo(
+                    "Someone has just given this another mark. Both are kept: decide again to settle it."
+                )
+                return 0
+            click.echo(f"Marked {marks(scores[key], most)}.")
+            return _NEXT
+
+
+def _key() -> str:
+    if sys.stdin.isatty():
+        return click.getchar().lower()
+    return input().strip().lower()  # from a pipe, a key to a line
