@@ -1,11 +1,13 @@
 """The `blank` of a handout: the form of a mathematical answer, with `?` for each value."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 
 from grader.kinds.base import Problem
+from grader.maths.exceptions import MathsError
 
 _BLANKS = ("?", "[[?, ?], [?, ?]]", "? = ?", "{?}", "?, ?", "[{?}, {?}]")
 
@@ -15,9 +17,12 @@ def keys_with_blank(problem: Problem, *public: str) -> dict[str, Any]:
     told = problem.how_to_answer()
     counts = [int(word) for word in told.split() if word.isdecimal()]
     lists = [f"[{', '.join('?' * count)}]" for count in counts]
-    for blank in (*lists, *_BLANKS):
-        if replace(problem, answer=_filled(blank)).how_to_answer() == told:
-            return problem.given_keys(*public) | {"blank": blank}
+    shapes = [*lists, *_BLANKS]
+    with_unit = [f"{shape} m" for shape in ("?", "[[?, ?], [?, ?]]", *lists)]  # any unit stands for the key's
+    for blank in (*shapes, *with_unit):
+        with suppress(MathsError):  # a blank for another kind
+            if replace(problem, answer=_filled(blank)).how_to_answer() == told:
+                return problem.given_keys(*public) | {"blank": blank}
     return {}
 
 

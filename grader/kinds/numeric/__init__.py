@@ -1,29 +1,40 @@
-"""A number, a list or a matrix, judged within a tolerance. This module is the spec; `marking` gives verdicts."""
+"""A number, a list or a matrix, perhaps with a unit. This module is the spec; `marking` gives verdicts."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from fractions import Fraction
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import msgspec
+from msgspec import Meta
+from msgspec.structs import replace
 
 from grader.errors import Unreadable
-from grader.kinds.base import Answer, Context, Fault, Probe, Problem, Spec, Typed
+from grader.kinds.base import Answer, Context, Fault, Probe, Spec, Typed
 from grader.kinds.blanks import answer_from_blank, keys_with_blank
 from grader.kinds.maths_keys import Mistake
-from grader.kinds.numeric import signs
-from grader.kinds.numeric.forms import PLAIN, Form
-from grader.kinds.numeric.marking import judge, target_of
-from grader.maths.exceptions import MathsError
-from grader.maths.parse.number_reader import Numbers, Shape, read_numbers
-from grader.maths.parse.reader import check_length
+from grader.kinds.numeric import quantities, signs
+from grader.kinds.numeric.faults import faults_of, warnings_of
+from grader.kinds.numeric.forms import PLAIN, Form, work_left
+from grader.kinds.numeric.marking import foreseen, judge
+from grader.kinds.open_ended import OpenEnded
+from grader.maths.compare.conditions import Truth
+from grader.maths.exceptions import MathsError, MeaningError
+from grader.maths.parse import unit_reader
+from grader.maths.parse.bindings import Binding, read_formula
+from grader.maths.parse.number_reader import Numbers, read_numbers
+from grader.maths.parse.reader import check_length, read
 from grader.maths.render.printer import show
-from grader.maths.tree import walk
-from grader.maths.values import matrices, scalars
-from grader.maths.values.matrices import entries, shape
+from grader.maths.tree import Node, walk
+from grader.maths.values import matrices, scalars, units
+from grader.maths.values.evaluate import evaluate
+from grader.maths.values.matrices import Value, shape
 from grader.maths.values.scalars import Scalar
 from grader.result import Result, Status
 
+if TYPE_CHECKING:
+    from grader.kinds.numeric.precision import Precision
+
+_MAX_DIGITS = 30
 _KEY_DIGITS = 15
 _EXAMPLES = {"arithmetic": "-1.25, 3/7 or sqrt(3)", "number": "-1.25 or 3/7", "decimal": "-1.25"}
 _DOUBTFUL_SIGN = (
@@ -33,101 +44,55 @@ _DOUBTFUL_SIGN = (
 
 
 class Tolerance(Spec, frozen=True):
-    rel: Annotated[float, msgspec.Meta(ge=0, lt=1)] = 0.0
-    abs: Annotated[float, msgspec.Meta(ge=0, le=1e300)] = 0.0
+    rel: Annotated[float, Meta(ge=0, lt=1)] = 0.0
+    abs: Annotated[float, Meta(ge=0, le=1e300)] = 0.0
+
+    @property
+    def relative(self) -> Fraction:
+        return Fraction(repr(self.rel))
+
+    @property
+    def absolute(self) -> Fraction:
+        return Fraction(repr(self.abs))
 
 
-class Numeric(Problem, frozen=True, kw_only=True):
+class Numeric(OpenEnded, frozen=True, kw_only=True):
     exact_placeholders = False
 
     answer: Typed
     tolerance: Tolerance | None = None
+    figures: Annotated[int, Meta(ge=1, le=_MAX_DIGITS)] | None = None
+    decimals: Annotated[int, Meta(ge=0, le=_MAX_DIGITS)] | None = None
     order: Literal["given", "any"] = "given"
-    up_to: Literal["sign", "scale"] | None = None
+    up_to: Literal["sign", "scale", "span"] | None = None
     form: Form = "arithmetic"
     unit: str = ""
+    difference: bool | None = None
     labels: list[str] = []
     mistakes: list[Mistake] = []
 
-    def faults(self) -> Iterator[Fault]:
-        try:
-            key = self.read(self.answer)
-        except MathsError as error:
-            yield ("answer",), f"`answer` cannot be read. {error}."
-            return
-        if re.fullmatch(r"-?[1-9]\d*,\d+", self.answer.strip()):
-            yield ("answer",), "this could be one number or two. Use a decimal point, or square brackets."
-        has_direction = shape(key.value) != (1, 1) and any(entries(key.value))
-        if self.up_to == "scale" and (self.order == "any" or not has_direction):
-            yield ("up_to",), "`scale` needs a vector or matrix that is not zero, in a given order."
-        if self.labels and len(self.labels) != len(entries(key.value)):
-            yield ("labels",), "give one label for each value of `answer`."
-        target = target_of(self, key)
-        for index, mistake in enumerate(self.mistakes):
-            try:
-                if target.admits(self.read(mistake.answer, shape(key.value)).value):
-                    fix = "Tighten `tolerance`, or remove the mistake."
-                    yield ("mistakes", index), f"the mistake `{mistake.answer}` would be marked right. {fix}"
-            except MathsError as error:
-                yield ("mistakes", index), f"this mistake's `answer` cannot be read. {error}."
-
-    def how_to_answer(self) -> str:
-        height, width = shape(self.read(self.answer).value)
-        if width > 1:
-            return "Type a matrix row by row, as in [[a, b], [c, d]]."
-        if height > 1:
-            order = ", in any order" if self.order == "any" else ""
-            return f"Type {height} numbers with commas between{order}."
-        unit = f" in {self.unit}" if self.unit else ""
-        return f"Type one number{unit}, such as {_EXAMPLES[self.form]}."
-
-    def probes(self) -> Iterator[Probe]:
-        # A key may be a sum, such as 3*4, that a student would have to work out.
-        typed = self._key_in_decimals() if self._refuses_own_key() else self.answer
-        yield self.key_probe(typed)
-        for index, mistake in enumerate(self.mistakes):
-            yield mistake.probe(index)
-
-    def warnings(self, context: Context) -> Iterator[Fault]:
-        if self.form != "arithmetic" and self._refuses_own_key():
-            tried = f"`form: {self.form}` refuses `answer` as it is written, so `{self._key_in_decimals()}` was tried."
-            yield ("answer",), f"{tried} Write `answer` in the form that the spec asks of students."
-        zero = Answer.typed("0")
-        strict = msgspec.structs.replace(self, tolerance=None)
-        admitted = self.judged(zero, context).status is Status.CORRECT
-        if admitted and strict.judged(zero, context).status is not Status.CORRECT:
-            yield ("tolerance",), "this tolerance gives full marks to 0. Tighten it."
-
-    def handout_keys(self) -> dict[str, Any]:
-        return keys_with_blank(self, "order", "form", "unit", "labels")
-
-    @classmethod
-    def stand_ins(cls, handout: Mapping[str, Any]) -> dict[str, Any] | None:
-        return answer_from_blank(handout)
-
-    def preview(self, text: str) -> list[str]:
-        from grader.maths.render.latex import latex
-
-        return [latex(self._given(text, self.read(self.answer)).tree)]
-
     def grade(self, answer: Answer, context: Context) -> Result:
-        key = self.read(self.answer)
+        key = self.read_key(answer.text)
         given = self._given(answer.text, key)
+        read_as = _as_read(given)
+        if self.handout and (
+            key.unit or self.up_to or self.precision(key)
+        ):  # a stand-in says nothing of these
+            reason = work_left(given.tree, self.form, self.prompt)
+            return self.verdict(Status.INVALID if reason else Status.REVIEW, reason, read_as=read_as)
         status, feedback = judge(self, key, given)
+        if status is Status.CORRECT and self.checker:
+            result = self.checked(self._as_binding(key, given).tree, read_as)
+            if result.status is Status.INCORRECT and (feedback := foreseen(self, key, given)):
+                return replace(result, feedback=feedback)
+            return result
         if status is Status.INCORRECT and self._is_right_but_for_a_sign(answer.text, key):
             status, feedback = Status.INVALID, _DOUBTFUL_SIGN
-        return self.verdict(status, feedback, read_as=_as_read(given))
-
-    def _refuses_own_key(self) -> bool:
-        return self.judged(Answer.typed(self.answer), Context()).status is Status.INVALID
-
-    def _key_in_decimals(self) -> str:
-        """The key worked out, which meets every `form`."""
-        rows = matrices.rows_of(self.read(self.answer).value)
-        typed = [", ".join(_in_decimals(entry) for entry in row) for row in rows]
-        return typed[0] if len(typed) == 1 else "[" + ", ".join(f"[{row}]" for row in typed) + "]"
+        return self.verdict(status, feedback, read_as=read_as)
 
     def _is_right_but_for_a_sign(self, text: str, key: Numbers) -> bool:
+        if key.unit or self.checker:
+            return False
         for key_text, typed in signs.other_meanings(self.answer, text, self.unit):
             with suppress(MathsError):
                 given = read_numbers(typed, shape(key.value), self.labels, self.prompt)
@@ -136,17 +101,175 @@ class Numeric(Problem, frozen=True, kw_only=True):
                     return True
         return False
 
+    def read_key(self, answer: str = "") -> Numbers:
+        """`answer` is what it will be held against, which may make a unit of its degrees. Raises MathsError."""
+        try:
+            if self.unit or not signs.asks_for_conversion(self.answer, answer):
+                return self.read(self.answer)
+        except MathsError:
+            if self.unit or not any(map(str.isalpha, self.answer)):
+                raise
+        key = read_numbers(self.answer, None, self.labels, self.prompt, with_unit=True)
+        try:
+            if not self.handout:
+                units.readings(key.unit)
+        except MeaningError as error:
+            raise MeaningError(f"{error}, or put text that is not converted under `unit`") from error
+        return key
+
+    def read(self, text: str, key: Numbers | None = None) -> Numbers:
+        """An answer or a mistake, as this spec reads it, given its key. Raises MathsError."""
+        check_length(text)
+        due = shape(key.value) if key else None
+        if key and key.unit:
+            return read_numbers(text, due, self.labels, self.prompt, with_unit=True)
+        if self.up_to == "span":
+            from grader.kinds.numeric.bases import without_span
+
+            text = without_span(text)
+            due = None if self.handout else due
+        text = signs.without_unit(text, self.unit, self.answer)
+        return read_numbers(text, due, self.labels, self.prompt)
+
     def _given(self, text: str, key: Numbers) -> Numbers:
         try:
-            return self.read(text, shape(key.value))
+            return self.read(text, key)
         except MathsError as error:
             raise Unreadable(f"{error}. {self.how_to_answer()}") from error
 
-    def read(self, text: str, due: Shape | None = None) -> Numbers:
-        """A key, a mistake or an answer, as this spec reads it. Raises MathsError."""
-        check_length(text)
-        text = signs.without_unit(text, self.unit, self.answer)
-        return read_numbers(text, due, self.labels, self.prompt)
+    def conversion(self, key: Numbers, given: Numbers) -> quantities.Conversion:
+        return quantities.conversion(key.unit, given.unit, is_difference=bool(self.difference))
+
+    def precision(self, key: Numbers) -> "Precision | None":
+        if self.figures is None and self.decimals is None:
+            return None
+        from grader.kinds.numeric.precision import Precision
+
+        return Precision(self.figures, self.decimals or 0, is_percent=key.tree.op == "percent")
+
+    def how_to_answer(self) -> str:
+        if self.up_to == "span":
+            from grader.kinds.numeric.bases import HOW_TO_ANSWER
+
+            return HOW_TO_ANSWER
+        key = self.read_key()
+        height, width = shape(key.value)
+        precision = self.precision(key)
+        if width > 1:
+            how = "Type a matrix row by row, as in [[a, b], [c, d]]"
+        elif height > 1:
+            order = ", in any order" if self.order == "any" else ""
+            how = f"Type {height} numbers with commas between{order}"
+        else:
+            how = f"Type one number in {self.unit}" if self.unit else "Type one number"
+            if not precision and not key.unit:
+                how += f", such as {_EXAMPLES[self.form]}"
+        if precision:
+            how += f", to {precision}"
+        return f"{how}, and then a unit." if key.unit else f"{how}."
+
+    def preview(self, text: str) -> list[str]:
+        from grader.maths.render.latex import latex
+
+        given = self._given(text, self.read_key(text))
+        powers = (
+            rf"\,\mathrm{{{one.word}}}" + ("" if one.power == 1 else f"^{{{one.power}}}")
+            for one in given.unit
+        )
+        return [latex(given.tree) + "".join(powers)]
+
+    def key(self) -> str:
+        if self.figures is None and self.decimals is None:
+            return self.answer
+        return self.key_in_decimals()
+
+    def key_in_decimals(self) -> str:
+        """The key worked out, which meets every `form`."""
+        key = self.read_key()
+        precision = self.precision(key)
+        return self.written(key, precision.written if precision else _in_decimals)
+
+    def written(self, numbers: Numbers, write_entry: Callable[[Scalar], str]) -> str:
+        return f"{matrices.written(numbers.value, write_entry)} {unit_reader.written(numbers.unit)}".strip()
+
+    def refuses(self, text: str) -> bool:
+        return self.judged(Answer.typed(text), Context()).status is Status.INVALID
+
+    def faults(self) -> Iterator[Fault]:
+        return faults_of(self)
+
+    def warnings(self, context: Context) -> Iterator[Fault]:
+        return warnings_of(self, context)
+
+    def probes(self) -> Iterator[Probe]:
+        # A key may be a sum, such as 3*4, that a student would have to work out.
+        yield self.key_probe(self.key_in_decimals() if self.refuses(self.key()) else self.key())
+        for index, mistake in enumerate(self.mistakes):
+            yield mistake.probe(index)
+
+    def handout_keys(self) -> dict[str, Any]:
+        keys = keys_with_blank(self, "order", "form", "unit", "labels", "figures")
+        if keys and self.decimals is not None:
+            keys["decimals"] = self.decimals
+        if keys and self.up_to == "span":
+            keys["up_to"] = self.up_to
+        return keys
+
+    @classmethod
+    def stand_ins(cls, handout: Mapping[str, Any]) -> dict[str, Any] | None:
+        return answer_from_blank(handout)
+
+    def truth_for_key(self, condition: str) -> Truth:
+        from grader.kinds.numeric.conditions import truth_for
+
+        return truth_for(condition, self.read_key(), self.tolerance)
+
+    def binding(self, text: str) -> Binding:
+        key = self.read_key(text)
+        given = self.read(text, key)
+        if given.rivals or shape(given.value) != shape(key.value):
+            raise MeaningError("That is not one value of the right shape")
+        # A missing unit has cost this part its marks. Later parts follow from the number.
+        return self._as_binding(key, given._replace(unit=given.unit or key.unit))
+
+    def _as_binding(self, key: Numbers, given: Numbers) -> Binding:
+        """The answer in the key's unit."""
+        try:
+            value = self.conversion(key, given).back(given.value)
+        except quantities.UnitFault as fault:
+            raise MeaningError(str(fault)) from fault
+        return Binding(_tree_of(value, given.tree), shape(value))
+
+    def follows_from(self, earlier: Mapping[str, Binding], answer: Answer) -> bool:
+        formula = read_formula(self.follows, earlier)
+        value = evaluate(formula.tree, formula.places)
+        key = self.read_key(answer.text)
+        if 1 in shape(value):
+            value = matrices.vector(matrices.entries(value))
+        if shape(value) != shape(key.value):
+            raise MeaningError(
+                f"It gives {matrices.describe_shape(value)}, which is not the shape of `answer`"
+            )
+        if self.precision(key) and not all(map(scalars.is_real, matrices.entries(value))):
+            raise MeaningError("It has no real value")
+        exact = replace(self, holds=[], checker="", mistakes=[])
+        given = self.read(answer.text, key)
+        status, _ = judge(exact, key._replace(value=value), given)
+        return status is Status.CORRECT
+
+
+def _tree_of(value: Value, typed: Node) -> Node:
+    """A tree for a value: in fractions, or else as it was typed if that keeps a root or π exact."""
+    if not all(map(scalars.is_exact, matrices.entries(value))):
+        typed = typed._replace(op="list") if typed.op in ("seq", "set") else typed
+        with suppress(MathsError):
+            if matrices.equal(evaluate(typed), value):
+                return typed
+    return read(matrices.written(value, _in_full))
+
+
+def _in_full(entry: Scalar) -> str:
+    return str(entry) if scalars.is_exact(entry) else scalars.describe(entry, _MAX_DIGITS)
 
 
 def _in_decimals(entry: Scalar) -> str:
@@ -158,6 +281,6 @@ def _in_decimals(entry: Scalar) -> str:
 def _as_read(given: Numbers) -> str:
     typed = show(given.tree)
     is_plain = all(part.op in PLAIN and part.op != "percent" for part in walk(given.tree))
-    if is_plain or given.rivals:
-        return typed
-    return f"{typed} = {matrices.describe(given.value, fractions=False)}"
+    if not is_plain and not given.rivals:
+        typed += f" = {matrices.describe(given.value, fractions=False)}"
+    return f"{typed} {unit_reader.written(given.unit)}".strip()

@@ -21,10 +21,10 @@ class Fit(IntEnum):
     CLOSE = 4
 
 
-def fit_of(given: Numbers, target: Target, *, is_exact: bool) -> Fit:
+def fit_of(given: Numbers, target: Target, *, is_exact: bool, has_margins: bool = True) -> Fit:
     """That of the worst entry, with the key in the order, sign and scale that suit the answer best.
 
-    `is_exact` says that the key's whole numbers are counts.
+    `is_exact` says that the key's whole numbers are counts. Without `has_margins`, only rounding counts.
     """
     typed = rounding.digits_of(given.tree, given.value)
     if target.up_to == "scale":
@@ -41,6 +41,8 @@ def fit_of(given: Numbers, target: Target, *, is_exact: bool) -> Fit:
     for key in keys:
         for aligned in as_typed.alignments(key):
             margins = closeness.default_margins(aligned, exact_integers=is_exact)
+            if not has_margins:
+                margins = [scalars.ZERO] * len(margins)
             of_parts = [margin for margin in margins for _ in ("real", "imaginary")]
             rows = zip(rounding.parts(aligned), typed, of_parts, strict=True)
             worst = min(_fit_of_part(*row, has_wholes=has_wholes) for row in rows)

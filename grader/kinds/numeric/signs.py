@@ -20,6 +20,11 @@ def without_unit(text: str, unit: str, key: str) -> str:
     return re.sub(f"{_NO_LETTER_BEFORE}(?:{pattern}){_ENDS_A_VALUE}", "", text)
 
 
+def asks_for_conversion(key: str, text: str) -> bool:
+    """Whether a key in degrees is answered in radians."""
+    return bool(re.search(f"(?:{_DEGREES})$", key.strip()) and re.search(r"rad(?:ians?)?\b", text))
+
+
 def _spellings(unit: str) -> str:
     for pattern in (_DEGREES, _PERCENT):
         if re.fullmatch(pattern, unit):

@@ -19,7 +19,7 @@ def wrong_shape(key: Value, given: Value) -> str:
     return f"{due} values are due, and you gave {count}."
 
 
-def wrong_value(target: Target, given: Value) -> str:
+def wrong_value(target: Target, given: Value, *, may_be_percent: bool = True) -> str:
     """For an answer that has the key's shape."""
     if target.up_to == "scale" and not any(entries(given)):
         return "The zero vector has no direction, so it never counts."
@@ -28,7 +28,8 @@ def wrong_value(target: Target, given: Value) -> str:
     if shape(given) != (1, 1):
         return _wrong_entries(target, given)
     if any(target.admits(scalars.multiply(given, factor)) for factor in _PER_CENT_FACTORS):
-        return "That is out by a factor of 100. Check per cent against a plain number."
+        suspect = "per cent against a plain number" if may_be_percent else "the unit's prefix"
+        return f"That is out by a factor of 100. Check {suspect}."
     return "That is not the right value."
 
 

@@ -2,14 +2,14 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import force_setattr
 
 from grader.errors import Faulty, Unreadable
-from grader.kinds.base import Answer, Context, Fault, Problem
+from grader.kinds.base import Answer, Context, Fault, Key, Problem
 from grader.kinds.parts.entries import Entry, fold, split
 from grader.kinds.parts.trimmings import is_bare_answer, may_answer
 from grader.result import Check, Result, Status
@@ -44,6 +44,15 @@ class Parts(Problem, frozen=True, kw_only=True):
                 yield ("parts", name), "this name differs from another only in case or spacing. Change one."
             if part.written_as == "parts":
                 yield ("parts", name), "a part cannot have parts. List them all at one level."
+        if self._has_follow_through:
+            from grader.kinds.parts import following
+
+            yield from following.faults(self.parts)
+
+    @property
+    def _has_follow_through(self) -> bool:
+        """Asked first, so that parts with no maths in them load none."""
+        return any(getattr(part, "follows", "") for part in self.parts.values())
 
     def question(self) -> str:
         blocks = [self.prompt]
@@ -83,6 +92,25 @@ class Parts(Problem, frozen=True, kw_only=True):
     def claims(self) -> list[tuple[str, str]]:
         return [(name, claim) for name, part in self.parts.items() for _, claim in part.claims()]
 
+    def gist(self, text: str, checks: Sequence[Check]) -> str:
+        entries, stray = self.entries(text)
+        open_parts = [check.name for check in checks if check.status is Status.REVIEW]
+        are_answered_once = all(len(entries[name]) == 1 for name in open_parts)
+        if stray or not open_parts or not are_answered_once or self._has_follow_through:
+            return text
+        return repr([(name, self.parts[name].gist(entries[name][0].text, [])) for name in open_parts])
+
+    def graded_examples(self, text: str, met: Mapping[str, bool]) -> list[tuple[Key, dict[str, Any]]]:
+        entries, _ = self.entries(text)
+        examples: list[tuple[Key, dict[str, Any]]] = []
+        for name, part in self.parts.items():
+            points = [point for point, _ in part.claims()]
+            # A part that falls short does not say which of several points it lacks.
+            if name in met and len(entries[name]) == 1 and (met[name] or len(points) == 1):
+                found = part.graded_examples(entries[name][0].text, dict.fromkeys(points, met[name]))
+                examples += [(("parts", name, *place), example) for place, example in found]
+        return examples
+
     @property
     def needs_model(self) -> bool:
         return any(part.needs_model for part in self.parts.values())
@@ -108,6 +136,8 @@ class Parts(Problem, frozen=True, kw_only=True):
         results = {
             name: _grade_part(part, entries[name], unplaced, context) for name, part in self.parts.items()
         }
+        if self._has_follow_through:
+            results = self._followed(results, entries)
         notes = [f"{name}: {note}" for name, result in results.items() for note in result.notes]
         if stray:
             notes.append(f"Line {stray[0]} belongs to no part and was not marked. {self.how_to_answer()}")
@@ -129,6 +159,15 @@ class Parts(Problem, frozen=True, kw_only=True):
             share = likely / sum(result.max_score for result in results.values())
             force_setattr(total, "suggested_score", round(share * self.points, 4))
         return total
+
+    def _followed(self, results: dict[str, Result], entries: dict[str, list[Entry]]) -> dict[str, Result]:
+        from grader.kinds.parts.following import followed
+
+        texts = {}
+        for name, found in entries.items():
+            if len(found) == 1 and not found[0].afterthought:
+                texts[name] = found[0].text
+        return {name: followed(self.parts, texts, result) for name, result in results.items()}
 
     def _blank(self) -> str:
         how = "Answer after each colon, on as many lines as you need. A line that starts with # is skipped."
@@ -174,8 +213,11 @@ def _check(result: Result, entries: list[Entry]) -> Check:
     short = [check for check in result.checks if check.status is not Status.CORRECT]
     lines = [f"Read as: {result.read_as}"] if result.read_as else []
     lines.append(result.feedback)
-    lines += [f"- {check.name.rstrip('.')}: {check.message}".rstrip(": ") for check in short]
-    detail = "\n\n".join(check.detail for check in short if check.detail)
+    names_by_message: dict[str, list[str]] = {}  # one mistake often fails several checks in the same words
+    for check in short:
+        names_by_message.setdefault(check.message, []).append(check.name.rstrip("."))
+    lines += [f"- {'; '.join(names)}: {message}".rstrip(": ") for message, names in names_by_message.items()]
+    detail = "\n\n".join(dict.fromkeys(check.detail for check in short if check.detail))
     line = entries[0].line if entries else None
     message = "\n".join(lines)
     return Check(

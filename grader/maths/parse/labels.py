@@ -27,6 +27,7 @@ _DERIVATIVE = r"[d∂]\w+\s*/\s*[d∂]\w+"
 # These name a property of a matrix or of data, which is not itself the number that is due.
 _SUMMARIES = {
     "det",
+    "rank",
     "trace",
     "norm",
     "mean",

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from grader.maths.exceptions import MathsError, MeaningError, ReadError, UnknownWordError
 from grader.maths.parse.labels import without_labels
@@ -20,6 +20,9 @@ from grader.maths.tree import CONSTANTS, Node, branches, joined, names, substitu
 from grader.maths.values import matrices, rounding
 from grader.maths.values.evaluate import Evaluator
 from grader.maths.values.matrices import Value
+
+if TYPE_CHECKING:
+    from grader.maths.parse.unit_reader import Factors
 
 Shape = tuple[int, int]
 _GROUPED = r"(?<![\d.,])[1-9]\d{0,2}(?:%s\d{3})+(?!\d)"  # thousands, with a place for their separator
@@ -46,22 +49,32 @@ class Numbers(NamedTuple):
     spaced: bool = False
     joins_commas: bool = False
     """Whether a comma was taken for part of a number."""
+    unit: "Factors" = ()
 
 
 def read_numbers(
-    text: str, due: Shape | None = None, labels: Sequence[str] = (), prompt: str = ""
+    text: str,
+    due: Shape | None = None,
+    labels: Sequence[str] = (),
+    prompt: str = "",
+    *,
+    with_unit: bool = False,
 ) -> Numbers:
     """The one reading that has the shape `due`; failing that, the plainest. Raises MathsError.
 
     `labels` name the entries of a list, so that labelled values may come in any order. A formula
-    that `prompt` asks for may label a value too.
+    that `prompt` asks for may label a value too. Only `with_unit` are words read as a unit.
     """
     text, given = without_labels(unwrapped(text), lambda formula: is_shown_alone(formula, prompt))
     if text.endswith(")") and (restated := re.fullmatch(r"([^()\s]+) +\(([^()]+)\)", text)):
         with suppress(MathsError):  # 0.8 (80%) is no product
             if restated[1] != restated[2]:
                 return read_numbers(restated.expand(r"\1 = \2"), due)
-    readings, errors = _readings(_in_signs(text, due), due)
+    if with_unit:
+        from grader.maths.parse.unit_reader import respelled
+
+        text = respelled(text, is_one_number=due == (1, 1))
+    readings, errors = _readings(_in_signs(text, due), due, with_unit)
     if fitting := _of_shape(readings, due):
         return _in_label_order(_the_only(fitting, text), given, labels)
     if not readings:
@@ -94,7 +107,7 @@ def _the_only(readings: list[Numbers], text: str) -> Numbers:
     return first
 
 
-def _readings(text: str, due: Shape | None) -> tuple[list[Numbers], list[MathsError]]:
+def _readings(text: str, due: Shape | None, with_unit: bool) -> tuple[list[Numbers], list[MathsError]]:
     readings: list[Numbers] = []
     errors: list[MathsError] = []
     for spelling in _spellings(text, due):
@@ -102,8 +115,9 @@ def _readings(text: str, due: Shape | None) -> tuple[list[Numbers], list[MathsEr
         joins_commas = bool(_TIGHT_COMMA.search(text)) and not _TIGHT_COMMA.search(spelling)
         for spaced in (False, True) if has_spaces else (False,):
             try:
-                found = _numbers(read(spelling, spaced_lists=spaced), due, spaced)
-                readings.append(found._replace(joins_commas=joins_commas))
+                tree, unit = _tree_and_unit(spelling, spaced, with_unit)
+                found = _numbers(tree, due, spaced)
+                readings.append(found._replace(joins_commas=joins_commas, unit=unit))
             except UnknownWordError as error:
                 errors.append(ReadError(f'I expected numbers, not the word "{error.word}"'))
             except ReadError as error:
@@ -111,6 +125,14 @@ def _readings(text: str, due: Shape | None) -> tuple[list[Numbers], list[MathsEr
             except MathsError as error:
                 errors.append(error)
     return readings, errors
+
+
+def _tree_and_unit(text: str, spaced: bool, with_unit: bool) -> tuple[Node, "Factors"]:
+    if not with_unit:
+        return read(text, spaced_lists=spaced), ()
+    from grader.maths.parse.unit_reader import read_with_unit
+
+    return read_with_unit(text, spaced_lists=spaced)
 
 
 def _in_signs(text: str, due: Shape | None) -> str:

@@ -1,0 +1,90 @@
+"""`up_to: span`: the key's rows are a basis, and any other basis of that space is right."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from grader.kinds.numeric import leeway
+from grader.maths.parse.number_reader import Numbers
+from grader.maths.values import matrices, scalars
+from grader.maths.values.matrices import Value, shape
+from grader.maths.values.scalars import Scalar
+from grader.maths.values.spans import Span, Vector, length
+from grader.result import Status
+
+if TYPE_CHECKING:
+    from grader.kinds.numeric import Numeric
+
+HOW_TO_ANSWER = "Type each vector of a basis in brackets, with commas between, as in (a, b, c), (d, e, f)."
+
+
+def without_span(text: str) -> str:
+    """`span{u, v}` as `{u, v}`."""
+    return re.sub(r"(?i)\\(?:operatorname|mathrm|text)\s*\{\s*span\s*\}|\\?\bspan\b(?: of\b)?", " ", text)
+
+
+def vectors_of(value: Value) -> Sequence[Vector]:
+    _, width = shape(value)
+    return [matrices.entries(value)] if width == 1 else matrices.rows_of(value)
+
+
+def is_basis(value: Value) -> bool:
+    vectors = vectors_of(value)
+    return len(vectors[0]) > 1 and Span(vectors).dimension == len(vectors)
+
+
+def judge_basis(spec: "Numeric", key: Numbers, given: Numbers) -> tuple[Status, str]:
+    basis, vectors = vectors_of(key.value), vectors_of(given.value)
+    size = len(basis[0])
+    if len(vectors[0]) != size:
+        if len(vectors) == size or len(vectors[0]) == size * len(basis):
+            return Status.INVALID, f"I can't tell what your vectors are. {HOW_TO_ANSWER}"
+        return Status.INCORRECT, f"Each vector needs {size} entries."
+
+    space, found = Span(basis), Span()
+    fair = _margins(spec, key, vectors, leeway.fair(given))
+    generous = _margins(spec, key, vectors, leeway.generous(given))
+    for index, vector in enumerate(vectors):
+        which = f"Vector {index + 1}" if len(vectors) > 1 else "Your vector"
+        if not any(vector):
+            return Status.INCORRECT, f"{which} is zero, which makes any set of vectors dependent."
+        outside = space.distance_to(vector)
+        if scalars.compare(outside, generous[index]) > 0:
+            return Status.INCORRECT, f"{which} is outside the space."
+        if scalars.compare(outside, fair[index]) > 0:
+            return Status.INVALID, f"{which} is close to the space. Give more digits, or exact values."
+        # Rounding must not make a dependent vector look independent.
+        apart = found.distance_to(vector)
+        if not apart or index >= len(basis):
+            return Status.INCORRECT, f"Your vectors are dependent: vector {index + 1} adds no new direction."
+        if index and scalars.compare(apart, _blur(vectors[: index + 1], generous)) <= 0:
+            return Status.INVALID, "Your vectors are dependent but for their rounding. Give exact values."
+        found.add(vector)
+    if len(vectors) < len(basis):
+        return Status.INCORRECT, "What you gave lies in the space, but does not span all of it."
+    return Status.CORRECT, "That is right."
+
+
+def _margins(spec: "Numeric", key: Numbers, vectors: Sequence[Vector], leeways: list[Scalar]) -> list[Scalar]:
+    """How far from the space each vector may lie, by its own rounding, the key's, and the spec's tolerance."""
+    size = len(vectors[0])
+    relative = scalars.divide(
+        length(leeway.fair(key)), min(map(length, vectors_of(key.value)), key=scalars.by_size)
+    )
+    if spec.tolerance:
+        relative = scalars.add(relative, spec.tolerance.relative)
+    margins = []
+    for index, vector in enumerate(vectors):
+        own = length(leeways[index * size : (index + 1) * size])
+        absolute = spec.tolerance.absolute if spec.tolerance else Fraction(0)
+        margins.append(scalars.total([own, scalars.multiply(relative, length(vector)), absolute]))
+    return margins
+
+
+def _blur(vectors: Sequence[Vector], margins: list[Scalar]) -> Scalar:
+    """How far the last vector may seem to lie from the span of the others, through the margins alone."""
+    shares = [
+        scalars.divide(margin, length(vector)) for margin, vector in zip(margins, vectors, strict=False)
+    ]
+    return scalars.multiply(scalars.total(shares), length(vectors[-1]))

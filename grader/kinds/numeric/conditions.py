@@ -1,0 +1,85 @@
+"""Numbers against a condition of `holds`. An equation allows for decimals that were fairly rounded."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from grader.kinds.numeric import leeway
+from grader.kinds.open_ended import ANSWER
+from grader.maths.compare.closeness import is_within
+from grader.maths.compare.conditions import Truth, truth_of
+from grader.maths.exceptions import UndefinedError
+from grader.maths.parse.bindings import Binding, read_formula
+from grader.maths.parse.number_reader import Numbers
+from grader.maths.tree import Node, call, minus, names, num, sym
+from grader.maths.values import matrices, scalars
+from grader.maths.values.evaluate import Evaluator
+from grader.maths.values.matrices import Value, entries, shape
+from grader.maths.values.scalars import ZERO, Scalar
+
+if TYPE_CHECKING:
+    from grader.kinds.numeric import Tolerance
+
+# However rounding is magnified, as it is in the determinant of large entries, it excuses no more than this.
+_MOST_ROUNDING = Fraction(1, 100)
+
+
+def truth_for(condition: str, given: Numbers, tolerance: "Tolerance | None") -> Truth:
+    """DOUBTFUL if more digits are needed. Raises MathsError if the condition has no meaning for these numbers."""
+    height, width = shape(given.value)
+    bindings = {ANSWER: Binding(sym(ANSWER), (height, width))}
+    if height == width:
+        bindings["I"] = Binding(call("eye", num(height)), (height, width))
+
+    def decide(left: Node, sign: str, right: Node) -> Truth:
+        try:
+            if sign in ("=", "~"):
+                return _equality(left, right, given, tolerance)
+            if sign == "!=":  # what passes for equal cannot pass for unequal too
+                return _equality(left, right, given, tolerance).negated()
+            relation = Node("rel", (left, right), sign)
+            return Truth.of(Evaluator().holds(relation, {ANSWER: given.value}))
+        except UndefinedError:
+            return Truth.FAILS
+
+    return truth_of(read_formula(condition, bindings).tree, decide)
+
+
+def _value(tree: Node, answer: Value) -> Value:
+    return Evaluator().value(tree, {ANSWER: answer})
+
+
+def _equality(left: Node, right: Node, given: Numbers, tolerance: "Tolerance | None") -> Truth:
+    sides = [_value(side, given.value) for side in (left, right)]
+    if matrices.equal(*sides):
+        return Truth.HOLDS
+    gaps = entries(matrices.subtract(*sides))
+    fixed = [side for side, tree in zip(sides, (left, right), strict=True) if ANSWER not in names(tree)]
+    size = max(map(matrices.norm, fixed or sides), key=scalars.by_size)
+    if tolerance:
+        margin = max(scalars.multiply(size, tolerance.relative), tolerance.absolute, key=scalars.by_size)
+        return Truth.of(_are_within(gaps, [margin] * len(gaps)))
+
+    difference = minus(left, right)
+    is_small = not size or _are_within(gaps, [scalars.multiply(size, _MOST_ROUNDING)] * len(gaps))
+    if is_small and _are_within(gaps, _spread(difference, given.value, leeway.fair(given))):
+        return Truth.HOLDS
+    if _are_within(gaps, _spread(difference, given.value, leeway.generous(given))):
+        return Truth.DOUBTFUL
+    return Truth.FAILS
+
+
+def _are_within(gaps: Sequence[Scalar], margins: Sequence[Scalar]) -> bool:
+    return all(is_within(gap, ZERO, margin) for gap, margin in zip(gaps, margins, strict=True))
+
+
+def _spread(tree: Node, answer: Value, leeways: Sequence[Scalar]) -> list[Scalar]:
+    """How far each entry of a formula's value can move, as each entry of the answer moves by its leeway."""
+    centre = _value(tree, answer)
+    spread = [ZERO] * len(entries(centre))
+    for unit, step in zip(matrices.units(*shape(answer)), leeways, strict=True):
+        if step:
+            moved = _value(tree, matrices.add(answer, matrices.multiply(step, unit)))
+            changes = map(abs, entries(matrices.subtract(moved, centre)))
+            spread = list(map(scalars.add, spread, changes))
+    return spread

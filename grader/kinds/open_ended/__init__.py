@@ -1,0 +1,105 @@
+"""What `numeric` and `expression` share where the key is not the only right answer.
+
+`holds` states conditions, `checker` names a Python function, and `follows` works from earlier parts.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from grader.errors import Unreadable
+from grader.kinds.base import Answer, Context, Fault, Problem, Spec, Typed
+from grader.maths.compare.conditions import Truth
+from grader.maths.exceptions import MathsError
+from grader.maths.parse.bindings import Binding
+from grader.maths.tree import Node
+from grader.result import Result, Status
+
+ANSWER = "answer"  # the name by which a condition knows what was typed
+
+
+class Condition(Spec, frozen=True):
+    condition: Typed
+    feedback: str = ""
+
+    @property
+    def failure(self) -> str:
+        return self.feedback or f"That does not meet this condition: {self.condition.strip()}."
+
+
+def first_unmet(conditions: list[Condition], truth: Callable[[str], Truth]) -> tuple[Truth, Condition]:
+    """The first condition that fails, or else the first that is in doubt, or else any."""
+    truths = []
+    for one in conditions:
+        truths.append((truth(one.condition), one))
+        if truths[-1][0] is Truth.FAILS:  # a later one may have no meaning without it
+            break
+    return min(truths, key=lambda pair: pair[0])
+
+
+class OpenEnded(Problem, frozen=True, kw_only=True):
+    holds: list[Typed | Condition] = []
+    checker: str = ""
+    follows: Typed = ""
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return [Condition(one) if isinstance(one, str) else one for one in self.holds]
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the key is only an example."""
+        return bool(self.holds or self.checker)
+
+    def binding(self, text: str) -> Binding:
+        """An answer as a value for a later part's formula. Raises Unreadable or MathsError if it is not one."""
+        raise NotImplementedError
+
+    def truth_for_key(self, condition: str) -> Truth:
+        """Raises MathsError if the condition cannot be read or worked out."""
+        raise NotImplementedError
+
+    def follows_from(self, earlier: Mapping[str, Binding], answer: Answer) -> bool:
+        """Whether the answer is what `follows` gives for these earlier answers. Raises MathsError if it gives none."""
+        raise NotImplementedError
+
+    def open_faults(self) -> Iterator[Fault]:
+        """Faults in these keys, for a spec whose `answer` can be read."""
+        for index, one in enumerate(self.conditions):
+            if fault := self._fault_in(one.condition):
+                yield ("holds", index), fault
+        if self.checker:
+            from grader.kinds.open_ended.checker import Checker
+
+            if not (file := Checker(self).file).is_file():
+                yield ("checker",), f"there is no file {file}. The path starts from the spec's folder."
+        is_a_part = ("id",) not in self.origin.lines  # a part has a name instead
+        if self.follows and not is_a_part:
+            yield ("follows",), "`follows` belongs in a part, where it names earlier parts. Remove it."
+
+    def _fault_in(self, condition: str) -> str:
+        if ANSWER not in condition:
+            return "a condition must mention `answer`. Put one that holds a comma in quotes, or after a dash."
+        try:
+            truth = self.truth_for_key(condition)
+        except (MathsError, Unreadable) as error:
+            return f"this condition cannot be worked out. {error}."
+        return (
+            "`answer` itself does not meet this condition. Correct one of them."
+            if truth is Truth.FAILS
+            else ""
+        )
+
+    def checked(self, tree: Node, read_as: str) -> Result:
+        """The Result for an answer that meets every condition: right, unless a `checker` says otherwise."""
+        if not self.checker:
+            return self.verdict(Status.CORRECT, "That is right.", read_as=read_as)
+        from grader.kinds.open_ended.checker import Checker
+
+        return Checker(self).result(tree, read_as)
+
+    def files(self) -> list[Path]:
+        if not self.checker:
+            return super().files()
+        from grader.kinds.open_ended.checker import Checker
+
+        return [*super().files(), *Checker(self).files(Context())]
