@@ -1,0 +1,56 @@
+"""Finds the matrices in a row reduction, however they are laid out. What stands between them is commentary."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.maths.exceptions import MathsError, ReadError
+from grader.maths.parse.number_reader import read_numbers
+from grader.maths.values import matrices
+from grader.maths.values.matrices import Value
+
+_ENVIRONMENT = r"(?:\\left\s*[\[(]\s*)?\\begin\{(?:\w*matrix|array)\}.*?\\end\{\w+\}(?:\s*\\right\s*[\])])?"
+_BRACKETS = r"\[(?:[^\[\]]|\[[^\[\]]*\])*+\]"
+_TUPLES = r"\(\s*\((?:[^()]|\)\s*,?\s*\()*+\)\s*\)"
+_BARE_ROW = r"(?:^|(?<=[~∼→:>]))[ \t|]*[-−+(]?[\d.][-−+\d\t .,;/|()]*+(?=$|[R#~∼→←<])"
+_PIECE = re.compile(f"{_ENVIRONMENT}|{_BRACKETS}|{_TUPLES}|(?P<bare>{_BARE_ROW})", re.DOTALL | re.MULTILINE)
+_NAMES_A_ROW = re.compile(r"(?i)(?<![a-z])[rl](?:ow)?[ _{]*[\d₁-₉]")
+
+
+class Step(NamedTuple):
+    matrix: Value
+    line: int
+    """Where it starts, from 1."""
+
+
+def steps_in(text: str, height: int, width: int) -> list[Step]:
+    """Each matrix in order. Rows that stand alone are taken `height` at a time. Raises ReadError, with the line."""
+    steps: list[Step] = []
+    rows: list[Step] = []
+    for line, piece in _pieces(text):
+        try:
+            value = read_numbers(re.sub(r"(?<![{cl])\|", " ", piece).strip(), (height, width)).value
+        except MathsError as error:
+            raise ReadError(f"Line {line}: {error}") from error
+        if matrices.shape(value)[1] > 1 and not rows:
+            steps.append(Step(value, line))
+            continue
+        if matrices.shape(value) != (width, 1):
+            raise ReadError(f"Line {line}: each matrix needs {height} rows of {width} entries")
+        rows.append(Step(value, line))
+        if len(rows) == height:
+            steps.append(Step(matrices.matrix(matrices.entries(row.matrix) for row in rows), rows[0].line))
+            rows = []
+    if rows:
+        raise ReadError(f"Line {rows[0].line}: each matrix needs {height} rows, with its rows of zeros")
+    return steps
+
+
+def _pieces(text: str) -> Iterator[tuple[int, str]]:
+    text = text.replace("\r", "")
+    for match in _PIECE.finditer(text):
+        piece = match[0].strip()
+        if match["bare"] and len(re.findall(r"[\d./]+", piece)) < 2:  # the number of a step, or 2 in 2R1
+            continue
+        if not _NAMES_A_ROW.search(piece):  # as [R2 - 2R1] does
+            yield text.count("\n", 0, match.start()) + 1, piece
