@@ -35,9 +35,8 @@ rubric:
       - An example is points on a circle or ring.
       - An example is a symmetric U shape or parabola.
     terms: [circle, ring, parabola, U shape, V shape]
-    formula:
-      holds: mean(x*y) = mean(x)*mean(y)
-      over: [-1, 1]
+    holds: sum_i x_i answer_i = mean(answer) sum(x)
+    over: [-1, 1]
     nudge: Look for a clear pattern whose rising and falling parts cancel.
 hints:
   - Covariance has the sign of the slope of the best straight line through the scatter plot.

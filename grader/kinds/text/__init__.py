@@ -1,15 +1,15 @@
 """Free text, marked by meaning against a rubric of claims."""
 
-from collections.abc import Iterator, Sequence
-from typing import Annotated
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from grader.errors import Unreadable
-from grader.kinds.base import RIGHT, Answer, Context, Fault, Probe, Problem, Spec
-from grader.kinds.text.formula import Formula
+from grader.kinds.base import RIGHT, Answer, Context, Fault, Key, Probe, Problem, Spec, Typed
 from grader.prose.criteria import Criterion, NoJudge, Ruling
+from grader.prose.gist import gist
 from grader.prose.screening import Screened, as_fact, describes_the_student, screen
 from grader.result import Check, Result, Status
 
@@ -30,13 +30,21 @@ class GradedExample(Spec, frozen=True):
 
 
 class Point(Spec, frozen=True):
+    removed_keys: ClassVar[dict[str, str]] = {
+        "formula": (
+            "Write `holds` and `over` on the point itself, with `answer` for y. For zero covariance, "
+            "`holds: sum_i x_i answer_i = mean(answer) sum(x)`."
+        )
+    }
+
     claim: str
     name: str = ""  # shown to the student, so it must not give the claim away
     points: Annotated[float, Meta(gt=0, le=1e6)] | None = None
     phrasings: list[str] = []
     misconceptions: list[str | Misconception] = []
     terms: list[str] = []
-    formula: Formula | None = None
+    holds: list[Typed] = []  # conditions on an example written as `y = ...`
+    over: tuple[float, ...] = (-1.0, 1.0)  # x is uniform here, unless the answer says otherwise
     examples: list[GradedExample] = []
     nudge: str = ""
 
@@ -66,15 +74,40 @@ class Point(Spec, frozen=True):
             yield ("misconceptions",), "the same sentence is both right and a misconception. Remove one."
         if not all(any(map(str.isalnum, term)) for term in self.terms):
             yield ("terms",), "a term is empty. Remove it."
-        if self.formula and (fault := self.formula.fault()):
-            yield ("formula",), fault
+        if len(self.over) != 2 or self.over[0] >= self.over[1]:
+            yield ("over",), "`over` needs the two ends of a range, lower first, such as [-1, 1]."
+        if self.holds:
+            yield from self._faults_in_conditions()
+
+    def _faults_in_conditions(self) -> Iterator[Fault]:
+        from grader.kinds.text.examples import examples_in
+        from grader.maths.exceptions import MathsError
+
+        (example,) = examples_in(["y = x^2"], over=(1, 2))
+        for index, condition in enumerate(self.holds):
+            try:
+                example.meets(condition)
+            except MathsError as error:
+                yield (
+                    ("holds", index),
+                    f"this cannot be worked out from the vectors `x` and `answer`. {error}.",
+                )
 
     def with_formula_checked(self, ruling: Ruling, answer: Screened) -> Ruling:
         """The judge cannot tell `y = x^2` from `y = x^3`, so computing overrules it."""
-        results = list(self.formula.check(answer.sentences)) if self.formula else []
+        if not self.holds:
+            return ruling
+        from grader.kinds.text.examples import examples_in
+        from grader.maths.exceptions import MathsError
+
+        results = list(examples_in(answer.sentences, self.over))
+        try:
+            right = next((one for one in results if all(map(one.meets, self.holds))), None)
+        except MathsError:
+            return replace(ruling, sure=False, reason="Your formula could not be worked out.")
         if not results:
             return ruling
-        if right := next((result for result in results if result.holds), None):
+        if right:
             if ruling.misconception is not None or right.sentence in answer.doubtful:
                 return ruling
             if right.range_stated or ruling.met:
@@ -126,6 +159,17 @@ class Text(Problem, frozen=True, kw_only=True):
 
     def claims(self) -> list[tuple[str, str]]:
         return [(point.title(n), " ".join(point.claim.split())) for n, point in enumerate(self.rubric, 1)]
+
+    def gist(self, text: str, checks: Sequence[Check]) -> str:
+        return gist(text)
+
+    def graded_examples(self, text: str, met: Mapping[str, bool]) -> list[tuple[Key, dict[str, Any]]]:
+        examples: list[tuple[Key, dict[str, Any]]] = []
+        for index, point in enumerate(self.rubric):
+            title = point.title(index + 1)
+            if title in met:
+                examples.append((("rubric", index, "examples"), {"answer": text, "met": met[title]}))
+        return examples
 
     def probes(self) -> Iterator[Probe]:
         fix = "It must grade as labelled: reword it, or the claim."
@@ -184,5 +228,5 @@ class Text(Problem, frozen=True, kw_only=True):
         weights = [check.max_score for check in checks]
         likely = sum(weight for weight, ruling in zip(weights, rulings, strict=True) if ruling.met)
         suggested = round(self.points * likely / sum(weights), 4)
-        advice = "The grader is unsure of the rest: say it more plainly, or a person decides."
+        advice = "The grader is unsure of the rest. Saying it more plainly may settle it."
         return replace(result, feedback=f"{result.feedback} {advice}", suggested_score=suggested)
