@@ -190,7 +190,7 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
         return self.written(key, precision.written if precision else _in_decimals)
 
     def written(self, numbers: Numbers, write_entry: Callable[[Scalar], str]) -> str:
-        return f"{matrices.written(numbers.value, write_entry)} {unit_reader.written(numbers.unit)}".strip()
+        return f"{matrices.written(numbers.value, write_entry)} {units.written(numbers.unit)}".strip()
 
     def refuses(self, text: str) -> bool:
         return self.judged(Answer.typed(text), Context()).status is Status.INVALID
@@ -283,4 +283,4 @@ def _as_read(given: Numbers) -> str:
     is_plain = all(part.op in PLAIN and part.op != "percent" for part in walk(given.tree))
     if not is_plain and not given.rivals:
         typed += f" = {matrices.describe(given.value, fractions=False)}"
-    return f"{typed} {unit_reader.written(given.unit)}".strip()
+    return f"{typed} {units.written(given.unit)}".strip()

@@ -6,11 +6,10 @@ from typing import NamedTuple
 from grader.errors import Unreadable
 from grader.maths.compare.closeness import Target
 from grader.maths.exceptions import MeaningError
-from grader.maths.parse.unit_reader import Factors
 from grader.maths.values import matrices, scalars, units
 from grader.maths.values.matrices import Value
 from grader.maths.values.scalars import Scalar
-from grader.maths.values.units import Unit
+from grader.maths.values.units import Factors, Unit
 
 _PREFIX_STEPS = [Fraction(1000) ** power for power in range(-5, 6) if power]
 

@@ -22,7 +22,7 @@ from grader.maths.values.evaluate import Evaluator
 from grader.maths.values.matrices import Value
 
 if TYPE_CHECKING:
-    from grader.maths.parse.unit_reader import Factors
+    from grader.maths.values.units import Factors
 
 Shape = tuple[int, int]
 _GROUPED = r"(?<![\d.,])[1-9]\d{0,2}(?:%s\d{3})+(?!\d)"  # thousands, with a place for their separator

@@ -6,7 +6,6 @@ It knows no unit by name: `values.units` says what the words mean. What it canno
 import re
 import unicodedata
 from fractions import Fraction
-from typing import NamedTuple
 
 from grader.maths.exceptions import MeaningError, ReadError
 from grader.maths.parse.lexer import FUNCTIONS
@@ -16,6 +15,7 @@ from grader.maths.symbols import Symbol
 from grader.maths.tree import Node, joined, names, num
 from grader.maths.values import scalars
 from grader.maths.values.evaluate import evaluate
+from grader.maths.values.units import Factor, Factors
 
 MAX_FACTORS = 8
 MAX_POWER = 12
@@ -48,21 +48,6 @@ _SPELLINGS = (
     (r"\s*·\s*(?=[A-Za-z])", " "),
     (rf"/\s*({_FACTOR}(?: +{_FACTOR})+)", r"/(\1)"),  # J/kg K, as textbooks mean it
 )
-
-
-class Factor(NamedTuple):
-    """One word of a unit. In `1/ms^2` its own power is 2, and that of its place is -1."""
-
-    word: str
-    own_power: Fraction = scalars.ONE
-    outer_power: Fraction = scalars.ONE
-
-    @property
-    def power(self) -> Fraction:
-        return self.own_power * self.outer_power
-
-
-Factors = tuple[Factor, ...]
 
 
 def respelled(text: str, *, is_one_number: bool) -> str:
@@ -145,12 +130,3 @@ def _exponent(tree: Node) -> Fraction:
 
 def _raised(unit: Factors, power: Fraction) -> Factors:
     return tuple(factor._replace(outer_power=factor.outer_power * power) for factor in unit)
-
-
-def written(unit: Factors) -> str:
-    """As a product of powers, such as `m s^-2`, which leaves no doubt about what divides."""
-    pieces = []
-    for factor in unit:
-        power = str(factor.power) if factor.power.denominator == 1 else f"({factor.power})"
-        pieces.append(factor.word if factor.power == 1 else f"{factor.word}^{power}")
-    return " ".join(pieces)

@@ -12,7 +12,6 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from grader.maths.exceptions import MeaningError
-from grader.maths.parse.unit_reader import Factor, Factors
 from grader.maths.values import matrices, scalars
 from grader.maths.values.matrices import Value
 from grader.maths.values.scalars import ONE, ZERO, Scalar
@@ -46,6 +45,21 @@ _LONGEST_SYMBOL = 3  # a longer word is a name, in which capitals do not matter
 _Powers = tuple[tuple[str, Fraction], ...]
 
 
+class Factor(NamedTuple):
+    """One word of a unit. In `1/ms^2` its own power is 2, and that of its place is -1."""
+
+    word: str
+    own_power: Fraction = scalars.ONE
+    outer_power: Fraction = scalars.ONE
+
+    @property
+    def power(self) -> Fraction:
+        return self.own_power * self.outer_power
+
+
+Factors = tuple[Factor, ...]
+
+
 class Unit(NamedTuple):
     size: Scalar
     """In pint's root units."""
@@ -57,6 +71,15 @@ class Unit(NamedTuple):
     """The power of the radian."""
     has_hertz: bool = False
     is_logarithmic: bool = False
+
+
+def written(unit: Factors) -> str:
+    """As a product of powers, such as `m s^-2`, which leaves no doubt about what divides."""
+    pieces = []
+    for factor in unit:
+        power = str(factor.power) if factor.power.denominator == 1 else f"({factor.power})"
+        pieces.append(factor.word if factor.power == 1 else f"{factor.word}^{power}")
+    return " ".join(pieces)
 
 
 def converted(value: Value, source: Unit, target: Unit) -> Value:
