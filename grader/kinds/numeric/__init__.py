@@ -12,27 +12,26 @@ from grader.errors import Unreadable
 from grader.kinds.base import Answer, Context, Fault, Probe, Spec, Typed
 from grader.kinds.blanks import answer_from_blank, keys_with_blank
 from grader.kinds.maths_keys import Mistake
-from grader.kinds.numeric import quantities, signs
+from grader.kinds.numeric import signs
+from grader.kinds.numeric.conversion import NO_CONVERSION, Conversion
 from grader.kinds.numeric.faults import faults_of, warnings_of
 from grader.kinds.numeric.forms import PLAIN, Form, work_left
 from grader.kinds.numeric.marking import foreseen, judge
 from grader.kinds.open_ended import OpenEnded
 from grader.maths.compare.conditions import Truth
-from grader.maths.exceptions import MathsError, MeaningError
-from grader.maths.parse import unit_reader
-from grader.maths.parse.bindings import Binding, read_formula
+from grader.maths.exceptions import MathsError
 from grader.maths.parse.number_reader import Numbers, read_numbers
-from grader.maths.parse.reader import check_length, read
+from grader.maths.parse.reader import check_length
 from grader.maths.render.printer import show
-from grader.maths.tree import Node, walk
+from grader.maths.tree import walk
 from grader.maths.values import matrices, scalars, units
-from grader.maths.values.evaluate import evaluate
-from grader.maths.values.matrices import Value, shape
+from grader.maths.values.matrices import shape
 from grader.maths.values.scalars import Scalar
 from grader.result import Result, Status
 
 if TYPE_CHECKING:
     from grader.kinds.numeric.precision import Precision
+    from grader.maths.parse.bindings import Binding
 
 _MAX_DIGITS = 30
 _KEY_DIGITS = 15
@@ -82,7 +81,9 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
             return self.verdict(Status.INVALID if reason else Status.REVIEW, reason, read_as=read_as)
         status, feedback = judge(self, key, given)
         if status is Status.CORRECT and self.checker:
-            result = self.checked(self._as_binding(key, given).tree, read_as)
+            from grader.kinds.numeric.formulas import as_binding
+
+            result = self.checked(as_binding(self, key, given).tree, read_as)
             if result.status is Status.INCORRECT and (feedback := foreseen(self, key, given)):
                 return replace(result, feedback=feedback)
             return result
@@ -109,13 +110,7 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
         except MathsError:
             if self.unit or not any(map(str.isalpha, self.answer)):
                 raise
-        key = read_numbers(self.answer, None, self.labels, self.prompt, with_unit=True)
-        try:
-            if not self.handout:
-                units.readings(key.unit)
-        except MeaningError as error:
-            raise MeaningError(f"{error}, or put text that is not converted under `unit`") from error
-        return key
+        return read_numbers(self.answer, None, self.labels, self.prompt, with_unit=True)
 
     def read(self, text: str, key: Numbers | None = None) -> Numbers:
         """An answer or a mistake, as this spec reads it, given its key. Raises MathsError."""
@@ -137,8 +132,13 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
         except MathsError as error:
             raise Unreadable(f"{error}. {self.how_to_answer()}") from error
 
-    def conversion(self, key: Numbers, given: Numbers) -> quantities.Conversion:
-        return quantities.conversion(key.unit, given.unit, is_difference=bool(self.difference))
+    def conversion(self, key: Numbers, given: Numbers) -> Conversion:
+        """Raises UnitFault if the answer's unit is wrong, and Unreadable if it is in doubt."""
+        if not key.unit:
+            return NO_CONVERSION
+        from grader.kinds.numeric.quantities import conversion
+
+        return conversion(key.unit, given.unit, is_difference=bool(self.difference))
 
     def precision(self, key: Numbers) -> "Precision | None":
         if self.figures is None and self.decimals is None:
@@ -224,52 +224,15 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
 
         return truth_for(condition, self.read_key(), self.tolerance)
 
-    def binding(self, text: str) -> Binding:
-        key = self.read_key(text)
-        given = self.read(text, key)
-        if given.rivals or shape(given.value) != shape(key.value):
-            raise MeaningError("That is not one value of the right shape")
-        # A missing unit has cost this part its marks. Later parts follow from the number.
-        return self._as_binding(key, given._replace(unit=given.unit or key.unit))
+    def binding(self, text: str) -> "Binding":
+        from grader.kinds.numeric import formulas
 
-    def _as_binding(self, key: Numbers, given: Numbers) -> Binding:
-        """The answer in the key's unit."""
-        try:
-            value = self.conversion(key, given).back(given.value)
-        except quantities.UnitFault as fault:
-            raise MeaningError(str(fault)) from fault
-        return Binding(_tree_of(value, given.tree), shape(value))
+        return formulas.binding(self, text)
 
-    def follows_from(self, earlier: Mapping[str, Binding], answer: Answer) -> bool:
-        formula = read_formula(self.follows, earlier)
-        value = evaluate(formula.tree, formula.places)
-        key = self.read_key(answer.text)
-        if 1 in shape(value):
-            value = matrices.vector(matrices.entries(value))
-        if shape(value) != shape(key.value):
-            raise MeaningError(
-                f"It gives {matrices.describe_shape(value)}, which is not the shape of `answer`"
-            )
-        if self.precision(key) and not all(map(scalars.is_real, matrices.entries(value))):
-            raise MeaningError("It has no real value")
-        exact = replace(self, holds=[], checker="", mistakes=[])
-        given = self.read(answer.text, key)
-        status, _ = judge(exact, key._replace(value=value), given)
-        return status is Status.CORRECT
+    def follows_from(self, earlier: Mapping[str, "Binding"], answer: Answer) -> bool:
+        from grader.kinds.numeric import formulas
 
-
-def _tree_of(value: Value, typed: Node) -> Node:
-    """A tree for a value: in fractions, or else as it was typed if that keeps a root or π exact."""
-    if not all(map(scalars.is_exact, matrices.entries(value))):
-        typed = typed._replace(op="list") if typed.op in ("seq", "set") else typed
-        with suppress(MathsError):
-            if matrices.equal(evaluate(typed), value):
-                return typed
-    return read(matrices.written(value, _in_full))
-
-
-def _in_full(entry: Scalar) -> str:
-    return str(entry) if scalars.is_exact(entry) else scalars.describe(entry, _MAX_DIGITS)
+        return formulas.follows_from(self, earlier, answer)
 
 
 def _in_decimals(entry: Scalar) -> str:

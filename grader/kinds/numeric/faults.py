@@ -27,6 +27,17 @@ def faults_of(spec: "Numeric") -> Iterator[Fault]:
     except MathsError as error:
         yield ("answer",), f"`answer` cannot be read. {error}."
         return
+    if key.unit:
+        from grader.maths.values.unit_names import readings
+
+        try:
+            readings(key.unit)
+        except MathsError as error:
+            yield (
+                ("answer",),
+                f"`answer` cannot be read. {error}, or put text that is not converted under `unit`.",
+            )
+            return
     found = [*_of_the_key(spec, key), *_of_the_precision(spec, key)]
     found = found or list(spec.open_faults())
     yield from found or _of_the_mistakes(spec, key)
@@ -96,7 +107,7 @@ def warnings_of(spec: "Numeric", context: Context) -> Iterator[Fault]:
         yield ("tolerance",), "this tolerance gives full marks to 0. Tighten it."
 
     if key.unit and spec.difference is None and re.search(_SPEAKS_OF_A_CHANGE, spec.prompt):
-        from grader.maths.values.units import readings
+        from grader.maths.values.unit_names import readings
 
         if readings(key.unit)[0].dimension == (("kelvin", scalars.ONE),):
             yield ("answer",), "is this a temperature, or a change in one? Add `difference: false` or `true`."

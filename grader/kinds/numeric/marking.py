@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from grader.errors import Unreadable
 from grader.kinds.numeric import slips
+from grader.kinds.numeric.conversion import Conversion, UnitFault
 from grader.kinds.numeric.fit import Fit, fit_of, is_finer_than
 from grader.kinds.numeric.forms import work_left
-from grader.kinds.numeric.quantities import Conversion, UnitFault, slip_in_unit
 from grader.kinds.open_ended import first_unmet
 from grader.maths.compare import closeness
 from grader.maths.compare.closeness import Target
@@ -203,6 +203,8 @@ def _outside_the_tolerance(spec: "Numeric", key: Numbers, given: Numbers, change
 def _slip(spec: "Numeric", key: Numbers, given: Numbers, change: Conversion) -> str:
     if not key.unit:
         return slips.wrong_value(target_of(spec, key), given.value)
+    from grader.kinds.numeric.quantities import slip_in_unit
+
     target = target_of(spec, key)
     if precision := spec.precision(key):
         target = target._replace(value=precision.rounded(key.value))

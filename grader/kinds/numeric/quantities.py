@@ -1,69 +1,23 @@
 """Brings a key and an answer that have units into one unit, or says why that cannot be done."""
 
 from fractions import Fraction
-from typing import NamedTuple
 
 from grader.errors import Unreadable
+from grader.kinds.numeric.conversion import Conversion, UnitFault
 from grader.maths.compare.closeness import Target
 from grader.maths.exceptions import MeaningError
-from grader.maths.values import matrices, scalars, units
+from grader.maths.values import matrices, scalars, unit_names
 from grader.maths.values.matrices import Value
-from grader.maths.values.scalars import Scalar
 from grader.maths.values.units import Factors, Unit
 
 _PREFIX_STEPS = [Fraction(1000) ** power for power in range(-5, 6) if power]
 
 
-class UnitFault(Exception):
-    """The answer's unit is understood, and is wrong. The message is the feedback."""
-
-
-class Conversion(NamedTuple):
-    """From the unit of a key to that of an answer."""
-
-    source: Unit
-    target: Unit
-
-    def of(self, value: Value) -> Value:
-        return units.converted(value, self.source, self.target)
-
-    def back(self, value: Value) -> Value:
-        return units.converted(value, self.target, self.source)
-
-    def of_target(self, target: Target) -> Target:
-        margins = [scalars.multiply(margin, self.ratio) for margin in target.margins]
-        return target._replace(value=self.of(target.value), margins=margins)
-
-    @property
-    def ratio(self) -> Scalar:
-        return scalars.divide(self.source.size, self.target.size)
-
-    @property
-    def moves_zero(self) -> bool:
-        return bool(self.source.zero != self.target.zero)
-
-    @property
-    def changes_nothing(self) -> bool:
-        return self.ratio == 1 and not self.moves_zero
-
-    @property
-    def is_decimal(self) -> bool:
-        """Whether it only moves the decimal point, as a prefix does."""
-        if self.moves_zero or not scalars.is_exact(self.ratio):
-            return False
-        return all(str(whole).rstrip("0") == "1" for whole in self.ratio.as_integer_ratio())
-
-
-NO_CONVERSION = Conversion(Unit(scalars.ONE, ()), Unit(scalars.ONE, ()))
-
-
 def conversion(key: Factors, given: Factors, *, is_difference: bool) -> Conversion:
     """Raises UnitFault if the answer's unit is missing or measures something else, and Unreadable if in doubt."""
-    if not key:
-        return NO_CONVERSION
     if not given:
         raise UnitFault("The unit is missing. Type it after the number.")
-    source = units.readings(key)[0]
+    source = unit_names.readings(key)[0]
     target = source if given == key else _reading_like(source, given)
     if is_difference:
         source, target = source._replace(zero=scalars.ZERO), target._replace(zero=scalars.ZERO)
@@ -86,14 +40,14 @@ def _reading_like(due: Unit, given: Factors) -> Unit:
 
 def _fitting(due: Unit, given: Factors) -> list[Unit]:
     """A radian may be left out of rad/s, but an angle alone is not like any other pure number."""
-    alike = [unit for unit in units.readings(given) if unit.dimension == due.dimension]
+    alike = [unit for unit in unit_names.readings(given) if unit.dimension == due.dimension]
     return [unit for unit in alike if due.dimension or unit.angle == due.angle]
 
 
 def _refuse_if_mistyped(due: Unit, given: Factors) -> None:
-    if any(_fitting(due, other) for other in units.with_other_capitals(given)):
+    if any(_fitting(due, other) for other in unit_names.with_other_capitals(given)):
         raise Unreadable("Check the unit's capitals: they change its meaning.")
-    if any(_fitting(due, other) for other in units.with_other_brackets(given)):
+    if any(_fitting(due, other) for other in unit_names.with_other_brackets(given)):
         raise Unreadable("Put brackets round what divides in the unit, as in a/(b*c).")
 
 

@@ -5,14 +5,17 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.errors import Unreadable
 from grader.kinds.base import Answer, Context, Fault, Problem, Spec, Typed
 from grader.maths.compare.conditions import Truth
 from grader.maths.exceptions import MathsError
-from grader.maths.parse.bindings import Binding
 from grader.maths.tree import Node
 from grader.result import Result, Status
+
+if TYPE_CHECKING:
+    from grader.maths.parse.bindings import Binding
 
 ANSWER = "answer"  # the name by which a condition knows what was typed
 
@@ -50,7 +53,7 @@ class OpenEnded(Problem, frozen=True, kw_only=True):
         """Whether the key is only an example."""
         return bool(self.holds or self.checker)
 
-    def binding(self, text: str) -> Binding:
+    def binding(self, text: str) -> "Binding":
         """An answer as a value for a later part's formula. Raises Unreadable or MathsError if it is not one."""
         raise NotImplementedError
 
@@ -58,7 +61,7 @@ class OpenEnded(Problem, frozen=True, kw_only=True):
         """Raises MathsError if the condition cannot be read or worked out."""
         raise NotImplementedError
 
-    def follows_from(self, earlier: Mapping[str, Binding], answer: Answer) -> bool:
+    def follows_from(self, earlier: Mapping[str, "Binding"], answer: Answer) -> bool:
         """Whether the answer is what `follows` gives for these earlier answers. Raises MathsError if it gives none."""
         raise NotImplementedError
 
