@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import click
-from msgspec.structs import replace
 
 from grader.bank import load_bank
+from grader.batch.course.assignment import read_assignment
 from grader.batch.publish import publish, record
 from grader.batch.run.class_run import Batch, Options
 from grader.batch.store import open_store
 from grader.cli import options
-from grader.errors import GraderError
 from grader.reports.files import moodle_worksheet
 from grader.reports.overview import Overview
 from grader.reports.plain_text import count, marks
@@ -35,6 +34,12 @@ _STUDENTS_NAMED = 10  # of those who are below --fail-under
     metavar="DIR",
     type=click.Path(file_okay=False, path_type=Path),
     help="Where the results and reports go.",
+)
+@click.option(
+    "--assignment",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The assignment's YAML file: its problems, roster, deadline and late rule.",
 )
 @click.option("--only", multiple=True, metavar="GLOB", help="The ids of the assignment, such as 'ch11-A*'.")
 @click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Processes. Default: one a core.")
@@ -56,6 +61,9 @@ _STUDENTS_NAMED = 10  # of those who are below --fail-under
     help="Put points out of this in canvas.csv. Default: percentages.",
 )
 @click.option("--regrade", is_flag=True, help="Grade everything again. People's decisions are kept.")
+@click.option(
+    "--same-assignment", is_flag=True, help="Replace the gradebook in DIR, though it looks like another's."
+)
 @options.problems
 @options.kept_seed
 @options.trust
@@ -63,9 +71,8 @@ def command(
     folder: Path,
     out: Path,
     fail_under: float | None,
-    title: str | None,
+    assignment: Path | None,
     worksheet: Path | None,
-    out_of: float | None,
     problems: Path | None,
     **how: Any,
 ) -> None:
@@ -81,17 +88,18 @@ def command(
     gc.disable()  # nearly all that is built here lives to the end
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    if fail_under is not None:  # or leaving a problem out would raise the total
+    bank = load_bank(problems)
+    if assignment:
+        how["assignment"] = read_assignment(assignment, bank)
+    elif fail_under is not None:  # or leaving a problem out would raise the total
         how["only"] = how["only"] or ("*",)
-    sheet = moodle_worksheet.read_worksheet(worksheet) if worksheet else []
+    if worksheet:
+        how["worksheet"] = moodle_worksheet.read_worksheet(worksheet)
     try:
-        batch = Batch(folder, out, load_bank(problems), Options(**how))
-        if sheet and batch.collection.layout != moodle_worksheet.LAYOUT:
-            raise GraderError(f"--worksheet is for a Moodle download, and {folder} is not one.")
+        batch = Batch(folder, out, bank, Options(**how))
         with open_store(out, options.warn) as store:
             with grading_progress() as on_progress:
                 book = batch.run(store, on_progress)
-            book = replace(book, title=title or book.title, worksheet=sheet, out_of=out_of)
             published = publish(record(book, store), store)
     except KeyboardInterrupt:
         options.warn("Stopped. What was graded is stored, and the same command carries on.")
@@ -106,7 +114,8 @@ def command(
 
 
 def _report(overview: Overview, remarks: dict[str, list[str]], out: Path) -> None:
-    sections = {"Not graded": overview.not_graded(), **remarks, "Errors": overview.errors()}
+    sections = {"Not graded": overview.not_graded(), **overview.book.remarks, **remarks}
+    sections["Errors"] = overview.errors()
     if waiting := overview.statuses[Status.REVIEW]:
         sections["Under review"] = [f"{count(waiting, 'answer')}. Decide with: grade review {out}"]
     show(spaced(class_view(overview), remarks_view(sections)))

@@ -23,6 +23,8 @@ COMMANDS = {
     "serve": "serve",
     "batch": "batch",
     "review": "review",
+    "sheets": "sheets",
+    "gradebook": "gradebook",
     "new": "new",
     "validate": "validate",
     "schema": "schema",

@@ -17,12 +17,14 @@ class Person(msgspec.Struct, frozen=True, omit_defaults=True):
     login: str = ""
     number: str = ""  # the institution's
     canvas_id: str = ""
+    brightspace_id: str = ""
     also: tuple[str, ...] = ()  # further names or logins
     team: str = ""
 
     @property
     def label(self) -> str:
-        return self.name or self.login or self.email or self.number or self.canvas_id or self.also[0]
+        names = (self.name, self.login, self.email, self.number, *self.also, self.canvas_id)
+        return next(filter(None, names), "")
 
 
 class Student(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -30,13 +32,20 @@ class Student(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str = ""
     id: str = ""  # the platform's own: a Canvas user, a Moodle participant, a student number
     late: bool = False
+    on_time: bool = False  # by the platform's own mark; with neither, it has no such mark
     handed_in: str = ""  # the platform's time, in ISO form, with an offset if it gave one
-    team: str = ""  # whose hand-in this is, if several share it
+    team: str = ""  # the name on the hand-in, where the roster shares it out among a team
     person: Person | None = None  # from the roster
+    participant: str = ""  # Moodle's number for a row that has no folder of its own
     absent: bool = False  # on the roster, and handed in nothing
     penalty: float = 0.0  # the share of the mark that lateness costs
     note: str = ""  # why there is a penalty or none, fit for the student to read
     waiting: str = ""  # what a person must settle, apart from marks, before there is a total
+
+    @property
+    def platform_name(self) -> str:
+        """The name in the download, without the id that is added for a namesake."""
+        return self.team or self.key.removesuffix(f"_{self.id}")
 
 
 class Column(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -158,6 +167,12 @@ class Gradebook(msgspec.Struct, frozen=True):
     @property
     def points(self) -> float:
         return round(sum(column.points for column in self.columns), 4)
+
+    def exported_share(self, row: Row) -> float | None:
+        """The share of full marks to send to a platform, or None to leave the mark that is there."""
+        if row.total is None or (row.unmarked_absence and not self.zero_for_absent):
+            return None
+        return row.total / self.points
 
 
 def number(value: float | None) -> str:

@@ -256,7 +256,7 @@ class _Matcher:
 
     def add(self, id: str, candidate: Candidate) -> None:
         if id not in self.catalogue.wanted:
-            self.note(candidate.source, f"It answers {id}, which --only leaves out.")
+            self.note(candidate.source, f"It answers {id}, which this run leaves out.")
             return
         others = self.work.answers.setdefault(id, [])
         same = (other for other in others[:_MAX_TWINS] if other.likeness == candidate.likeness)

@@ -33,7 +33,7 @@ def column(problem: Problem) -> Column:
 def mark(work: Work, problem: Problem, graded: list[Result | None], reader: WorkReader) -> Mark:
     """`graded` has an item for each candidate that came without a verdict."""
     candidates = work.answers.get(problem.id, [])
-    identity = _identity(work, problem, candidates)
+    identity = digest_of_work(work, problem, candidates)
     shown = (candidates or work.lost)[:MAX_CANDIDATES]
     if not shown:
         return Mark(problem.verdict(Status.MISSING, "Nothing was handed in."), digest=identity)
@@ -70,7 +70,7 @@ def _result(problem: Problem, candidates: list[Candidate], graded: list[Result |
     return results[0] if len(candidates) == 1 else _one_of_several(problem, candidates, results)
 
 
-def _identity(work: Work, problem: Problem, candidates: list[Candidate]) -> str:
+def digest_of_work(work: Work, problem: Problem, candidates: list[Candidate]) -> str:
     """A digest of the answers, a dot, and a digest of all else that a person may have looked at to mark them."""
     others = [*work.lost, *work.passed_over.get(problem.id, [])]
     others += [each for each in candidates if each.verdict]

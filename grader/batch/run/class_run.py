@@ -1,7 +1,9 @@
 """`grade batch`: collect, grade what the store does not hold, and fill in the gradebook."""
 
 import json
+import os
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import cache
@@ -11,11 +13,15 @@ import msgspec
 from msgspec.structs import replace
 
 from grader import reads
-from grader.bank import BUILTIN, Bank
+from grader.bank import BUILTIN, Bank, matching
 from grader.batch.collect.catalogue import Catalogue
-from grader.batch.collect.matching import Collection, collect, digest
+from grader.batch.collect.files import legible
+from grader.batch.collect.matching import Collection, Work, collect, digest
+from grader.batch.course.assignment import Assignment
+from grader.batch.course.reuse import why_another
+from grader.batch.course.seating import Seating, seat
 from grader.batch.run import fingerprint
-from grader.batch.run.class_marks import MAX_CANDIDATES, column, mark
+from grader.batch.run.class_marks import MAX_CANDIDATES, column, digest_of_work, mark
 from grader.batch.run.dispatch import dispatch
 from grader.batch.run.tasks import Outcome, Task
 from grader.batch.run.work_reader import WorkReader
@@ -25,6 +31,7 @@ from grader.batch.store import Store
 from grader.cores import cores
 from grader.errors import GraderError, SpecError
 from grader.kinds.base import Problem
+from grader.reports.files.moodle_worksheet import LAYOUT as MOODLE
 from grader.reports.gradebook import Gradebook, Row
 from grader.result import Result, Status
 
@@ -32,16 +39,24 @@ _TIME_OUT_KEPT = 3600  # seconds: a rerun at once stays quick, and one later giv
 # Beside Results, the store keeps these under keys that no digest can equal.
 _SEED = "seed"
 _BASIS = "basis of "
+_ASKED_OTHERWISE = "The numbers in this question may differ from those on your sheet, so a person decides."
+
+Plan = list[tuple[Problem, list[Task]]]  # for one problem: each student's variant, and what there is to grade
 
 
 class Options(msgspec.Struct, frozen=True, kw_only=True):
     only: tuple[str, ...] = ()
     jobs: int | None = None  # or one for each core
     scheduler: str = ""
-    seed: int | None = None  # or that of the last run into this folder
+    seed: int | None = None  # or the assignment's, or that of the last run into this folder
     trust: bool = False
     regrade: bool = False
     student: str = ""  # the folder is this one student's
+    assignment: Assignment | None = None
+    title: str | None = None
+    worksheet: list[list[str]] = []  # or that of the last run
+    out_of: float | None = None  # or the assignment's, or that of the last run
+    same_assignment: bool = False  # as the output folder holds, whatever the signs
 
 
 class Batch:
@@ -54,11 +69,13 @@ class Batch:
         self.setup = Setup(
             str(folder), options.seed or 0, options.trust, [str(source.resolve()), str(out.resolve())]
         )
-        catalogue = Catalogue(bank, options.only)
+        self.source, self.out = source, out
+        only = _chosen(options)
+        catalogue = Catalogue(bank, only)
         self.collection: Collection = collect(source, out, catalogue, options.student)
         works = self.collection.works
         # The built-in bank is a library, not an assignment: there, count what somebody handed in.
-        library = not options.only and folder == BUILTIN.resolve()
+        library = not only and folder == BUILTIN.resolve()
         ids = {id for work in works for id in work.answers} if library else catalogue.wanted
         if not works or not ids:
             strays = [*self.collection.strays, *(notice for work in works for notice in work.notices)]
@@ -66,6 +83,9 @@ class Batch:
                 f"{source} holds no answers. Lay it out as <student>/<id>.<ext>, or give a download."
                 + "".join(f"\n  {notice.file}: {notice.reason}" for notice in strays[:10])
             )
+        if options.worksheet and self.collection.layout != MOODLE:
+            raise GraderError(f"--worksheet is for a Moodle download, and {source} is not one.")
+        self.seating = Seating(works)
         self.problems = [bank.get(id, "", self.setup.seed) for id in catalogue.writings if id in ids]
         self.specs = {problem.id: fingerprint.of_problem(problem) for problem in self.problems}
         self.results: dict[str, Result] = {}
@@ -75,13 +95,19 @@ class Batch:
         self._decode = cache(msgspec.json.Decoder(Result).decode)  # a class repeats few Results many times
 
     def run(self, store: Store, progress: Callable[[int, int], None] = lambda *_: None) -> Gradebook:
-        """Raises GraderError if nothing can be graded, or if a problem is edited meanwhile."""
-        if self.options.seed is None:
-            self.setup = replace(self.setup, seed=int(store.result(_SEED) or 0))
-        store.save_results([(_SEED, str(self.setup.seed).encode(), None)])
+        """Raises GraderError if the store is another assignment's, or if a problem is edited meanwhile."""
+        earlier = store.gradebook()
+        blank = self._blank_gradebook(earlier)
+        if assignment := self.options.assignment:
+            whole = len(self.problems) == len(assignment.problems)
+            self.seating = seat(self.collection, assignment, blank.worksheet, whole)
+        self.setup = replace(self.setup, seed=self._seed(store))
         for id, spec in self.specs.items():
             self.bases[id] = fingerprint.Basis.current(store.result(_BASIS + spec), self.setup.bank)
         plans = [list(self._plan(problem)) for problem in self.problems]
+        if earlier and not self.options.same_assignment:
+            self._refuse_another(earlier, blank, plans)
+        store.save_results([(_SEED, str(self.setup.seed).encode(), None)])
         tasks = {task.key: task for plan in plans for _, each in plan for task in each}
         if not self.options.regrade:
             for key in tasks:
@@ -98,46 +124,114 @@ class Batch:
             # Some answers met the old problem, and some the new.
             store.forget(key for key, task in tasks.items() if task.problem.id in edited)
             raise GraderError(f"The problem {edited[0]} was edited during the run. Run the command again.")
-        return self._gradebook(plans, WorkReader(store.folder))
+        return self._gradebook(blank, plans, WorkReader(store.folder))
+
+    def _blank_gradebook(self, earlier: Gradebook | None) -> Gradebook:
+        """All but the marks. What an earlier run was told about the platform holds until it is changed."""
+        options, assignment = self.options, self.options.assignment
+        columns = [column(problem) for problem in self.problems]
+        book = Gradebook(self.collection.title, self.collection.layout, columns, rows=[], notices=[])
+        if earlier:
+            book = replace(
+                book, out_of=earlier.out_of, worksheet=earlier.worksheet if book.layout == MOODLE else []
+            )
+        if assignment:
+            book = replace(
+                book,
+                title=assignment.title,
+                out_of=assignment.out_of,
+                assignment=legible(assignment.file.name),
+                has_roster=bool(assignment.roster),
+                zero_for_absent=assignment.zero_for_absent,
+            )
+        return replace(
+            book,
+            title=options.title or book.title,
+            worksheet=options.worksheet or book.worksheet,
+            out_of=options.out_of or book.out_of,
+            source=_path_between(self.out, self.source),
+        )
+
+    def _seed(self, store: Store) -> int:
+        if self.seating.sheets or self.options.seed is None:
+            return int(store.result(_SEED) or 0) if self.seating.seed is None else self.seating.seed
+        return self.options.seed
+
+    def _refuse_another(self, earlier: Gradebook, blank: Gradebook, plans: list[Plan]) -> None:
+        works = self.seating.works
+        places = {work.student.key: index for index, work in enumerate(works)}
+        by_id = {problem.id: plan for problem, plan in zip(self.problems, plans, strict=True)}
+
+        def digest_of(work: Work, id: str) -> str:
+            variant, _ = by_id[id][places[work.student.key]]
+            return digest_of_work(work, variant, work.answers.get(id, []))
+
+        def collect_again(ids: set[str]) -> list[Work]:
+            try:
+                return collect(
+                    self.source, self.out, Catalogue(self.bank, tuple(ids)), self.options.student
+                ).works
+            except GraderError:  # as when this bank lacks them
+                return []
+
+        if reason := why_another(earlier, blank, works, digest_of, collect_again):
+            raise GraderError(
+                f"{self.out} holds another assignment, {earlier.title}: {reason}. Nothing was changed.\n"
+                "Give this one an --out folder of its own. If it is the same assignment, add --same-assignment."
+            )
 
     def _was_edited(self, problem: Problem) -> bool:
         if problem.id in self.edited or not self.bases[problem.id].holds(self.setup.bank):
             return True
         return fingerprint.of_problem(problem) != self.specs[problem.id]
 
-    def _gradebook(self, plans: list[list[tuple[Problem, list[Task]]]], reader: WorkReader) -> Gradebook:
-        rows = [
-            Row(
-                work.student,
-                [
-                    mark(work, problem, [self.results.get(t.key) for t in each], reader)
-                    for problem, each in own
-                ],
-            )
-            for work, *own in zip(self.collection.works, *plans, strict=True)
+    def _gradebook(self, blank: Gradebook, plans: list[Plan], reader: WorkReader) -> Gradebook:
+        works = self.seating.works
+        rows = []
+        for work, *own in zip(works, *plans, strict=True):
+            marks = [mark(work, problem, self._results(work, tasks), reader) for problem, tasks in own]
+            rows.append(Row(work.student, marks))
+        notices = self.collection.strays + [each for work in works for each in work.notices]
+        return replace(blank, rows=rows, notices=notices, remarks=self.seating.remarks)
+
+    def _results(self, work: Work, tasks: list[Task]) -> list[Result | None]:
+        """A sheet may show numbers that the spec no longer draws, and an answer to those may be right."""
+        sheet = self.seating.sheets.get(work.student.key)
+        results = [self.results.get(task.key) for task in tasks]
+        if not (sheet and tasks and sheet.showed_other_numbers(tasks[0].problem)):
+            return results
+        doubt = tasks[0].problem.verdict(Status.REVIEW, _ASKED_OTHERWISE)
+        return [
+            doubt if each and each.status in (Status.PARTIAL, Status.INCORRECT) else each for each in results
         ]
-        notices = self.collection.strays + [each for work in self.collection.works for each in work.notices]
-        columns = [column(problem) for problem in self.problems]
-        return Gradebook(self.collection.title, self.collection.layout, columns, rows, notices)
 
     def _plan(self, common: Problem) -> Iterator[tuple[Problem, list[Task]]]:
         """For each student, their variant of a problem and what there is to grade."""
         spec = self.specs[common.id] + self.bases[common.id].token
-        for work in self.collection.works:
+        works = self.seating.works
+        # A team hands in one answer, which may be to any member's sheet.
+        authors = Counter(each.source for work in works for each in work.answers.get(common.id, []))
+        for work in works:
             candidates = work.answers.get(common.id, [])
-            problem, student = common, work.student.key if common.parameters and candidates else ""
-            if student:
+            sheet = self.seating.sheets.get(work.student.key)
+            problem, student, seen = common, "", False
+            if common.parameters and candidates:
+                student = sheet.drawn_for if sheet else work.student.key
                 try:
                     problem = self.bank.load(common.origin.file, student, self.setup.seed)
+                    seen = bool(sheet and sheet.showed_only(problem)) and authors[candidates[0].source] == 1
                 except SpecError as error:
                     verdict = Status.ERROR, f"The problem is at fault, not your answer. {error}"
                     work.answers[common.id] = candidates = [replace(candidates[0], verdict=verdict)]
             keys = [
-                digest(f"{spec}{problem.parameters}{each.suffix}{each.digest}".encode())
+                digest(f"{spec}{problem.parameters}{seen}{each.suffix}{each.digest}".encode())
                 for each in candidates
             ]
             pairs = zip(keys[:MAX_CANDIDATES], candidates, strict=False)
-            yield problem, [Task(key, problem, student, each) for key, each in pairs if not each.verdict]
+            yield (
+                problem,
+                [Task(key, problem, student, each, seen) for key, each in pairs if not each.verdict],
+            )
 
     def _grade(
         self,
@@ -186,6 +280,21 @@ class Batch:
                 yield task.key, encoded, time.time() + _TIME_OUT_KEPT
         for id in {task.problem.id for task, _ in outcomes}:
             yield _BASIS + self.specs[id], json.dumps(msgspec.to_builtins(self.bases[id])).encode(), None
+
+
+def _chosen(options: Options) -> tuple[str, ...]:
+    """The globs of the problems to grade. With an assignment, --only picks among its own."""
+    if not options.assignment:
+        return options.only
+    return tuple(matching(options.assignment.problems, options.only))
+
+
+def _path_between(out: Path, source: Path) -> str:
+    """Relative where it can be, so that a course's folder may be moved as a whole."""
+    try:
+        return legible(os.path.relpath(source, out))
+    except ValueError:  # on another drive
+        return legible(str(source))
 
 
 def _keep_apart(source: Path, out: Path, bank: Path) -> None:

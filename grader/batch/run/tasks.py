@@ -21,6 +21,7 @@ class Task(msgspec.Struct, frozen=True):
     problem: Problem
     student: str  # whose variant; empty unless the problem varies
     candidate: Candidate
+    seen: bool = False  # the student is known to have been asked this variant
 
 
 Outcome = tuple[Task, bytes | None]  # a worker's line, if one could be had
@@ -44,7 +45,7 @@ class Queue:
             while self.tasks:
                 if chunk := self._take():
                     tasks = [task for task, _ in chunk]
-                    answers = [(task.student, answer) for task, answer in chunk]
+                    answers = [(task.student, task.seen, answer) for task, answer in chunk]
                     return tasks, Job(self.setup, tasks[0].problem.id, answers)
             raise StopIteration
 

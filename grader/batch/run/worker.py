@@ -34,7 +34,7 @@ class Setup(msgspec.Struct, frozen=True):
 class Job(msgspec.Struct, frozen=True):
     setup: Setup
     problem: str
-    tasks: list[tuple[str, Answer]]  # whose variant, or nobody's; and the answer
+    tasks: list[tuple[str, bool, Answer]]  # whose variant, or nobody's; whether they saw it; the answer
 
 
 def serve() -> None:
@@ -87,18 +87,18 @@ def _variants(bank: str, id: str, seed: int) -> list[Problem]:
 def _grade(job: Job) -> Iterator[tuple[Result, reads.Reads]]:
     setup = job.setup
     context = Context(setup.trust, tuple(map(Path, setup.private)))
-    problems = [_problem(setup.bank, job.problem, student, setup.seed) for student, _ in job.tasks]
-    answers = [answer for _, answer in job.tasks]
+    problems = [_problem(setup.bank, job.problem, student, setup.seed) for student, _, _ in job.tasks]
+    answers = [answer for _, _, answer in job.tasks]
     if problems[0].needs_model and not problems[0].parameters:
         with reads.recording() as found:
             results = grade_many(problems[0], answers, context)
         for result in results:
             yield result, found
         return
-    for problem, answer in zip(problems, answers, strict=True):
+    for problem, (_, seen, answer) in zip(problems, job.tasks, strict=True):
         with reads.recording() as found:
             result = grade(problem, answer, context)
-            if problem.parameters and result.status.final and result.score < result.max_score:
+            if problem.parameters and not seen and result.status.final and result.score < result.max_score:
                 variants = _variants(setup.bank, job.problem, setup.seed)
                 result = _unless_asked_otherwise(result, problem, variants, answer, context)
         yield result, found

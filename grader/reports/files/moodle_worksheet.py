@@ -8,7 +8,6 @@ import csv
 import io
 import math
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,6 +17,7 @@ from grader.encoding import to_text
 from grader.errors import GraderError
 from grader.reports.files.tables import as_csv, cell
 from grader.reports.gradebook import Gradebook, Row, Student, number
+from grader.reports.names import letters_of, words_of
 from grader.reports.plain_text import marks
 
 LAYOUT = "Moodle"
@@ -25,7 +25,7 @@ _MAXIMUM = "maximum grade"
 _COMMENTS = "feedback comments"
 _ANONYMOUS = {"participant"}  # the words of every name under blind marking
 # What `_with_scores` wrote, in a worksheet that was downloaded again after an upload.
-_SCORE = r"\S+: [\d.]+/[\d.]+"
+_SCORE = r"(\S+: [\d.]+/[\d.]+|Late penalty: [\d.]+%)"
 _OUR_SCORES = re.compile(rf"(?m)^{_SCORE}(; {_SCORE})*$")
 
 Line = dict[str, str]  # one participant's cells, by lower-case heading
@@ -43,7 +43,7 @@ def read_worksheet(path: Path) -> list[list[str]]:
     for cells in body:
         row = cells + [""] * (len(head) - len(cells))
         line = dict(zip(labels, row, strict=False))
-        if not _participant(line):
+        if not participant(line):
             continue
         if any(row[len(head) :]):
             raise GraderError(
@@ -76,7 +76,7 @@ def _labels(head: list[str]) -> list[str]:
     return [" ".join(label.split()).casefold() for label in head]
 
 
-def _participant(line: Line) -> str:
+def participant(line: Line) -> str:
     return re.sub(r"\D", "", line["identifier"])
 
 
@@ -92,14 +92,13 @@ def filled_in(book: Gradebook) -> Iterator[str]:
     """The worksheet with each final total on its scale. Moodle skips a grade that is blank or unchanged."""
     head, *body = book.worksheet
     labels = _labels(head)
-    matching = _Matching(book)
+    graded = _graded(book)
     rows = [[" ".join(label.split()) for label in head]]  # Moodle matches a heading exactly
-    for index, (cells, line) in enumerate(zip(body, matching.lines, strict=True)):
+    for index, (cells, line) in enumerate(zip(body, lines_of(book.worksheet), strict=True)):
         own = {_COMMENTS: line.get(_COMMENTS, "")}  # the teacher's words go back to Moodle as they came
-        row = matching.rows.get(index)
-        if row and row.total is not None:
-            out_of = _maximum(line) or book.points
-            grade = number(row.total / book.points * out_of)
+        row = graded.get(index)
+        if row and (share := book.exported_share(row)) is not None:
+            grade = number(share * (_maximum(line) or book.points))
             own["grade"] = grade.replace(".", ",") if "," in line.get(_MAXIMUM, "") else grade
             own[_COMMENTS] = _with_scores(own[_COMMENTS], row)
         rows.append([own.get(label, cell(text)) for label, text in zip(labels, cells, strict=False)])
@@ -109,6 +108,8 @@ def filled_in(book: Gradebook) -> Iterator[str]:
 def _with_scores(comment: str, row: Row) -> str:
     results = [mark.result for mark in row.marks]
     scores = "; ".join(f"{result.problem}: {marks(result.score, result.max_score)}" for result in results)
+    if row.student.penalty:
+        scores += f"; Late penalty: {number(row.student.penalty * 100)}%"
     teachers = _OUR_SCORES.sub("", comment).strip()
     return f"{teachers}\n{scores}" if teachers else scores
 
@@ -116,12 +117,39 @@ def _with_scores(comment: str, row: Row) -> str:
 def left_out(book: Gradebook) -> list[str]:
     """A sentence for each hand-in whose mark cannot be sent to Moodle."""
     if book.worksheet:
-        return _Matching(book).refusals
+        return _Matching(book.worksheet, [row.student for row in book.rows]).refusals
     if book.layout == LAYOUT:
         return [
-            "The whole class. Download the assignment's grading worksheet, and pass it as --worksheet FILE."
+            "The whole class. Download the assignment's grading worksheet, and pass it as --worksheet FILE. "
+            "That also gives moodle-feedback.zip."
         ]
     return []
+
+
+def participants(book: Gradebook) -> dict[str, Row]:
+    """The hand-in that belongs to each participant's number, where that is certain."""
+    lines = lines_of(book.worksheet)
+    return {participant(lines[index]): row for index, row in _graded(book).items() if not row.student.absent}
+
+
+def lines_of(worksheet: list[list[str]]) -> list[Line]:
+    head, *body = worksheet
+    labels = _labels(head)
+    return [dict(zip(labels, cells, strict=False)) for cells in body]
+
+
+def placed(worksheet: list[list[str]], students: list[Student]) -> list[list[int]]:
+    """For each student or team, the indexes of the lines that are certainly theirs."""
+    return _Matching(worksheet, students).places
+
+
+def _graded(book: Gradebook) -> dict[int, Row]:
+    """The row that each line takes its mark from. Work comes before an absence."""
+    places = placed(book.worksheet, [row.student for row in book.rows])
+    graded: dict[int, Row] = {}
+    for row, indexes in zip(book.rows, places, strict=True):
+        graded |= {index: row for index in indexes if not (row.student.absent and index in graded)}
+    return graded
 
 
 class _NoMatch(Exception):
@@ -129,37 +157,42 @@ class _NoMatch(Exception):
 
 
 class _Matching:
-    """Which hand-in each line of the worksheet takes its mark from."""
+    """Which lines of the worksheet each hand-in is for."""
 
-    def __init__(self, book: Gradebook) -> None:
-        head, *body = book.worksheet
-        labels = _labels(head)
-        self.lines: list[Line] = [dict(zip(labels, cells, strict=False)) for cells in body]
-        self.rows: dict[int, Row] = {}  # by index in `lines`
+    def __init__(self, worksheet: list[list[str]], students: list[Student]) -> None:
+        self.lines = lines_of(worksheet)
+        self.places: list[list[int]] = []  # for each student, indexes in `lines`
         self.refusals: list[str] = []
-        self._has_groups = "group" in labels
+        self._has_groups = "group" in _labels(worksheet[0])
         self._people: dict[str, list[int]] = defaultdict(list)
         self._teams: dict[str, list[int]] = defaultdict(list)
         for index, line in enumerate(self.lines):
-            self._people[_participant(line)].append(index)
-            if team := _letters(line.get("group", "")):
+            self._people[participant(line)].append(index)
+            if team := letters_of(line.get("group", "")):
                 self._teams[team].append(index)
         self._folders: dict[str, list[str]] = defaultdict(list)
-        for row in book.rows:
-            self._folders[_letters(_name(row.student))].append(row.student.key)
+        folders = {
+            (each.platform_name, each.id): each.team or each.key for each in students if not each.absent
+        }
+        for (name, _), folder in folders.items():
+            self._folders[letters_of(name)].append(folder)
 
         # A team's folder has the group's number, which may also be some participant's.
-        in_teams = not self._teams.keys().isdisjoint(self._folders)
-        for row in book.rows:
+        self._in_teams = not self._teams.keys().isdisjoint(self._folders)
+        for student in students:
             try:
-                indexes = self._members(row.student) if in_teams else self._person(row.student)
+                self.places.append(self._lines_for(student))
             except _NoMatch as reason:
-                self.refusals.append(f"{row.student.key}: {reason}")
-            else:
-                self.rows.update(dict.fromkeys(indexes, row))
+                self.places.append([])
+                self.refusals.append(f"{student.key}: {reason}")
+
+    def _lines_for(self, student: Student) -> list[int]:
+        if student.absent or (student.team and student.participant):  # the roster found the number
+            return self._people.get(student.participant, [])
+        return self._members(student) if self._in_teams else self._person(student)
 
     def _members(self, team: Student) -> list[int]:
-        letters = _letters(_name(team))
+        letters = letters_of(team.platform_name)
         if letters not in self._teams:
             raise _NoMatch("the worksheet has no group of that name.")
         members = self._teams[letters]
@@ -175,7 +208,7 @@ class _Matching:
         if who.id not in self._people:
             raise _NoMatch("the worksheet has no such participant.")
         indexes = self._people[who.id]
-        words = _words(_name(who))
+        words = set(words_of(who.platform_name))
         if words == _ANONYMOUS:
             if self._has_groups:
                 raise _NoMatch("an anonymous team cannot be matched to a group. Reveal the names first.")
@@ -183,24 +216,7 @@ class _Matching:
         for index in indexes:
             listed = self.lines[index].get("full name", "")
             # One may have a middle name that the other lacks.
-            if not (words <= _words(listed) or _words(listed) <= words):
+            theirs = set(words_of(listed))
+            if not (words <= theirs or theirs <= words):
                 raise _NoMatch(f"participant {who.id} is {listed} in the worksheet. Is it this assignment's?")
         return indexes
-
-
-def _name(who: Student) -> str:
-    return who.name or who.key
-
-
-def _plain(name: str) -> str:
-    """Without what a file name or a spreadsheet may lose: letter case, accents and apostrophes."""
-    decomposed = unicodedata.normalize("NFKD", name.casefold())
-    return "".join(each for each in decomposed if not unicodedata.combining(each) and each not in "'’`")
-
-
-def _words(name: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", _plain(name)))
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", _plain(name))

@@ -7,16 +7,23 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
-from grader.reports.gradebook import Gradebook, Mark, Row, number
+from grader.reports.gradebook import Gradebook, Mark, Person, number
 from grader.reports.plain_text import printable
 
 _AFTER_SCORES = ["total", "max_total", "late", "name", "id"]
+_WITH_ASSIGNMENT = ["email", "roster_id", "raw_total", "penalty", "scaled_total", "out_of", "note"]
 
 
 def results(book: Gradebook) -> Iterator[str]:
     for row in book.rows:
         for mark in row.marks:
-            optional = {"file": mark.source, "late": row.student.late, "decided": mark.decided}
+            optional = {
+                "file": mark.source,
+                "late": row.student.late,
+                "penalty": row.student.penalty,
+                "absent": row.student.absent,
+                "decided": mark.decided,
+            }
             about = {"student": row.student.key} | {key: value for key, value in optional.items() if value}
             # Two objects are joined as text, which is much quicker than turning each Result into a dict.
             opening = msgspec.json.encode(about).removesuffix(b"}")
@@ -28,17 +35,24 @@ def results(book: Gradebook) -> Iterator[str]:
 
 
 def grades(book: Gradebook) -> Iterator[str]:
-    taken = {"student", *_AFTER_SCORES}
+    after = _AFTER_SCORES + _WITH_ASSIGNMENT if book.assignment else _AFTER_SCORES
+    taken = {"student", *after}
     ids = [f"{column.id} (problem)" if column.id in taken else column.id for column in book.columns]
-    points = number(book.points)
-
-    def cells(row: Row) -> list[str]:
+    points = book.points
+    lines = [["student", *ids, *after]]
+    for row in book.rows:
         who = row.student
-        scores = map(_score, row.marks)
         late = "late" if who.late else ""
-        return [cell(who.key), *scores, number(row.total), points, late, cell(who.name), cell(who.id)]
-
-    return as_csv([["student", *ids, *_AFTER_SCORES], *map(cells, book.rows)])
+        line = [cell(who.key), *map(_score, row.marks), number(row.total), number(points), late]
+        line += [cell(who.name), cell(who.id)]
+        if book.assignment:
+            out_of = book.out_of or points
+            scaled = None if row.total is None else row.total / points * out_of
+            person = who.person or Person()
+            line += [cell(person.email), cell(person.number or person.canvas_id)]
+            line += [*map(number, (row.raw, row.deducted, scaled, out_of)), cell(row.working())]
+        lines.append(line)
+    return as_csv(lines)
 
 
 def _score(mark: Mark) -> str:

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from grader.batch.collect.files import File
 from grader.batch.collect.platforms.naming import TYPED, Handin, Placed, Platform
+from grader.batch.collect.times import platform_time
 from grader.encoding import to_text
 from grader.errors import GraderError, Unreadable
-from grader.reports.gradebook import Notice
+from grader.reports.gradebook import Notice, Student
 
 _RECEIPT = ".txt"
 _ATTEMPT = r"(?P<name>[^/]+?)_attempt_(?P<attempt>\d{4}(?:-\d\d){5})(?:_|(?=\.txt$))(?P<rest>.+)"
@@ -18,6 +19,10 @@ _ATTEMPT = r"(?P<name>[^/]+?)_attempt_(?P<attempt>\d{4}(?:-\d\d){5})(?:_|(?=\.tx
 class Blackboard(Platform):
     name = "Blackboard"
     patterns = (re.compile(_ATTEMPT, re.S),)
+
+    def student(self, fields: dict[str, str]) -> Student:
+        year, month, day, *clock = fields["attempt"].split("-")
+        return Student(fields["name"], handed_in=platform_time(f"{year}-{month}-{day} {':'.join(clock)}"))
 
     def add(self, handin: Handin, rest: str, file: File) -> None:
         if rest == _RECEIPT:

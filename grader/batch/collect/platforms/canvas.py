@@ -3,6 +3,7 @@
 import re
 
 from grader.batch.collect.platforms.naming import Platform
+from grader.reports.gradebook import Student
 
 _QUIZ = r"(?P<name>[^/]*?)_?(?P<id>\d+)_question_\d+_\d+_(?P<rest>[^/]+)"
 _ASSIGNMENT = (
@@ -17,3 +18,7 @@ class Canvas(Platform):
     name = "Canvas"
     patterns = (re.compile(_QUIZ), re.compile(_ASSIGNMENT))
     typed = "text.html"
+
+    def student(self, fields: dict[str, str]) -> Student:
+        late = fields.get("late")  # None for a quiz, whose names never say
+        return Student(fields["name"] or fields["id"], id=fields["id"], late=bool(late), on_time=late == "")

@@ -8,6 +8,7 @@ import yaml
 
 from grader.batch.collect.files import DAMAGE, File
 from grader.batch.collect.platforms.naming import Handin, Placed, Platform
+from grader.batch.collect.times import platform_time
 from grader.errors import GraderError, Unreadable
 from grader.reports.gradebook import Notice, Student
 
@@ -42,7 +43,11 @@ class Gradescope(Platform):
         people = []
         for handin in handins:
             submission = submissions.get(handin.student.key, _Submission())
-            students = [Student(s.email or s.sid or s.name, s.name, s.sid) for s in submission.submitters]
+            time = platform_time(submission.created_at)
+            students = [
+                Student(each.email or each.sid or each.name, each.name, each.sid, handed_in=time)
+                for each in submission.submitters
+            ]
             for student in students or [handin.student]:
                 people.append(Handin(student, handin.files, submission.created_at))
         return people, [each for each in strays if each[1] is not metadata]

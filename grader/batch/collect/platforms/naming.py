@@ -20,7 +20,7 @@ class Handin(msgspec.Struct):
 
 class Platform:
     name: str
-    # Each splits a path into `name`, perhaps `id`, `late` and `attempt`, and the `rest` that the student chose.
+    # Each splits a path into `name`, perhaps `id` and `attempt`, and the `rest` that the student chose.
     patterns: tuple[re.Pattern[str], ...]
     typed = ""  # the `rest` of a file that holds text typed into the platform's box
 
@@ -32,7 +32,7 @@ class Platform:
 
     def student(self, fields: dict[str, str]) -> Student:
         id = fields.get("id", "")
-        return Student(fields["name"] or id, id=id, late=bool(fields.get("late")))
+        return Student(fields["name"] or id, id=id)
 
     def add(self, handin: Handin, rest: str, file: File) -> None:
         if not rest or rest.endswith("/"):

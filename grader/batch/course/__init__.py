@@ -1,0 +1,1 @@
+"""What lasts beyond one folder of answers: the assignment, its roster and deadline, and the term's table."""

@@ -1,0 +1,91 @@
+"""Which variant each student's sheet showed. The record lies beside the assignment's file."""
+
+import hashlib
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from grader.bank import Bank
+from grader.batch.course.assignment import Assignment
+from grader.batch.course.people import Directory
+from grader.errors import GraderError
+from grader.kinds.base import Problem
+from grader.reports.gradebook import Person
+
+
+class Draw(msgspec.Struct, frozen=True):
+    parameters: dict[str, str]
+    question: str  # a digest of its text
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Draw":
+        return cls(problem.parameters, hashlib.sha256(problem.question().encode()).hexdigest()[:16])
+
+
+class Sheet(msgspec.Struct):
+    person: Person
+    drawn_for: str  # the name that picks the variants, kept whatever the student is called later
+    # By problem. Sheets that are written again may not replace those handed out, so every draw is kept.
+    draws: dict[str, list[Draw]] = {}
+
+    def showed_only(self, problem: Problem) -> bool:
+        return self.draws.get(problem.id) == [Draw.of(problem)]
+
+    def showed_other_numbers(self, problem: Problem) -> bool:
+        return any(draw.parameters != problem.parameters for draw in self.draws.get(problem.id, []))
+
+
+class Record(msgspec.Struct):
+    version: Literal[1]
+    seed: int
+    sheets: list[Sheet]
+
+    def sheets_of(self, people: list[Person]) -> list[Sheet | None]:
+        places = Directory(sheet.person for sheet in self.sheets).place(people)
+        return [None if index is None else self.sheets[index] for index in places]
+
+
+def record_file(assignment: Assignment) -> Path:
+    return assignment.file.with_suffix(".sheets.json")
+
+
+def read_record(assignment: Assignment) -> Record | None:
+    """None if no sheets were written. Raises GraderError if it cannot be read."""
+    file = record_file(assignment)
+    if not file.exists():
+        return None
+    try:
+        return msgspec.json.decode(file.read_bytes(), type=Record)
+    except msgspec.DecodeError as error:
+        advice = "Restore it, or write the sheets again after deleting it."
+        raise GraderError(f"{file} is damaged, or from a newer eigengrade: {error}. {advice}") from error
+
+
+def draw_sheets(assignment: Assignment, bank: Bank) -> tuple[Record, list[list[Problem]]]:
+    """The record as it will be once the sheets are written, and the problems of each student on the roster."""
+    record = read_record(assignment) or Record(1, 0, [])
+    record.seed = assignment.seed or 0
+    common = [bank.get(id) for id in assignment.problems]
+    problems = []
+    for person, sheet in zip(assignment.roster, record.sheets_of(assignment.roster), strict=True):
+        if sheet is None:
+            sheet = Sheet(person, person.login or person.email or person.label)
+            record.sheets.append(sheet)
+        sheet.person = person
+        own = [
+            bank.load(each.origin.file, sheet.drawn_for, record.seed) if each.parameters else each
+            for each in common
+        ]
+        for problem in own:
+            if problem.parameters and Draw.of(problem) not in sheet.draws.setdefault(problem.id, []):
+                sheet.draws[problem.id].append(Draw.of(problem))
+        problems.append(own)
+    return record, problems
+
+
+def save_record(assignment: Assignment, record: Record) -> None:
+    file = record_file(assignment)
+    draft = file.with_suffix(".draft")
+    draft.write_bytes(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
+    draft.replace(file)

@@ -1,0 +1,93 @@
+"""Several assignments' gradebooks as one table, with a line for each person."""
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.batch.course.people import Directory, as_handed_in, may_be
+from grader.reports.gradebook import Gradebook, Person, Row
+from grader.reports.term import Entry, Line, Part, Term
+
+
+class Graded(msgspec.Struct, frozen=True):
+    part: Part
+    book: Gradebook  # after people's decisions
+
+
+def add_up(assignments: list[Graded], roster: list[Person], drop: int) -> Term:
+    people = _People(roster)
+    books = [each.book for each in assignments]
+    # Rosters know most about a person, and the latest has the name to use.
+    for index, book in reversed(list(enumerate(books))):
+        people.take(index, [(row.student.person, row) for row in book.rows if row.student.person])
+    for index, book in enumerate(books):
+        strangers = [row for row in book.rows if not row.student.person]
+        people.take(index, [(as_handed_in(row.student, book.layout), row) for row in strangers])
+
+    parts = [each.part for each in assignments]
+    lines = []
+    for index, person in enumerate(people.directory.people):
+        rows = people.rows[index]
+        twins = people.twins(index, len(books))
+        entries = [_entry(rows.get(at), book, twins.get(at)) for at, book in enumerate(books)]
+        key = next((row.student.key for _, row in sorted(rows.items(), reverse=True)), person.label)
+        lines.append(Line(person.login or key, person, entries, _lowest(entries, parts, drop)))
+    return Term(parts, sorted(lines, key=lambda line: (line.person.label.casefold(), line.key)))
+
+
+class _People:
+    """Everyone met so far, with their row in each assignment."""
+
+    def __init__(self, roster: list[Person]) -> None:
+        self.directory = Directory(roster)
+        self.rows: list[dict[int, Row]] = [{} for _ in roster]  # for each person, by assignment
+        self._suspects: dict[int, set[int]] = {}  # whom the evidence pointed to, for one who was not placed
+
+    def take(self, assignment: int, claims: list[tuple[Person, Row]]) -> None:
+        places = self.directory.place([person for person, _ in claims])
+        suspects = [self.directory.matches(person) for person, _ in claims]
+        for (person, row), index, others in zip(claims, places, suspects, strict=True):
+            # Moodle gives the same number to someone else in another assignment.
+            numbered = f"{row.student.platform_name}_{row.student.id}"
+            person = replace(person, also=tuple(name for name in person.also if name != numbered))
+            if index is None or self._handed_in(index, assignment):
+                index = self.directory.add(person)
+                self.rows.append({})
+                self._suspects[index] = others
+            else:
+                self.directory.learn(index, person)
+            self.rows[index][assignment] = row
+
+    def _handed_in(self, index: int, assignment: int) -> bool:
+        row = self.rows[index].get(assignment)
+        return row is not None and not row.student.absent
+
+    def twins(self, index: int, assignments: int) -> dict[int, Person]:
+        """For each assignment in which this person has no row, someone who has one and may be the same."""
+        people = self.directory.people
+        gaps = set(range(assignments)) - self.rows[index].keys()
+        found: dict[int, Person] = {}
+        for other, rows in enumerate(self.rows if gaps else []):
+            pointed_to = index in self._suspects.get(other, ()) or other in self._suspects.get(index, ())
+            never_together = rows.keys() <= gaps
+            if pointed_to or (never_together and rows and may_be(people[index], people[other])):
+                found |= dict.fromkeys(gaps & rows.keys(), people[other])
+        return found
+
+
+def _entry(row: Row | None, book: Gradebook, twin: Person | None) -> Entry:
+    if row is None:
+        if twin:
+            return Entry(None, f"The work under {twin.label} may be theirs. Say who is who with --roster.")
+        return Entry(0.0, "Not on its roster." if book.has_roster else "Nothing was handed in.")
+    if row.total is None:
+        return Entry(None, row.student.waiting or "A mark is not settled.")
+    return Entry(row.total / book.points, row.student.note)
+
+
+def _lowest(entries: list[Entry], parts: list[Part], drop: int) -> list[int]:
+    """The indexes of those that are dropped. Of two equal shares, the heavier goes."""
+    shares = [entry.share for entry in entries if entry.share is not None]
+    if len(shares) < len(entries):
+        return []
+    droppable = [index for index, part in enumerate(parts) if not part.kept]
+    return sorted(sorted(droppable, key=lambda index: (round(shares[index], 9), -parts[index].weight))[:drop])
