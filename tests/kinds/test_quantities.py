@@ -41,6 +41,10 @@ VERDICTS = {
     "50 Hz": {"correct": ["50/s", "50 1/s", "50 s^-1", "0.05 kHz"], "invalid": ["50 rad/s", "3000 rpm"]},
     "2 pi rad/s": {"correct": ["60 rpm", "360°/s", "6.28 s^-1"], "invalid": ["6.28 Hz"]},
     "90 deg": {"correct": ["pi/2 rad", "1.571 radians", "90°", "90"], "incorrect": ["90 rad"]},
+    "5 kg": {"correct": ["5 kgs"], "incorrect": ["5 N", "5 kilometres", "5 kWh"], "invalid": ["5 kilos", "5 cats"]},
+    "5 min": {"invalid": ["5 min (300 s)"]},
+    "1 atm": {"correct": ["760 mm Hg", "101.3 kPa"]},
+    "0 °C": {"correct": ["273 K"], "invalid": ["0 degrees"]},
     "0.5 T": {"correct": ["5000 G", "500 mT"]},
     "60 dB": {"correct": ["60 decibels"], "incorrect": ["60 W"]},
     "1 kWh": {"correct": ["3.6 MJ", "1 kW h"], "incorrect": ["3.6 mJ"]},
@@ -110,6 +114,17 @@ def test_each_fault_has_its_own_message(numeric, keys):
 def test_faults_in_a_spec(numeric, keys, fault):
     with pytest.raises(SpecError, match=fault):
         numeric(keys)
+
+
+@pytest.mark.parametrize(
+    "unit", ["m", "g", "s", "A", "V", "W", "J", "N", "Pa", "Hz", "eV", "L", "mol", "Wh", "Ah", "Nm", "VA"]
+)
+def test_every_prefix_scales_a_unit_in_the_key_and_in_the_answer(numeric, unit):
+    for prefix, power in zip("TGMkcmunp", (12, 9, 6, 3, -2, -3, -6, -9, -12), strict=True):
+        prefixed, plain = f"2 {prefix}{unit}", f"2e{power} {unit}"
+        assert grade(numeric(prefixed), plain).status == "correct", prefixed
+        assert grade(numeric(plain), prefixed).status == "correct", prefixed
+        assert grade(numeric(plain), f"2 {unit}").status == "incorrect", prefixed
 
 
 def test_figures_agree_with_decimal_rounding(numeric):

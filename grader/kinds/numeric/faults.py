@@ -109,5 +109,5 @@ def warnings_of(spec: "Numeric", context: Context) -> Iterator[Fault]:
     if key.unit and spec.difference is None and re.search(_SPEAKS_OF_A_CHANGE, spec.prompt):
         from grader.maths.values.unit_names import readings
 
-        if readings(key.unit)[0].dimension == (("kelvin", scalars.ONE),):
+        if readings(key.unit)[0].is_temperature:
             yield ("answer",), "is this a temperature, or a change in one? Add `difference: false` or `true`."

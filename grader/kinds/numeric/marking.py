@@ -193,7 +193,7 @@ def _outside_the_tolerance(spec: "Numeric", key: Numbers, given: Numbers, change
             return Status.INCORRECT, _TOO_COARSE
         return _UNDER_THE_DEFAULT_TOLERANCE[fit]
     may_be_thousands = re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", show(given.tree))
-    if may_be_thousands and target.admits(given.value * 1000) and not key.unit:
+    if may_be_thousands and target.admits(given.value * 1000):
         return Status.INVALID, "A point is read as a decimal point. Type no thousands separator."
     if not spec.tolerance and is_finer_than(key, change.back(given.value), target_of(spec, key)):
         return Status.REVIEW, "Your answer has more digits than the key, so a person should check it."

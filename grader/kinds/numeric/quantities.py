@@ -49,6 +49,11 @@ def _refuse_if_mistyped(due: Unit, given: Factors) -> None:
         raise Unreadable("Check the unit's capitals: they change its meaning.")
     if any(_fitting(due, other) for other in unit_names.with_other_brackets(given)):
         raise Unreadable("Put brackets round what divides in the unit, as in a/(b*c).")
+    for factor in given:
+        if not unit_names.is_familiar(factor.word):
+            raise Unreadable(f'I am not sure of the unit "{factor.word}". Type its usual symbol.')
+    if due.is_temperature and unit_names.readings(given)[0].angle:
+        raise Unreadable("Say which scale the degrees are on.")
 
 
 def slip_in_unit(in_keys_unit: Target, given: Value, change: Conversion) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from grader.maths.exceptions import MathsError, ReadError
@@ -9,7 +10,8 @@ from grader.maths.parse.number_reader import read_numbers
 from grader.maths.values import matrices
 from grader.maths.values.matrices import Value
 
-_ENVIRONMENT = r"(?:\\left\s*[\[(]\s*)?\\begin\{(?:\w*matrix|array)\}.*?\\end\{\w+\}(?:\s*\\right\s*[\])])?"
+_ENVIRONMENT = r"\\begin\{(?:\w*matrix|array)\}.*?\\end\{\w+\}"
+_DRAWN_BRACKETS = r"\\left *[\[(](?=\s*\\begin)|(?<=[xy]\})(\s*)\\right *[\])]"
 _BRACKETS = r"\[(?:[^\[\]]|\[[^\[\]]*\])*+\]"
 _TUPLES = r"\(\s*\((?:[^()]|\)\s*,?\s*\()*+\)\s*\)"
 _BARE_ROW = r"(?:^|(?<=[~∼→:>]))[ \t|]*[-−+(]?[\d.][-−+\d\t .,;/|()]*+(?=$|[R#~∼→←<])"
@@ -29,7 +31,7 @@ def steps_in(text: str, height: int, width: int) -> list[Step]:
     rows: list[Step] = []
     for line, piece in _pieces(text):
         try:
-            value = read_numbers(re.sub(r"(?<![{cl])\|", " ", piece).strip(), (height, width)).value
+            value = _matrix_or_row(piece, height, width)
         except MathsError as error:
             raise ReadError(f"Line {line}: {error}") from error
         if matrices.shape(value)[1] > 1 and not rows:
@@ -46,10 +48,19 @@ def steps_in(text: str, height: int, width: int) -> list[Step]:
     return steps
 
 
+def _matrix_or_row(piece: str, height: int, width: int) -> Value:
+    text = re.sub(r"(?<![{clr])\|", " ", piece)  # the bar of an augmented matrix, but not LaTeX's {cc|c}
+    with suppress(MathsError):
+        whole = read_numbers(text, (height, width)).value
+        if matrices.shape(whole)[1] > 1:
+            return whole
+    return read_numbers(text, (width, 1)).value
+
+
 def _pieces(text: str) -> Iterator[tuple[int, str]]:
-    text = text.replace("\r", "")
+    text = re.sub(_DRAWN_BRACKETS, r"\1", text.replace("\r", ""))
     for match in _PIECE.finditer(text):
-        piece = match[0].strip()
+        piece = match[0].strip().removesuffix("(")  # that opens a comment, as in (R2 - R1)
         if match["bare"] and len(re.findall(r"[\d./]+", piece)) < 2:  # the number of a step, or 2 in 2R1
             continue
         if not _NAMES_A_ROW.search(piece):  # as [R2 - 2R1] does

@@ -27,6 +27,7 @@ _POWER = r"(?:\^(?:\{[^{}]*\}|\([^()]*\)|[-+]?\d+))?"
 _FACTOR = rf"(?!(?:and|or)\b)[A-Za-z]+\b{_POWER}"
 # How units are written, and the same in the notation of the maths reader. The order matters.
 _SPELLINGS = (
+    (r"[ \t]+", " "),
     (r"\{,\}", ","),
     (r"(?<=[\d)}])\s*~|\{\s*\}", " "),  # spacing in LaTeX
     (r"\^\s*(?:°|\{\s*°\s*\})", "°"),
@@ -36,6 +37,7 @@ _SPELLINGS = (
     (r"\s*μ\s*", " u"),
     (r"(?:(?<=\b[kMGmu])\s+|(?<=\d[kMGmu])\s+)?Ω", "ohm"),
     ("Å", "angstrom"),
+    (r"(?<=m) (?=Hg\b)", ""),
     (r"(?<=\d)\.(?=[A-Za-z]{2})", " "),
     (r"\b(?:square|sq\.?)\s+([A-Za-z]+)", r"\1^2"),
     (r"\bcubic\s+([A-Za-z]+)", r"\1^3"),
@@ -66,8 +68,8 @@ def respelled(text: str, *, is_one_number: bool) -> str:
 def read_with_unit(text: str, *, spaced_lists: bool) -> tuple[Node, Factors]:
     """The tree of the numbers in `respelled` text, and the unit that they share, which may be none."""
     words = set(re.findall(_WORD, text)) - _NUMBER_WORDS
-    for word in re.findall(rf"({_WORD})\s*\d", text):
-        if word in words:  # 1 h 30 min is no product
+    for word in re.findall(rf"({_WORD})[\s(]*\d", text):
+        if word in words:  # neither 1 h 30 min nor 1 h (60 min) is a product
             raise MeaningError(_ONE_UNIT)
     tree = read(text, map(Symbol, words), spaced_lists=spaced_lists)
     numbers, unit = _parted(tree, words)

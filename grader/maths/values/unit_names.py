@@ -35,6 +35,8 @@ _MEANINGS = {
     "Cal": ("kilocalorie",),
     "Torr": ("torr",),
     "gm": ("gram",),
+    "kgs": ("kilogram",),
+    "kmph": ("kilometer_per_hour",),
     "rev": ("revolution",),
 }
 _MAX_WORD = 30
@@ -47,6 +49,23 @@ def readings(unit: Factors) -> list[Unit]:
     """Each thing that the words may mean, the likeliest first."""
     choices = product(*map(_readings_of, unit))
     return [_combined(sum(choice, ())) for choice in islice(choices, _MAX_READINGS)]
+
+
+def is_familiar(word: str) -> bool:
+    """Whether a word surely means what it is read as. pint also reads `cats`, as hundredths of an atmosphere."""
+    if word in _EVERYDAY or word in _MEANINGS or _is_product(word):
+        return True
+    for prefix, name, _ in _registry().parse_unit_name(word.lower()):
+        is_spelt_out = word.lower().startswith(prefix + name[:_LONGEST_SYMBOL])
+        if is_spelt_out or (not prefix and word.islower()):
+            return True
+    return False
+
+
+def _is_product(word: str) -> bool:
+    """To pint, Nm is a count of yarn and Pas are pascals. But a plain word such as `mins` is not min·s."""
+    is_short = len(word) <= _LONGEST_SYMBOL
+    return is_short and not word.islower() and any(_splits(word, _MAX_RUN_TOGETHER))
 
 
 def with_other_capitals(unit: Factors) -> Iterator[Factors]:
@@ -75,16 +94,15 @@ def _readings_of(factor: Factor) -> list[Powers]:
     is_metres_per_second = word == "ms" and factor.own_power < 0
     apart: list[Powers] = []
     if word not in _EVERYDAY or is_metres_per_second:
-        for *first, last in _splits(word, _MAX_RUN_TOGETHER):
+        # The fewest pieces first, so that the M of MWh is a prefix and not a molarity.
+        for *first, last in sorted(_splits(word, _MAX_RUN_TOGETHER), key=len):
             if first:
                 leading = [(_names(symbol)[0], factor.outer_power) for symbol in first]
                 apart.append((*leading, (_names(last)[0], factor.power)))
     if not whole and not apart:
         hint = " Capitals matter in a unit" if _alike(word) else " Type its usual symbol"
         raise MeaningError(f'I don\'t know the unit "{word[:_MAX_WORD]}".{hint}')
-    # To pint, Nm is a count of yarn and Pas are pascals. A plain word such as `mins` is not min·s.
-    is_product = is_metres_per_second or (word[0].isupper() and len(word) <= _LONGEST_SYMBOL)
-    return apart + whole if is_product else whole + apart
+    return apart + whole if is_metres_per_second or _is_product(word) else whole + apart
 
 
 def _splits(word: str, most: int) -> Iterator[list[str]]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grader.maths.values import matrices, scalars
 from grader.maths.values.matrices import Value
-from grader.maths.values.scalars import ZERO, Scalar
+from grader.maths.values.scalars import ONE, ZERO, Scalar
 
 Powers = tuple[tuple[str, Fraction], ...]
 
@@ -36,6 +36,10 @@ class Unit(NamedTuple):
     """The power of the radian."""
     has_hertz: bool = False
     is_logarithmic: bool = False
+
+    @property
+    def is_temperature(self) -> bool:
+        return self.dimension == (("kelvin", ONE),)
 
 
 def written(unit: Factors) -> str:
