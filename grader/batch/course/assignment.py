@@ -148,7 +148,7 @@ class _Reader:
             return None
         try:
             return read(" ".join(node.value.split()))
-        except (WrongValue, ValueError) as advice:
+        except (WrongValue, ValueError, OverflowError) as advice:
             self.fault(node, f"`{name}` cannot be `{node.value}`. {advice}")
             return None
 
@@ -189,11 +189,12 @@ class _Reader:
             return moment
         return moment.astimezone(self.zone) if moment.tzinfo else moment.replace(tzinfo=self.zone)
 
-    def extended(self, text: str) -> datetime:
+    def extended(self, text: str) -> datetime | None:
         if length := _LENGTH.fullmatch(text.casefold()):
-            if not self.due:
+            if "due" not in self.keys:
                 raise ValueError("A length of time counts from `due`, so that is needed too.")
-            return self.due + timedelta(**{f"{length['unit']}s": int(length["count"])})
+            extra = timedelta(**{f"{length['unit']}s": int(length["count"])})
+            return self.due + extra if self.due else None
         try:
             until = self.deadline(text)
         except ValueError as advice:

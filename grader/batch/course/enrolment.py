@@ -14,6 +14,7 @@ from grader.reports.gradebook import Person, Student
 from grader.reports.names import letters_of
 from grader.reports.plain_text import count, shorten
 
+ABSENT_HEADING = "Handed in nothing"
 _ABSENT = "Nothing was handed in."
 _MAY_NOT_BE_ABSENT = "Work under a name that the roster lacks may be this student's, so a person decides."
 _SUSPECTS_NAMED = 3
@@ -132,7 +133,7 @@ class Enrolment:
             self.works.append(Work(replace(student, person=person, absent=True, note=note, waiting=waiting)))
         if names := [roster[index].label for index in absent if index not in doubted]:
             listed = shorten(", ".join(names), length=_LONGEST_LIST)
-            self.remarks["Handed in nothing"] = [f"{count(len(names), 'student')}: {listed}"]
+            self.remarks[ABSENT_HEADING] = [f"{count(len(names), 'student')}: {listed}"]
 
 
 def _about_stranger(claim: Person, suspects: list[Person]) -> str:

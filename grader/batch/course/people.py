@@ -7,6 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from functools import cache
 
 from msgspec.structs import asdict, replace
 
@@ -76,6 +77,7 @@ class Directory:
         entries += [(field, getattr(person, field)) for field in _PLATFORM_IDS]
         for name in (person.name, *person.also):
             entries += [("spelling", _spelling(name)), *(("name", form) for form in _forms(name))]
+        entries += [("word", word) for word in words_of(person.name)]
         if not person.login:
             entries.append(("mailbox", _handle(person.email.partition("@")[0])))
         for sort, value in entries:
@@ -115,7 +117,7 @@ class Directory:
         if not found:
             return found
         word = _handle(claim.login or claim.email.partition("@")[0] or claim.name)
-        return found | {index for index, person in enumerate(self.people) if word in words_of(person.name)}
+        return found | self._find("word", [word])
 
     def place(self, claims: Sequence[Person]) -> list[int | None]:
         """The index of each of these different people, or None. Of two who fit one person, neither is placed."""
@@ -145,9 +147,14 @@ def distinct_keys(people: Iterable[Person], taken: Iterable[str]) -> list[str]:
     return keys
 
 
+def are_two(one: Person, other: Person) -> bool:
+    """Whether their ids prove it."""
+    return _differ(one, other, _IDS)
+
+
 def may_be(one: Person, other: Person) -> bool:
     """Whether a person should look before these are taken for two."""
-    if _differ(one, other, _IDS):
+    if are_two(one, other):
         return False
     if _is_anonymous(one) or _is_anonymous(other) or _forms(one.name) & _forms(other.name):
         return True
@@ -159,10 +166,12 @@ def may_be(one: Person, other: Person) -> bool:
     return any(_alike(ours, theirs) for ours in _words(one) for theirs in _words(other))
 
 
+@cache
 def _is_anonymous(person: Person) -> bool:
     return letters_of(person.name) in _NOBODY and not (person.email or person.login or person.number)
 
 
+@cache
 def _words(person: Person) -> set[str]:
     texts = (person.name, person.login, person.email.partition("@")[0], *person.also)
     return {word for text in texts for word in words_of(text)}
@@ -184,7 +193,7 @@ def _differ(one: Person, other: Person, fields: Iterable[str]) -> bool:
 def _handle(text: str) -> str:
     """In any letter case, and without the zeros that a spreadsheet drops from the front of a number."""
     text = text.strip().casefold()
-    return text.lstrip("0") or text if text.isdigit() else text
+    return re.sub(r"^0+(?=\d+$)", "", text)
 
 
 def _spelling(name: str) -> str:
@@ -194,6 +203,7 @@ def _spelling(name: str) -> str:
     return " ".join(words) if len(words) > 1 else ""
 
 
+@cache
 def _forms(name: str) -> set[str]:
     """A name's letters, starting from each of its words: Canvas writes Ann Lee as `leeann`."""
     words = words_of(name)

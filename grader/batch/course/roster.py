@@ -34,7 +34,13 @@ _HEADINGS = {
 }
 _KNOWN = {heading for headings in _HEADINGS.values() for heading in headings.split()}
 _STAFF = {"instructor", "teacher", "noneditingteacher", "ta", "teachingassistant", "reader", "observer"}
-_NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent"}  # Canvas's own rows
+_NOT_STUDENTS = {
+    "pointspossible",
+    "studenttest",
+    "teststudent",
+    "total",
+    "average",
+}  # Canvas's, or a spreadsheet's
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
 _EXAMPLE = "Give it a first row of headings, such as: name,login,email,id"
 
@@ -124,7 +130,7 @@ def _headed(text: str, path: Path) -> list[tuple[int, Person]] | None:
         fields = _fields(cells, best)
         person = _person(fields)
         is_student = letters_of(fields["role"]) not in _STAFF and letters_of(person.name) not in _NOT_STUDENTS
-        if is_student and replace(person, team="") != Person():
+        if is_student and letters_of(person.label):
             people.append((line, person))
     return people
 
@@ -165,6 +171,8 @@ def _person(fields: dict[str, str]) -> Person:
         also=tuple(filter(None, also)),
         team=fields["team"],
     )
+    if "@" in person.login and person.email.casefold() in ("", person.login.casefold()):
+        person = replace(person, email=person.login, login="")  # so that it contradicts no login elsewhere
     # GitHub Classroom's is whatever the teacher chose. Moodle's belongs to one assignment, not to a person.
     identifier = fields["identifier"]
     if not identifier or identifier.casefold().startswith("participant"):
@@ -183,7 +191,7 @@ def _plain_list(text: str, path: Path) -> Iterator[tuple[int, Person]]:
     has_emails = any("@" in cell for _, cells in lines for cell in cells)
     for line, cells in lines:
         cells = list(filter(None, cells))
-        if cells[0].startswith("#"):
+        if cells[0].startswith("#") or not letters_of("".join(cells)):
             continue
         emails = [cell for cell in cells if "@" in cell]
         codes = [cell for cell in cells if cell not in emails and _is_code(cell)]

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from grader.batch.collect.matching import Collection, Work
 from grader.batch.course.assignment import Assignment
-from grader.batch.course.enrolment import Enrolment, with_moodle_times
+from grader.batch.course.enrolment import ABSENT_HEADING, Enrolment, with_moodle_times
 from grader.batch.course.lateness import Lateness
 from grader.batch.course.sheets import Sheet, read_record, record_file
 
@@ -30,6 +30,9 @@ def seat(handed_in: Collection, assignment: Assignment, worksheet: list[list[str
     lateness = Lateness(assignment, [work.student for work in works], handed_in.layout)
     for work, student in zip(works, lateness.students, strict=True):
         work.student = student if whole else replace(student, waiting=_IN_PART)
+    if handed_in.layout == "single-student":  # the rest of the class is not absent, only elsewhere
+        works = [work for work in works if not work.student.absent]
+        remarks.pop(ABSENT_HEADING, None)
     if lateness.remarks:
         remarks["Lateness"] = lateness.remarks
     if not whole:

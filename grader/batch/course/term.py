@@ -3,7 +3,7 @@
 import msgspec
 from msgspec.structs import replace
 
-from grader.batch.course.people import Directory, as_handed_in, may_be
+from grader.batch.course.people import Directory, are_two, as_handed_in, may_be
 from grader.reports.gradebook import Gradebook, Person, Row
 from grader.reports.term import Entry, Line, Part, Term
 
@@ -42,9 +42,12 @@ class _People:
         self.rows: list[dict[int, Row]] = [{} for _ in roster]  # for each person, by assignment
         self._suspects: dict[int, set[int]] = {}  # whom the evidence pointed to, for one who was not placed
 
+        self._unmatched: set[int] = set()  # who came with a class that was mostly unknown, so may be anyone
+
     def take(self, assignment: int, claims: list[tuple[Person, Row]]) -> None:
         places = self.directory.place([person for person, _ in claims])
         suspects = [self.directory.matches(person) for person, _ in claims]
+        mostly_unknown = bool(self.rows) and places.count(None) * 2 > len(places)
         for (person, row), index, others in zip(claims, places, suspects, strict=True):
             # Moodle gives the same number to someone else in another assignment.
             numbered = f"{row.student.platform_name}_{row.student.id}"
@@ -53,6 +56,8 @@ class _People:
                 index = self.directory.add(person)
                 self.rows.append({})
                 self._suspects[index] = others
+                if mostly_unknown:
+                    self._unmatched.add(index)
             else:
                 self.directory.learn(index, person)
             self.rows[index][assignment] = row
@@ -66,18 +71,29 @@ class _People:
         people = self.directory.people
         gaps = set(range(assignments)) - self.rows[index].keys()
         found: dict[int, Person] = {}
-        for other, rows in enumerate(self.rows if gaps else []):
+        for other, rows in enumerate(self.rows):
+            if gaps <= found.keys():
+                break
             pointed_to = index in self._suspects.get(other, ()) or other in self._suspects.get(index, ())
             never_together = rows.keys() <= gaps
-            if pointed_to or (never_together and rows and may_be(people[index], people[other])):
+            if pointed_to or (never_together and rows and self._may_be(index, other)):
                 found |= dict.fromkeys(gaps & rows.keys(), people[other])
         return found
+
+    def _may_be(self, index: int, other: int) -> bool:
+        one, another = self.directory.people[index], self.directory.people[other]
+        if self._unmatched & {index, other}:
+            return not are_two(one, another)
+        return may_be(one, another)
 
 
 def _entry(row: Row | None, book: Gradebook, twin: Person | None) -> Entry:
     if row is None:
         if twin:
-            return Entry(None, f"The work under {twin.label} may be theirs. Say who is who with --roster.")
+            return Entry(
+                None,
+                f"Work under another name, such as {twin.label}, may be theirs. Say who is who with --roster.",
+            )
         return Entry(0.0, "Not on its roster." if book.has_roster else "Nothing was handed in.")
     if row.total is None:
         return Entry(None, row.student.waiting or "A mark is not settled.")

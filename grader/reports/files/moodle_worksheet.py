@@ -98,7 +98,8 @@ def filled_in(book: Gradebook) -> Iterator[str]:
         own = {_COMMENTS: line.get(_COMMENTS, "")}  # the teacher's words go back to Moodle as they came
         row = graded.get(index)
         if row and (share := book.exported_share(row)) is not None:
-            grade = number(share * (_maximum(line) or book.points))
+            out_of = _maximum(line) or book.points
+            grade = number(share * out_of)
             own["grade"] = grade.replace(".", ",") if "," in line.get(_MAXIMUM, "") else grade
             own[_COMMENTS] = _with_scores(own[_COMMENTS], row)
         rows.append([own.get(label, cell(text)) for label, text in zip(labels, cells, strict=False)])

@@ -42,6 +42,7 @@ def roster(tmp_path, text, encoding="utf-8"):
         ("Name\nLee, Ann\n", Person("Lee, Ann")),
         ("Lee, Ann\n", Person("Lee, Ann")),
         ("Ann Lee <ann@u.edu>\n", Person(**ANN)),
+        ("Student,SIS Login ID,Quiz\nAnn Lee,ann@u.edu,3\nTotal,,3\n", Person(**ANN)),
         ("al\n", Person(also=("al",))),
         ("name,email\nAnn Lee,ann@u.edu\nAnn Lee,ann@u.edu\n", Person(**ANN)),
     ],
@@ -81,6 +82,7 @@ CLASS = [
     Person("Li Wei"),
     Person("Wei Li"),
     Person("Ann Lee", "alee@u.edu"),
+    Person("राम"),
 ]
 
 
@@ -95,6 +97,8 @@ CLASS = [
         (as_typed("john"), None),
         (Person("liwei"), None),
         (as_typed("Ann"), None),
+        (as_typed("राम"), 6),
+        (as_typed("रमा"), None),
         (as_typed("Anne Lee"), None),
         (as_typed("alee@elsewhere.edu"), None),
         (Person("Ann Lee", "other@u.edu"), None),
@@ -184,6 +188,13 @@ def test_each_member_of_a_team_has_its_mark(week):
     week.run("--worksheet", "roster.csv")
     assert week.column("total") == {"Jo Ng": "1", "Jo Ng 2": "1", "Al Roe": "0"}
     assert [row["Grade"] for row in week.table("moodle.csv")] == ["5", "5", "4"]
+
+
+def test_one_students_folder_makes_nobody_absent(week):
+    week.assign()
+    week.write({"answers.yaml": week.ALL_RIGHT})
+    week.run("--student", "alee", "--fail-under", "80")
+    assert week.column("name") == {"alee": "Lee, Ann"}
 
 
 def test_anonymous_work_makes_nobody_absent(week):

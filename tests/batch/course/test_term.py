@@ -130,6 +130,12 @@ def test_without_rosters_a_likeness_joins_nobody_and_gives_no_zero(course):
     assert column(table(course, "--roster", "who.csv"), "total") == {"leezoe": "3", "Cy Ng": "2", "dr": "3"}
 
 
+def test_a_week_under_logins_that_nothing_explains_gives_no_zeros(course):
+    grade(course, "w1", {f"{who}/answers.yaml": RIGHT for who in ("Ann Lee", "Bo Ng")})
+    grade(course, "w2", {f"{who}/answers.yaml": RIGHT for who in ("octocat", "xx-coder")})
+    assert list(column(table(course), "total").values()) == ["", "", "", ""]
+
+
 def test_moodles_numbers_and_namesakes_join_nobody(course):
     for name, folders in (("w1", ("Al_1", "Bo_2", "Jo_3", "Jo_4")), ("w2", ("Al_2", "Bo_1", "Jo_3"))):
         answers = {each: RIGHT if each.startswith("Al") else HALF for each in folders}
