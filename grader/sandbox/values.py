@@ -1,6 +1,7 @@
-"""What both sides agree on beyond the bytes: the richer kinds of plain data, and what other objects can do."""
+"""What both sides agree on beyond the bytes: the richer kinds of plain data, and what the sandbox can stop."""
 
 import builtins
+import sys
 from collections import Counter, OrderedDict, deque
 from collections.abc import Callable
 from datetime import date, datetime, time
@@ -8,24 +9,19 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
-import numpy as np
-
 MODULE = "answer"  # the `__name__` of the student's code, which is imported and not run as a script
+FILE = "<answer>"  # the file name in its tracebacks
 MAX_DECIMAL = 10_000  # digits, and the exponent: arithmetic on more could stall a test
 
+_DATA = bool, int, float, complex, str, bytes, list, tuple, set, frozenset, dict, object, type(None)
+_ERRORS = [
+    kind for kind in vars(builtins).values() if isinstance(kind, type) and issubclass(kind, BaseException)
+]
 # Classes that cross by name, as in `retry(on=KeyError)` or a defaultdict's factory.
 CLASSES: dict[str, type] = {
-    kind.__name__: kind
-    for kind in vars(builtins).values()
-    if kind in (bool, int, float, str, list, tuple, set, dict)
-    or (isinstance(kind, type) and issubclass(kind, Exception))
+    kind.__name__: kind for kind in (*_DATA, *_ERRORS) if kind in _DATA or issubclass(kind, Exception)
 }
 MAPPINGS: dict[str, type] = {"Counter": Counter, "OrderedDict": OrderedDict, "dict": dict}
-
-# What a test can do to any other object, by the name of the built-in or of the function in `operator`.
-FORWARDED = """call setattr getitem setitem delitem contains bool len iter next reversed str repr hash abs neg
-    invert float int enter""".split()  # noqa: SIM905
-OPERATORS = "lt le gt ge add sub mul rmul matmul truediv floordiv mod pow and or xor".split()  # noqa: SIM905
 
 
 class Barrier(StrEnum):
@@ -39,6 +35,8 @@ class Barrier(StrEnum):
     REFUSED = "refused"  # any other system call
     COMMAND = "command"  # a notebook command, or a cell under one, that was not run
     MAIN_BLOCK = "main block"
+    PRIVATE = "private"  # a part of one of the test's objects that is not lent
+    OWN_WORD = "own word"  # only the student's object itself could say whether a check holds
 
 
 def _decimal(text: str) -> Decimal:
@@ -52,6 +50,22 @@ TEXTUAL: dict[type, Callable[[str], Any]] = {
     Decimal: _decimal,
     **{kind: kind.fromisoformat for kind in (datetime, date, time)},
 }
+
+
+def package_of(kind: type) -> str:
+    return str(kind.__module__).partition(".")[0]
+
+
+def loaded_class(module: str, name: str) -> type | None:
+    """A class by its name, if its module is loaded already. Nothing is imported, and no code runs."""
+    found = vars(sys.modules[module]).get(name) if sys.modules.get(module) is not None else None
+    return found if issubclass(type(found), type) else None
+
+
+def is_array(value: object) -> bool:
+    """Without importing numpy, which many problems never need."""
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and issubclass(type(value), numpy.ndarray)
 
 
 class Record(tuple[Any, ...]):
@@ -81,22 +95,35 @@ class Record(tuple[Any, ...]):
             raise AttributeError(name)
         return getattr(self._origin, name)
 
+    def __repr__(self) -> str:
+        return super().__repr__() if self._origin is None else repr(self._origin)
+
 
 def copy_into(mine: Any, theirs: Any) -> None:
-    """Make a test's container match what the student's code left of its copy."""
-    if isinstance(mine, np.ndarray) and isinstance(theirs, np.ndarray) and mine.flags.writeable:
-        if mine.shape != theirs.shape:
-            mine.resize(theirs.shape)  # numpy refuses, and the check fails, if that would move the data
-        mine[...] = theirs
-    elif isinstance(mine, list | bytearray) and isinstance(theirs, list | bytearray):
+    """Make a container match what the other side left of its copy."""
+    if type(mine) is not type(theirs) and not issubclass(type(mine), type(theirs)):
+        return
+    if is_array(mine):
+        _copy_array(mine, theirs)
+    elif isinstance(mine, list | bytearray):
         mine[:] = theirs
-    elif isinstance(mine, dict) and isinstance(theirs, dict):
+    elif isinstance(mine, dict):
         mine.clear()
         for key, value in theirs.items():
             mine[key] = value
-    elif isinstance(mine, set | deque) and isinstance(theirs, set | deque):
+    elif isinstance(mine, set):
         mine.clear()
-        if isinstance(mine, set):
-            mine.update(theirs)
-        else:
-            mine.extend(theirs)
+        mine.update(theirs)
+    elif isinstance(mine, deque):
+        mine.clear()
+        mine.extend(theirs)
+    elif package_of(type(theirs)) == "pandas":
+        mine._update_inplace(theirs)  # what pandas itself does for `inplace=True`
+
+
+def _copy_array(mine: Any, theirs: Any) -> None:
+    if not mine.flags.writeable:
+        return
+    if mine.shape != theirs.shape:
+        mine.resize(theirs.shape)  # numpy refuses, and the check fails, if that would move the data
+    mine[...] = theirs

@@ -9,8 +9,6 @@ starts from its request's parts, which is how changes to them, and the parts the
 """
 
 import json
-import math
-import re
 import struct
 import sys
 from collections import Counter, defaultdict, deque
@@ -18,11 +16,11 @@ from collections.abc import Callable, Iterable
 from datetime import timedelta
 from enum import Enum
 from fractions import Fraction
+from functools import cache, lru_cache
+from importlib import import_module
 from typing import IO, Any
 
-import numpy as np
-
-from grader.sandbox.values import CLASSES, MAPPINGS, MODULE, TEXTUAL, Record, copy_into
+from grader.sandbox.values import CLASSES, MAPPINGS, TEXTUAL, Record, copy_into, package_of
 
 MAX_BYTES = 256_000_000
 MAX_ITEMS = 2_000_000  # outside arrays
@@ -30,7 +28,6 @@ MAX_DEPTH = 100
 MAX_DIGITS = 100_000  # hexadecimal, in one integer
 _MAX_FRACTION_DIGITS = 1000  # reducing a fraction takes quadratic time
 _MAX_COLLISIONS = 256  # keys with one hash
-_MAX_DIMENSIONS = 32
 
 _LENGTHS = struct.Struct("<QQ")
 _AS_THEY_ARE = {type(None), bool, str, float}
@@ -39,17 +36,19 @@ _COLLECTION_TYPES = list, tuple, set, frozenset
 _TAGS: dict[type, str] = {kind: kind.__name__ for kind in _COLLECTION_TYPES}
 _COLLECTIONS = {tag: kind for kind, tag in _TAGS.items()}
 _PARSERS = {kind.__name__: parse for kind, parse in TEXTUAL.items()}
-_MUTABLE = {"list", "set", "deque", "defaultdict", "array", "objects", "bytearray", *MAPPINGS}
+_MUTABLE = {"list", "set", "deque", "defaultdict", "array", "objects", "bytearray", "table", *MAPPINGS}
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-_DTYPE = re.compile(r"[<>|][biufcSUMm][1-9]\d{0,7}(\[(?!0)\w{1,4}\])?")
+_MALFORMED = ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RuntimeError, struct.error
+_EXTENDABLE = int, float, str, bytes, list, tuple, set, frozenset, dict, deque, Enum
+_PLAIN_PACKAGES = {*sys.stdlib_module_names, "numpy", "grader"}
 
 
 class WireError(Exception):
     """A value is past a limit, or a frame is malformed."""
 
 
-def encode(value: Any, refer: Callable[[Any], int], parts: list[Any] | None = None) -> bytes:
-    """A frame. `refer` numbers each object that is not plain data, and only the number crosses."""
+def encode(value: Any, refer: Callable[[Any], Any], parts: list[Any] | None = None) -> bytes:
+    """A frame. `refer` gives a handle for each object that is not plain data, and only the handle crosses."""
     writer = _Writer(refer, [] if parts is None else parts)
     tree = _to_json(writer.write(value, 0)).encode()
     size = sum(map(len, writer.buffers))
@@ -68,16 +67,41 @@ def read_frame(stream: IO[bytes]) -> bytes:
     raise EOFError
 
 
-def decode(frame: bytes, resolve: Callable[[int], Any], parts: list[Any] | None = None) -> Any:
-    """The value in a frame, or WireError. `resolve` gives what a reference's number stands for."""
+def decode(frame: bytes, resolve: Callable[[Any], Any], parts: list[Any] | None = None) -> Any:
+    """The value in a frame, or WireError. `resolve` gives what a handle stands for."""
     try:
         end = _LENGTHS.size + _LENGTHS.unpack_from(frame)[0]
         tree = frame[_LENGTHS.size : end]
         _check_size(len(frame) - _LENGTHS.size, tree)
         reader = _Reader(memoryview(frame)[end:], resolve, [] if parts is None else parts)
         return reader.read(json.loads(tree.decode()), 0)
-    except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError, struct.error) as error:
+    except _MALFORMED as error:
         raise WireError("is not plain data") from error
+
+
+def is_reference(frame: bytes) -> bool:
+    return frame.startswith(b'["reference"', _LENGTHS.size)
+
+
+def is_message(frame: bytes, name: str) -> bool:
+    """Whether it holds a tuple that starts with this name."""
+    return frame.startswith(f'["tuple",["{name}"'.encode(), _LENGTHS.size)
+
+
+@cache
+def _late(module: str) -> Any:
+    """`arrays` or `frames`, which load numpy and pandas."""
+    return import_module(f"grader.sandbox.{module}")
+
+
+@lru_cache(maxsize=256)
+def _has_behaviour(kind: type) -> bool:
+    """Whether a subclass of plain data has methods or members of its own, which a copy would lack."""
+    added = [base for base in kind.__mro__ if package_of(base) not in _PLAIN_PACKAGES]
+    if issubclass(kind, Enum):
+        return bool(added)
+    members = (member for base in added for member in vars(base).items())
+    return any(callable(value) or not name.startswith("_") for name, value in members)
 
 
 def _check_size(size: int, tree: bytes = b"") -> None:
@@ -94,22 +118,19 @@ def _deeper(depth: int) -> int:
 
 
 class _Writer:
-    def __init__(self, refer: Callable[[Any], int], parts: list[Any]) -> None:
+    def __init__(self, refer: Callable[[Any], Any], parts: list[Any]) -> None:
         self.refer, self.parts = refer, parts
         self.buffers: list[Any] = []
         self.numbers = {id(part): number for number, part in enumerate(parts)}
         self.once: dict[int, list[Any]] = {}  # the node of each part that has been met only once
 
     def write(self, value: Any, depth: int) -> Any:
-        """A subclass crosses as its plain base, so an overridden `==` stays behind."""
-        if type(value) in _AS_THEY_ARE:
+        """Only `type` is asked what a value is: a stand-in or a mock may give `isinstance` another class."""
+        kind = type(value)
+        if kind in _AS_THEY_ARE:
             return value
-        if type(value) is np.float64:  # common in long lists, where a small array for each would be slow
-            return ["float64", float(value)]
-        if type(value) is not int and isinstance(value, Enum) and type(value).__module__ == MODULE:
-            return ["reference", self.refer(value)]  # even the student's IntEnum, which has a name
-        if isinstance(value, int):
-            return int(value) if -(2**63) < value < 2**63 else ["int", hex(value)]
+        if kind is int:
+            return value if -(2**63) < value < 2**63 else ["int", hex(value)]
         node = self.node(value, depth)
         if type(node) is not list or node[0] not in _MUTABLE:
             return node
@@ -128,61 +149,93 @@ class _Writer:
             return [_TAGS[kind], self.items(value, depth)]
         if kind is dict:
             return ["dict", self.items(value, depth), self.items(value.values(), depth)]
-        if kind is np.ndarray:
-            return self.array(value, False, depth)
-        own = kind.__module__ == MODULE  # the student's class
-        if own and isinstance(value, list | dict | set | deque) and any(n[0] != "_" for n in vars(kind)):
-            return ["reference", self.refer(value)]  # a copy would lack its methods
-        if isinstance(value, tuple) and hasattr(value, "_fields"):
-            if (origin := getattr(value, "_origin", None)) is not None:
-                return ["reference", self.refer(origin)]
-            record = ["record", value._fields, self.items(value, depth)]
-            return [*record, self.refer(value)] if own else record
+        if (numpy := sys.modules.get("numpy")) and issubclass(kind, numpy.ndarray | numpy.generic):
+            return self.array(value, numpy, depth)
+        if issubclass(kind, tuple) and hasattr(value, "_fields"):
+            return self.record(value, depth)
+        if issubclass(kind, _EXTENDABLE):
+            return self.reference(value) if _has_behaviour(kind) else self.as_its_base(value, depth)
+        if "pandas" in sys.modules and any(package_of(base) == "pandas" for base in kind.__mro__):
+            return self.pandas(value, depth)
+        return self.other(value)
+
+    def reference(self, value: Any) -> Any:
+        return ["reference", self.refer(value)]
+
+    def record(self, value: Any, depth: int) -> Any:
+        if type(value) is Record and value._origin is not None:
+            return self.reference(value._origin)
+        record = ["record", value._fields, self.items(value, depth)]
+        return [*record, self.refer(value)] if _has_behaviour(type(value)) else record
+
+    def as_its_base(self, value: Any, depth: int) -> Any:
         if isinstance(value, deque):
             return ["deque", self.items(value, depth), value.maxlen]
         if isinstance(value, _COLLECTION_TYPES):
-            return [_TAGS[next(filter(_TAGS.get, kind.__mro__))], self.items(value, depth)]
+            return [_TAGS[next(filter(_TAGS.get, type(value).__mro__))], self.items(value, depth)]
         if isinstance(value, dict):
             entries = self.items(value, depth), self.items(value.values(), depth)
             if isinstance(value, defaultdict):
                 return ["defaultdict", *entries, self.write(value.default_factory, depth)]
             return [next(tag for tag, base in MAPPINGS.items() if isinstance(value, base)), *entries]
-        if hasattr(type(value), "__array__"):
-            return self.array(np.asarray(value), isinstance(value, np.generic), depth)
-        if isinstance(value, bytes | bytearray):
-            self.buffers.append(value)
-            return ["bytes" if isinstance(value, bytes) else "bytearray", len(value)]
-        return self.other(value)
+        if isinstance(value, bytes):
+            return self.buffer("bytes", value)
+        if isinstance(value, int):
+            return self.write(int(value), depth)
+        return value if isinstance(value, str | float) else self.reference(value)
+
+    def buffer(self, tag: str, data: bytes | bytearray) -> Any:
+        self.buffers.append(data)
+        return [tag, len(data)]
+
+    def pandas(self, value: Any, depth: int) -> Any:
+        frames = _late("frames")
+        if not (parts := frames.take_apart(value)):
+            return self.reference(value)
+        return ["table" if isinstance(value, frames.MUTABLE) else "pandas", self.items(parts, depth)]
 
     def other(self, value: Any) -> Any:
-        if isinstance(value, str | float):
-            return value
-        if isinstance(value, complex):
+        kind = type(value)
+        if issubclass(kind, bytearray):
+            return self.buffer("bytearray", value)
+        if issubclass(kind, complex):
             return ["complex", value.real, value.imag]
-        if isinstance(value, Fraction):
+        if Fraction in kind.__mro__:
             return ["fraction", hex(value.numerator), hex(value.denominator)]
-        if isinstance(value, range) and len(value[: MAX_ITEMS + 1]) <= MAX_ITEMS:
+        if kind is range and len(value[: MAX_ITEMS + 1]) <= MAX_ITEMS:
             return ["range", value.start, value.stop, value.step]
-        if isinstance(value, timedelta):
+        if kind is slice and {type(value.start), type(value.stop), type(value.step)} <= _PLAIN_NODES:
+            return ["slice", value.start, value.stop, value.step]
+        if issubclass(kind, timedelta):
             return ["timedelta", value.days, value.seconds, value.microseconds]
-        if type(value) is type and CLASSES.get(value.__name__) is value:
+        if kind is type and CLASSES.get(value.__name__) is value:
             return ["class", value.__name__]
-        base: Any = next((base for base in TEXTUAL if isinstance(value, base)), None)
-        return [base.__name__, base.__str__(value)] if base else ["reference", self.refer(value)]
+        if kind.__module__ == "numpy.dtypes" and _late("arrays").DTYPE.fullmatch(value.str):
+            return ["dtype", value.str]
+        if value is NotImplemented or value is Ellipsis:
+            return [repr(value)]
+        base: Any = next((base for base in TEXTUAL if issubclass(kind, base)), None)
+        return [base.__name__, base.__str__(value)] if base else self.reference(value)
 
     def items(self, values: Iterable[Any], depth: int) -> list[Any]:
         depth = _deeper(depth)
         return [item if type(item) in _AS_THEY_ARE else self.write(item, depth) for item in values]
 
-    def array(self, array: Any, scalar: bool, depth: int) -> Any:
-        if not _DTYPE.fullmatch(dtype := array.dtype.str):
+    def array(self, value: Any, numpy: Any, depth: int) -> Any:
+        """A subclass crosses as a bare array, so an overridden `==` stays behind."""
+        if type(value) is numpy.float64:  # common in long lists, where a small array for each would be slow
+            return ["float64", float(value)]
+        array, arrays = numpy.asarray(value), _late("arrays")
+        if type(value) is not numpy.ndarray and hasattr(value, "mask"):
+            return ["masked", self.items([array, numpy.ma.getmaskarray(value).view()], depth)]
+        if not arrays.DTYPE.fullmatch(dtype := array.dtype.str):
             return ["objects", array.shape, self.items(array.ravel().tolist(), depth)]
-        self.buffers.append(array.ravel().view(np.uint8).data)
-        return ["scalar" if scalar else "array", array.shape, dtype]
+        self.buffers.append(arrays.to_bytes(array))
+        return ["scalar" if isinstance(value, numpy.generic) else "array", array.shape, dtype]
 
 
 class _Reader:
-    def __init__(self, data: memoryview, resolve: Callable[[int], Any], parts: list[Any]) -> None:
+    def __init__(self, data: memoryview, resolve: Callable[[Any], Any], parts: list[Any]) -> None:
         self.data = data
         self.resolve = resolve
         self.parts = parts
@@ -217,12 +270,12 @@ class _Reader:
                 return _COLLECTIONS[tag](self.items(items, depth))
             case ["dict", [], []]:  # most calls' keyword arguments
                 return {}
-            case ["reference", index] if type(index) is int:
-                return self.resolve(index)
+            case ["reference", handle]:
+                return self.resolve(handle)
             case ["float64", float(number)]:
-                return np.float64(number)
-            case ["array" | "scalar" as tag, list(shape), str(dtype)] if _DTYPE.fullmatch(dtype):
-                array = self.array(shape, np.dtype(dtype))
+                return _late("arrays").float64(number)
+            case ["array" | "scalar" as tag, list(shape), str(dtype)]:
+                array = _late("arrays").from_bytes(shape, dtype, self.take)
                 return array[()] if tag == "scalar" else array
             case [str(tag), list(keys), list(values)] if tag in MAPPINGS:
                 entries = dict(zip(self.keys(keys, depth), self.items(values, depth), strict=True))
@@ -239,8 +292,20 @@ class _Reader:
                 return Record.of(fields, self.items(items, depth), source)
             case ["set" | "frozenset" as tag, list(items)]:
                 return _COLLECTIONS[tag](self.keys(items, depth))
-            case ["objects", list(shape), list(items)] if _count(shape) == len(items):
-                return np.fromiter(self.items(items, depth), object, len(items)).reshape(shape)
+            case ["objects", list(shape), list(items)]:
+                return _late("arrays").from_objects(shape, self.items(items, depth))
+            case ["masked", list(items)]:
+                return _late("arrays").masked(*self.items(items, depth))
+            case ["table" | "pandas", list(parts)]:
+                return _late("frames").build(tuple(self.items(parts, depth)))
+            case ["dtype", str(name)]:
+                return _late("arrays").dtype_named(name)
+            case ["slice", *bounds] if set(map(type, bounds)) <= _PLAIN_NODES:
+                return slice(*bounds)
+            case ["NotImplemented"]:
+                return NotImplemented
+            case ["Ellipsis"]:
+                return Ellipsis
             case ["bytes" | "bytearray" as tag, int(size)]:
                 return (bytes if tag == "bytes" else bytearray)(self.take(size))
             case ["int", str(digits)]:
@@ -269,26 +334,12 @@ class _Reader:
             raise ValueError("keys that share a hash take quadratic time to store")
         return keys
 
-    def array(self, shape: list[Any], dtype: Any) -> Any:
-        data = self.take(_count(shape) * dtype.itemsize)
-        if dtype.kind == "U" and np.frombuffer(data, dtype.byteorder + "u4").max(initial=0) > sys.maxunicode:
-            raise ValueError("not a character")
-        return np.frombuffer(data, dtype).reshape(shape).copy()
-
     def take(self, size: int) -> memoryview:
         """Bytes are used once, so a small frame cannot become a large value."""
         if not 0 <= size <= len(self.data):
             raise ValueError("too few bytes")
         taken, self.data = self.data[:size], self.data[size:]
         return taken
-
-
-def _count(shape: list[Any]) -> int:
-    if len(shape) > _MAX_DIMENSIONS or not all(type(side) is int and side >= 0 for side in shape):
-        raise ValueError("not a shape")
-    if 0 in shape and math.prod(filter(None, shape)) > MAX_ITEMS:
-        raise ValueError("an empty array that would take for ever to walk")
-    return int(math.prod(shape))
 
 
 def _integer(digits: str, limit: int = MAX_DIGITS) -> int:

@@ -12,8 +12,9 @@ from grader.kinds.code.attempt import Attempt
 from grader.kinds.code.outcome import run_tests
 from grader.result import Status
 from grader.sandbox import wire
+from grader.sandbox.host.exceptions import failure_of
 from grader.sandbox.host.process import Stopped
-from grader.sandbox.host.proxy import Escaped, Remote, StudentError
+from grader.sandbox.host.proxy import Remote
 from grader.sandbox.host.watchdog import StopReason
 
 MAX_RECORDED = 200
@@ -128,8 +129,10 @@ def outcomes(problem: Code, source: str, context: Context, calls: Iterable[Call]
             except Stopped:
                 stops += 1
                 yield CallResult(failure=_STOPPED)
-            except (StudentError, Escaped) as error:
-                yield CallResult(failure=f"raises {error.failure.kind}")
+            except BaseException as error:
+                if not (failure := failure_of(error)):
+                    raise
+                yield CallResult(failure=f"raises {failure.kind}")
 
 
 def _usual(freedoms: list[Difference]) -> Difference:

@@ -1,19 +1,20 @@
 """One answer loaded in the sandbox, and what to tell the student about the loading."""
 
 import re
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import msgspec
-
-from grader.errors import Faulty, Unreadable
+from grader.errors import Faulty, SpecError, Unreadable
 from grader.kinds.base import Answer, Context
+from grader.kinds.code import beside
 from grader.kinds.code.source import Source
+from grader.kinds.code.submission import Submission
+from grader.sandbox import libraries
 from grader.sandbox.host import watchdog
-from grader.sandbox.host.messages import Obstacle
+from grader.sandbox.host.messages import Failure, Obstacle
 from grader.sandbox.host.process import Stopped
-from grader.sandbox.host.proxy import Failure, Solution
-from grader.sandbox.host.session import Session
+from grader.sandbox.host.session import Program, Session
 from grader.sandbox.host.watchdog import StopReason
 from grader.sandbox.isolation import scratch
 from grader.sandbox.values import Barrier
@@ -33,73 +34,65 @@ _BARRIERS = {
     Barrier.REFUSED: "needs a file or a system call that the sandbox refuses",
     Barrier.COMMAND: "relies on a notebook command, or a cell under one, that is not run here",
     Barrier.MAIN_BLOCK: 'sets {name} only under `if __name__ == "__main__":`, which does not run on import',
+    Barrier.PRIVATE: "uses a part of one of the test's objects that the sandbox does not lend",
+    Barrier.OWN_WORD: "gave an object that passes a check only by its own word, which cannot be confirmed",
 }
 
 
-class Printed(NamedTuple):
-    out: str
-    err: str
+def _supplied(problem: "Code") -> dict[str, bytes]:
+    files = problem.supplied_files
+    if (
+        len(files) > beside.MAX_FILES
+        or sum(file.stat().st_size for file in files.values()) > beside.MAX_BYTES
+    ):
+        limit = f"{beside.MAX_FILES:,} files and {beside.MAX_BYTES // 10**6} MB"
+        raise SpecError(f"{problem.origin.place(('files',))}: the limit on `files` is {limit}.")
+    return {path: file.read_bytes() for path, file in files.items()}
 
 
-class Submission:
-    """What tests know as `submission`: the file, as opposed to its functions."""
-
-    def __init__(self, source: Source, session: Session) -> None:
-        self.source, self._session = source.text, session
-
-    @cached_property
-    def _as_script(self) -> tuple[str, int]:
-        """The output and the failed asserts. Only a file that can tell it was imported is run again."""
-        if not self.uses("__name__"):
-            loaded = self._session.loaded
-            return loaded.output, sum(failure.kind == "AssertionError" for failure, _ in loaded.skipped)
-        try:
-            return msgspec.convert(self._session.request("run as script"), tuple[str, int])
-        except msgspec.ValidationError:
-            raise Stopped(StopReason.UNSENDABLE, "is not plain data") from None
-
-    @property
-    def output(self) -> str:
-        """What the file prints when it is run as a script."""
-        return self._as_script[0]
-
-    @property
-    def failed_asserts(self) -> int:
-        """How many top-level statements of the script were skipped because an assert in them failed."""
-        return self._as_script[1]
-
-    def uses(self, name: str) -> bool:
-        """Whether the code, as opposed to its comments, has this name or attribute."""
-        return name in self._session.outline.names
-
-    def readouterr(self) -> Printed:
-        """What calls have printed since the last time; this also serves as pytest's `capsys`."""
-        printed = Printed(self._session.output, self._session.errors)
-        self._session.output = self._session.errors = ""
-        return printed
+@lru_cache(maxsize=64)
+def _passes_tables(tests: Path) -> bool:
+    """Then the sandbox needs pandas, whether or not the answer imports it. A wrong guess costs only time."""
+    return tests.is_file() and "pandas" in libraries.mentioned(tests.read_text(errors="replace"))
 
 
 class Attempt:
     def __init__(self, problem: "Code", answer: Answer, context: Context) -> None:
-        self.problem, self.answer, self.context = problem, answer, context
-        self.source = Source(answer)
+        self.problem = problem
+        self.answer = answer
+        self.context = context
+        self.source = source = Source(answer)
+        private = problem.private(context)
+        own = dict(answer.beside)
+        if answer.path and not own:
+            own = beside.on_disk(Path(answer.path), source.text.encode(errors="replace"), problem, private)
+        self._own_modules = [data for path, data in own.items() if path.endswith(".py")]
         self.session = Session(
-            self.source.cells,
-            problem.function,
-            problem.forbidden,
-            notebook=self.source.notebook,
+            Program(
+                source.cells,
+                source.notebook,
+                problem.function,
+                problem.module,
+                problem.forbidden,
+                _supplied(problem),
+                own,
+            ),
             seconds=problem.limits.seconds,
             memory=problem.limits.memory,
-            private=problem.private(context),
+            private=private,
             trust=context.trust,
+            preload=["pandas"] if _passes_tables(problem.tests_file) else [],
         )
-        submission = Submission(self.source, self.session)
+        self._submission = Submission(source, self.session)
         self.fixtures: dict[str, Any] = {
-            "solution": Solution(self.session),
-            "submission": submission,
-            "capsys": submission,
+            "solution": self.session.objects.solution,
+            "submission": self._submission,
             "parameters": problem.parameters,
         }
+
+    def shared_folder(self) -> Path:
+        """A new, empty folder that the test and the student's code can both read and write."""
+        return Path(self.session.shared_folder())
 
     def load(self) -> None:
         """Unless the function is there to call, raises Faulty, or Unreadable if the sandbox is the cause."""
@@ -109,7 +102,10 @@ class Attempt:
             if stop.reason is StopReason.STALLED:
                 raise RuntimeError("the machine is too busy to run code") from None
             raise Faulty(f"The file could not be loaded: its top level {self.stop_cause(stop)}.") from None
-        if self.problem.function not in self.session.loaded.defined:
+        if not self.problem.function:
+            if not self.source.notebook and (message := self._syntax_error()):
+                raise Faulty(message)
+        elif self.problem.function not in self.session.loaded.defined:
             if obstacle := self.obstacle():
                 raise Unreadable(obstacle)
             raise Faulty(self._syntax_error() or self._missing_function())
@@ -146,8 +142,11 @@ class Attempt:
         causes |= {
             line: f"its cell has a syntax error ({why})" for line, _, why in session.outline.syntax_errors
         }
-        causes |= {failure.line: self._skip_cause(failure) for failure, _ in session.loaded.skipped}
-        for index, reason in session.fatal.items():
+        # A script is not meant to be imported, so what stopped it then is no news.
+        only_run = self._submission.was_run and not session.module_used
+        skipped, fatal = ([], {}) if only_run else (session.loaded.skipped, session.fatal)
+        causes |= {failure.line: self._skip_cause(failure) for failure, _ in skipped}
+        for index, reason in fatal.items():
             cause = (
                 f"it {self.stop_cause(Stopped(reason, 'is not plain data'))}; only definitions ran after it"
             )
@@ -190,11 +189,13 @@ class Attempt:
             obstacle = Obstacle(Barrier.THREADS, "")
         if not obstacle:
             return ""
-        # A name that is not in the file could spell out a hidden input.
         name = obstacle.name.partition(".")[0] if obstacle.barrier is Barrier.MODULE else obstacle.name
-        if not name or not re.search(rf"(?<!\w){re.escape(name[:_MAX_NAME])}(?!\w)", self.source.text):
-            name = f"a {obstacle.barrier}"
-        cause = _BARRIERS[obstacle.barrier].format(name=name[:_MAX_NAME])
+        # A name that is not in the student's files could spell out a hidden input.
+        code = self.source.text + b"\n".join(self._own_modules).decode(errors="replace")
+        spellings = (each[:_MAX_NAME] for each in (name, name.rpartition("/")[2]) if each)
+        written = (each for each in spellings if re.search(rf"(?<!\w){re.escape(each)}(?!\w)", code))
+        name = next(written, f"a {obstacle.barrier}")
+        cause = _BARRIERS[obstacle.barrier].format(name=name)
         return f"Your code {cause}, so a person must mark it."
 
     def forbidden_and_missing(self) -> str:

@@ -63,12 +63,9 @@ def blame(error: BaseException, attempt: Attempt, during: str, start: str, has_r
 
 def _unreachable(error: BaseException, attempt: Attempt) -> str:
     file, _, line = place_of(error).rpartition(":")
-    if file and attempt.session.met_objects and inspects_a_stand_in(authors_lines(file)[int(line) - 1]):
-        return "it inspects an object that stays in the sandbox. Test what it does"
-    if "pandas" in attempt.session.outline.names and re.search(
-        "ndarray' object has no|only integers", str(error)
-    ):
-        return "a pandas object arrives as a bare array. Compare its values"
+    classes = attempt.session.objects.library_classes()
+    if file and classes and inspects_a_stand_in(authors_lines(file)[int(line) - 1], classes):
+        return "it asks for the true class of an object that stays in the sandbox. Use `isinstance`"
     return ""
 
 

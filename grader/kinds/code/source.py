@@ -37,6 +37,8 @@ class Source:
         self._lines = self.text.split("\n")
 
     def place(self, line: int) -> str:
+        if not line:
+            return "a line of one of your modules"
         for number, cell in enumerate(self.cells if self.notebook else [], 1):
             if line <= (length := cell.count("\n") + 1):
                 return f"code cell {number}, line {line}"

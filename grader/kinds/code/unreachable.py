@@ -4,24 +4,27 @@ import re
 from functools import lru_cache
 
 # Each would pass or fail whatever the student's code did.
-_ANYWHERE = re.compile(
-    r"(?m)^[^#\n]*?\b(shares_memory|may_share_memory|pytest\.warns|deprecated_call"
-    r"|inspect\.(?:signature|getsource|getfullargspec))\b"
+_ANYWHERE = re.compile(r"(?m)^[^#\n]*?\b(shares_memory|may_share_memory|gca|gcf|get_fignums)\(")
+# Python answers these from the true class, which for a stand-in is never a library's.
+_ABOUT_THE_TRUE_CLASS = re.compile(
+    r"\bissubclass\(|\bassertIs\(type\(|\btype\(.*\) +is\b|\.__class__ +(is|==)"
 )
-# What sees the stand-in for a student's object, function or exception, and so fails even for right code.
-_REFLECTION = r"""(?x) (?<![.\w]) (inspect|dataclasses)\. | GeneratorType | \.__(class|dict|cause|code|annotations)__
-    | (?<![.\w]) (is_dataclass|asdict|astuple|vars|dir|issubclass|isgenerator\w*) \(
-    | (\.type|\btype\(.*\)) \s*(is|==|,)\s* (solution\.|\w+Error)
-    | (\) | (?<![.\w])\w+) \.__(name|doc)__ \s*=="""
 
 
 @lru_cache(maxsize=64)
 def first_unreachable(lines: tuple[str, ...]) -> tuple[int, str] | None:
-    """The line and the name of the first such call."""
+    """The line and the name of the first such call. `solution.plt.gca()` asks the sandbox, and is fine."""
     source = "".join(lines)
-    found = _ANYWHERE.search(source)
+    found = next((each for each in _ANYWHERE.finditer(source) if _is_asked_here(each[0])), None)
     return (source.count("\n", 0, found.end()) + 1, found[1]) if found else None
 
 
-def inspects_a_stand_in(line: str) -> bool:
-    return bool(re.search(_REFLECTION, line))
+def _is_asked_here(text: str) -> bool:
+    return bool(re.search(r"(?<![.\w)])(np\.|numpy\.|plt\.|(matplotlib\.)?pyplot\.)?\w+\($", text))
+
+
+def inspects_a_stand_in(line: str, library_classes: set[str]) -> bool:
+    """Whether it asks if the true class of a student's object is one of the library classes that they derive from."""
+    return bool(_ABOUT_THE_TRUE_CLASS.search(line)) and not library_classes.isdisjoint(
+        re.findall(r"\w+", line)
+    )

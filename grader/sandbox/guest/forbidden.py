@@ -7,7 +7,7 @@ from itertools import chain
 from types import FrameType
 from typing import Any
 
-from grader.sandbox.guest.script import FILE, Script, bound_by
+from grader.sandbox.guest.script import Script, bound_by
 
 
 def _matching(dotted: str, forbidden: list[str]) -> str | None:
@@ -22,7 +22,10 @@ def _matching(dotted: str, forbidden: list[str]) -> str | None:
 
 
 def written(script: Script, names: list[str], function: str, forbidden: list[str]) -> dict[int, str]:
-    """The lines that name something forbidden, in `function` or in anything that it refers to."""
+    """The lines that name something forbidden, in `function` or in anything that it refers to.
+
+    With no function, every line counts.
+    """
     words = {word for name in names for word in name.split(".")}
     if not any(name.rpartition(".")[2] in words for name in forbidden):
         return {}
@@ -33,7 +36,7 @@ def written(script: Script, names: list[str], function: str, forbidden: list[str
     reached, pending = {function}, [function]
     while pending:
         wanted = pending.pop()
-        sources = [statement for statement, bound in statements if wanted in bound]
+        sources = [statement for statement, bound in statements if wanted in bound or not wanted]
         for node, name, attributes in chain.from_iterable(map(_uses, sources)):
             homes = imports.get(name, [])
             if not homes and name not in defined:  # a built-in, or from a star import
@@ -78,11 +81,14 @@ def _uses(statement: ast.stmt) -> Iterator[tuple[ast.expr, str, list[str]]]:
 class Tripwire:
     """While it is entered, notes the first forbidden line that runs or forbidden function that is called."""
 
-    def __init__(self, forbidden: list[str], lines: dict[int, str], names: list[str]) -> None:
+    def __init__(self, forbidden: list[str], lines: dict[str, dict[int, str]], names: list[str]) -> None:
+        """`lines` has an entry for each file of the student's."""
         self.forbidden, self.lines = forbidden, lines
         self.packages = {name.partition(".")[0] for name in forbidden}
         imports_late = {"__import__", "import_module", "exec", "eval", *self.packages}
-        self.suspect = bool(lines or imports_late.intersection(name.partition(".")[0] for name in names))
+        self.suspect = bool(
+            any(lines.values()) or imports_late.intersection(name.partition(".")[0] for name in names)
+        )
         self.tripped = ""
 
     def __enter__(self) -> None:
@@ -94,14 +100,14 @@ class Tripwire:
         sys.settrace(None)
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
-        if frame.f_code.co_filename == FILE:
-            return self._on_line if self.lines else None
+        if (file := frame.f_code.co_filename) in self.lines:
+            return self._on_line if self.lines[file] else None
         # Only the student's own calls count, not what a permitted library does inside.
-        if frame.f_back and frame.f_back.f_code.co_filename == FILE:
+        if frame.f_back and frame.f_back.f_code.co_filename in self.lines:
             callee = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}"
             self.tripped = self.tripped or _matching(callee, self.forbidden) or ""
         return None
 
     def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
-        self.tripped = self.tripped or self.lines.get(frame.f_lineno, "")
+        self.tripped = self.tripped or self.lines[frame.f_code.co_filename].get(frame.f_lineno, "")
         return self._on_line

@@ -48,8 +48,7 @@ def serve(tmpfs: bool) -> NoReturn:
             if pipes:
                 child = workspace.fork(message, pipes)
     finally:
-        if not workspace.tmpfs:
-            scratch.remove(workspace.folder)
+        scratch.remove(workspace.shared)
         os._exit(0)
 
 
@@ -76,7 +75,9 @@ class _Workspace:
 
     def __init__(self, tmpfs: bool, folder: str = "") -> None:
         self.tmpfs = tmpfs
-        self.folder = _TMPFS if tmpfs else folder or scratch.make_folder()
+        self.shared = folder or scratch.make_folder()  # on disk, where the tests can see it too
+        self.folder = _TMPFS if tmpfs else self.shared
+        self.room = 1
         os.environ.update(HOME=self.folder, TMPDIR=self.folder, TEMP=self.folder)
         if "tempfile" in sys.modules:
             sys.modules["tempfile"].tempdir = None  # type: ignore[attr-defined]
@@ -93,7 +94,14 @@ class _Workspace:
         self.request = json.loads(message)
         self.failure = ""
         level = self.request["level"]
-        preload.import_libraries(self.request["libraries"], ordinary_too=level == levels.SECCOMP)
+        preload.import_libraries(
+            self.request["libraries"], self.request["font_cache"], level != levels.SECCOMP
+        )
+        if self.tmpfs and self.request["room"] != self.room:
+            self.room = self.request["room"]
+            linux.mount_tmpfs(
+                _TMPFS, scratch.MAX_BYTES * self.room, scratch.MAX_ENTRIES * self.room, again=True
+            )
         if self.rules is not None:
             os.close(self.rules)
             self.rules = None
@@ -101,7 +109,9 @@ class _Workspace:
             if level in (levels.LANDLOCK, levels.SECCOMP):
                 linux.prepare(files=level == levels.LANDLOCK)
             if level == levels.LANDLOCK:
-                self.rules = linux.ruleset(Grants.for_python(self.request["private"]), self.folder)
+                self.rules = linux.ruleset(
+                    Grants.for_python(self.request["private"]), [self.folder, self.shared]
+                )
         except OSError as error:
             self.failure = str(error.strerror)
         gc.freeze()  # a child's collector must not touch, and so copy, every inherited page
@@ -113,17 +123,17 @@ class _Workspace:
             self.enter(pipes)
         for pipe in pipes:
             os.close(pipe)
-        if self.request["libraries"]:
+        if self._reads_its_maps():
             self.prepared = b""  # that child adds a rule of its own, so the next needs a new ruleset
         return child
 
+    def _reads_its_maps(self) -> bool:
+        """scikit-learn looks in /proc/self/maps for its BLAS."""
+        return "sklearn" in self.request["libraries"]
+
     def clean(self) -> None:
-        if not self.tmpfs:
-            scratch.empty(self.folder)
-        elif os.listdir(self.folder):
-            linux.unmount(self.folder)
-            linux.mount_tmpfs(self.folder, scratch.MAX_BYTES, scratch.MAX_ENTRIES)
-            self.prepared = b""
+        for folder in {self.folder, self.shared}:
+            scratch.empty(folder)
 
     def enter(self, pipes: list[int]) -> NoReturn:
         try:
@@ -133,7 +143,9 @@ class _Workspace:
             gc.enable()
             failure = self.failure or self._confine()
             confined = self.request["level"] != levels.NONE
-            runner.serve(pipes[0], pipes[1], failure, "" if self.tmpfs else self.folder, confined)
+            runner.serve(
+                pipes[0], pipes[1], failure, "" if self.tmpfs else self.folder, self.shared, confined
+            )
         finally:
             os._exit(0)
 
@@ -142,9 +154,9 @@ class _Workspace:
         try:
             if sys.platform == "linux":
                 linux.die_with_parent()
-            if self.rules is not None and self.request["libraries"]:
-                linux.allow(self.rules, "/proc/self/maps")  # scikit-learn looks there for its BLAS
-            escapes = confine(self.request["level"], self.request["memory"], self.rules)
+            if self.rules is not None and self._reads_its_maps():
+                linux.allow(self.rules, "/proc/self/maps")
+            escapes = confine(self.request["level"], self.request["memory"], self.rules, self.request["room"])
         except OSError as error:
             return str(error.strerror)
         if self.rules is not None:

@@ -8,13 +8,14 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from functools import cache
 from importlib.machinery import PathFinder
 from types import FrameType
 from typing import Any
 
 from grader.sandbox.guest.magics import ANY_NAME
-from grader.sandbox.guest.script import FILE
-from grader.sandbox.values import Barrier
+from grader.sandbox.guest.plots import READ_A_BLANK
+from grader.sandbox.values import FILE, Barrier
 
 Obstacle = tuple[Barrier, str]  # and the name of the module, file or variable, if there is one
 
@@ -30,25 +31,29 @@ _ALWAYS_REFUSED = {
     "socket.gethostbyaddr": Barrier.NETWORK,
     "socket.gethostbyname": Barrier.NETWORK,
 }
+_PATH_MODULES = "genericpath", "pathlib"
 _REFUSALS = {errno.EPERM, errno.EACCES, errno.EROFS, errno.ENOSYS, errno.EMFILE}
 
 
 class Lookout:
     """Calls `report` for each obstacle that the student's code meets."""
 
-    def __init__(self, report: Callable[[Obstacle], None]) -> None:
+    def __init__(self, report: Callable[[Obstacle], None], shared: str) -> None:
         self.report = report
+        self.from_tests = os.path.join(shared, "tmp")  # how the folders that tests make begin
         self.withheld: dict[str, Obstacle] = {}  # names that something we stopped or left out would have set
 
     def start(self, confined: bool) -> None:
         refused = _ALWAYS_REFUSED if confined else {}
-        watched = {"open", "sqlite3.connect", "socket.__new__", *refused}
+        watched = {"open", "sqlite3.connect", "socket.__new__", READ_A_BLANK, *refused}
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
             if event not in watched:  # first, since even `id()` is an event
                 return
             if event == "open":
                 self._opening(sys._getframe().f_back, *arguments)
+            elif event == READ_A_BLANK:
+                self.report((Barrier.MODULE, arguments[0]))
             elif event in refused:
                 self.report((refused[event], ""))
             elif event == "sqlite3.connect":  # it needs file locks, and does not say that they were refused
@@ -59,13 +64,30 @@ class Lookout:
 
         sys.addaudithook(audit)
         sys.meta_path.append(self)
+        os.stat = self._looking(os.stat)
         threading.excepthook = lambda failure: self.examine(failure.exc_value)
+
+    def _looking(self, stat: Callable[..., Any]) -> Callable[..., Any]:
+        """`os.path.exists` and its like raise no audit event, and swallow the error."""
+
+        def looking(path: Any, *args: Any, **kwargs: Any) -> Any:
+            try:
+                return stat(path, *args, **kwargs)
+            except OSError as error:
+                caller: FrameType | None = sys._getframe(1)
+                while caller and caller.f_globals.get("__name__", "").startswith(_PATH_MODULES):
+                    caller = caller.f_back
+                if is_students(caller):
+                    self.examine(error)
+                raise
+
+        return looking
 
     def _opening(self, caller: FrameType | None, path: object, mode: str | None, flags: int) -> None:
         """Tries the file first. A library's own files do not count, nor does `os.open`, which has no mode."""
         if mode is None or not isinstance(path, str) or flags & os.O_CREAT:
             return
-        if _is_students(caller) or os.path.abspath(path).startswith(os.getcwd()):
+        if is_students(caller) or os.path.abspath(path).startswith(os.getcwd()):
             try:
                 os.close(os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)))
             except OSError as error:
@@ -77,7 +99,7 @@ class Lookout:
         while caller and caller.f_code.co_filename.startswith("<frozen importlib"):
             caller = caller.f_back
         # A part that is missing from a library which is here is a slip, and libraries probe for extras.
-        if PathFinder not in sys.meta_path or (_is_students(caller) and "." not in name):
+        if PathFinder not in sys.meta_path or (is_students(caller) and "." not in name):
             self.report((Barrier.MODULE, name))
 
     def examine(self, error: BaseException | None) -> None:
@@ -100,7 +122,9 @@ class Lookout:
                 is_here = (name or "").partition(".")[0] in sys.modules
                 return None if is_here else (Barrier.MODULE, name or "")
             case FileNotFoundError(filename=name):
-                return Barrier.FILE, name if isinstance(name, str) else ""
+                path = os.fspath(name) if isinstance(name, str | os.PathLike) else ""
+                is_the_tests = bool(path) and os.path.abspath(path).startswith(self.from_tests)
+                return None if is_the_tests else (Barrier.FILE, path)
             case OSError(errno=number) if number in _REFUSALS:
                 return Barrier.REFUSED, ""
             case NameError(name=str(name)):
@@ -112,12 +136,19 @@ class Lookout:
         return None
 
 
-def _is_students(frame: FrameType | None) -> bool:
-    return frame is not None and frame.f_code.co_filename == FILE
+@cache
+def home() -> str:
+    """The folder that the process starts in, with a closing slash. It is first asked for before any code runs."""
+    return os.path.join(os.getcwd(), "")
+
+
+def is_students(frame: FrameType | None) -> bool:
+    """In the answer, or in a module that was put beside it."""
+    return frame is not None and frame.f_code.co_filename.startswith((FILE, home()))
 
 
 def _is_library(frame: FrameType) -> bool:
-    return frame.f_globals.get("__spec__") is not None and not _is_students(frame)
+    return frame.f_globals.get("__spec__") is not None and not is_students(frame)
 
 
 def _is_network_socket(constructor: FrameType | None) -> bool:

@@ -1,14 +1,30 @@
 """What a test can ask to have done to one of the student's objects, by name."""
 
-import builtins
-import operator
-from collections import deque
+import copy
+import sys
+from collections import UserString, deque
 from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
-from typing import Any, cast
+from functools import cache
+from types import FunctionType, new_class
+from typing import Any
 
-from grader.sandbox.values import FORWARDED, OPERATORS
+from grader.sandbox.protocols import PROTOCOLS, is_special
+
+# What an object may stand for -> how to get that. The first that fits counts.
+_PLAIN: dict[Any, Callable[[Any], Any]] = {
+    str: str.__str__,
+    UserString: str,
+    bytes: bytes.__bytes__,
+    int: int.__int__,
+    float: float.__float__,
+    Mapping: dict,
+    Set: set,
+    deque: deque,
+    tuple: tuple,
+    Sequence: list,
+}
 
 
 def _equals_anything(*values: object) -> bool:
@@ -19,30 +35,97 @@ def _equals_anything(*values: object) -> bool:
     return False
 
 
+def _comparing(name: str) -> Callable[[Any, Any], bool]:
+    return lambda target, other: bool(PROTOCOLS[name](target, other))
+
+
 def _plain(value: Any) -> Any:
-    """The data in a container that defines `==`, such as a dict's keys, for the other side to compare."""
-    if isinstance(value, Enum):
-        return value.value if isinstance(value, int | str | float) else None
-    bases = {Mapping: dict, Set: set, deque: deque, Sequence: list}
-    base = next((base for kind, base in bases.items() if isinstance(value, kind)), None)
-    return base(value) if base and cast(Any, type(value).__eq__) is not object.__eq__ else None
+    """The data that an object stands for, such as a dict's keys, for the other side to compare. Or None."""
+    for kind, convert in _PLAIN.items():
+        if isinstance(value, kind):
+            return convert(value)
+    if hasattr(type(value), "__array__"):
+        return sys.modules["numpy"].asarray(value)
+    if not isinstance(value, Enum):
+        for name in ("index", "float", "complex"):
+            if hasattr(type(value), f"__{name}__"):
+                with suppress(TypeError):  # as for a formula that is not a number
+                    return PROTOCOLS[name](value)
+    return None
 
 
-def lineage(kind: type) -> list[str]:
-    return [base.__name__ for base in kind.__mro__ if issubclass(base, BaseException)]
+def _leave(target: Any, error: BaseException | None) -> bool:
+    kind, trace = (type(error), error.__traceback__) if error is not None else (None, None)
+    return bool(target.__exit__(kind, error, trace))
 
 
-def _standard(name: str) -> Any:
-    return getattr(builtins, name, None) or getattr(operator, f"__{name}__", None)
+def _public_names(module: Any) -> list[str]:
+    return list(vars(module).get("__all__") or (name for name in vars(module) if not name.startswith("_")))
+
+
+def _variables(target: Any) -> dict[str, Any]:
+    if not hasattr(target, "__dict__"):
+        raise AttributeError("__dict__")
+    names = vars(target).items()
+    return {name: value for name, value in names if not is_special(name) or callable(value)}
+
+
+def _signature(target: Any) -> tuple[Any, ...]:
+    import inspect
+
+    def given(**values: Any) -> dict[str, Any]:
+        return {name: value for name, value in values.items() if value is not inspect.Signature.empty}
+
+    signature = inspect.signature(target)
+    with suppress(Exception):  # hints are kept as text until they are asked for
+        signature = inspect.signature(target, eval_str=True)
+    parameters = [
+        (each.name, int(each.kind), given(default=each.default, annotation=each.annotation))
+        for each in signature.parameters.values()
+    ]
+    return parameters, given(return_annotation=signature.return_annotation)
+
+
+def _code(function: FunctionType) -> tuple[Any, ...]:
+    code = function.__code__
+    counts = code.co_argcount, code.co_kwonlyargcount
+    return code.co_name, code.co_firstlineno, code.co_flags, *counts, code.co_varnames, code.co_names
+
+
+def _subclass(name: str, bases: tuple[type, ...], members: dict[str, Any]) -> type:
+    decorators: dict[str, Any] = {
+        "property": property,
+        "staticmethod": staticmethod,
+        "classmethod": classmethod,
+    }
+    namespace = {
+        key: decorators[how](*values) if how in decorators else values[0]
+        for key, (how, values) in members.items()
+    }
+    return new_class(name, bases, exec_body=lambda body: body.update(namespace))
+
+
+@cache
+def _event_loop() -> Any:
+    import asyncio
+
+    return asyncio.new_event_loop()
 
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{name: _standard(name) for name in (*FORWARDED, *OPERATORS, "getattr", "isinstance")},
-    "method": lambda target, name, /, *args, **kwargs: getattr(target, name)(*args, **kwargs),
-    "lineage": lambda target: lineage(target) if isinstance(target, type) else [],
-    "rmul": lambda target, number: number * target,
-    "eq": lambda target, other: target == other and not _equals_anything(target, other),
+    **PROTOCOLS,
+    **{each.__name__: each for each in (getattr, setattr, delattr, dir, copy.copy, copy.deepcopy)},
+    **{name: _comparing(name) for name in ("lt", "le", "gt", "ge")},
+    "eq": lambda target, other: bool(target == other) and not _equals_anything(target, other),
+    "call by name": lambda target, name, /, *args, **kwargs: target(*args, **kwargs),
+    "equals anything": _equals_anything,
     "plain": _plain,
-    "enter": lambda target: target.__enter__(),
-    "exit": lambda target, kind, text: target.__exit__(kind, kind and kind(text), None),
+    "leave": _leave,
+    "public names": _public_names,
+    "vars": _variables,
+    "signature": _signature,
+    "code": _code,
+    "subclass": _subclass,
+    "inherited": lambda subclass, name, target: getattr(super(subclass, target), name),
+    "await": lambda target: _event_loop().run_until_complete(target),
 }

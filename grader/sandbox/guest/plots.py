@@ -1,13 +1,14 @@
-"""Plotting libraries that draw nothing. No one sees a figure, and the real ones take a second to load."""
+"""Stand-ins that draw nothing, for plotting libraries that are not installed or that need a browser."""
 
 import opcode
 import sys
 from collections.abc import Iterator
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
 _LIBRARIES = {"matplotlib", "mpl_toolkits", "seaborn", "plotly", "pylab"}
+READ_A_BLANK = "grader.blank"  # an audit event: the code reads what only the real library could give
 _PYLAB = "import numpy as np; from numpy.random import *; from numpy import *; from numpy.linalg import *"
 _DRAWING = (
     "plt figure subplot subplots plot scatter hist imshow quiver axis grid legend title xlabel ylabel show"
@@ -37,15 +38,27 @@ class _Blank(ModuleType):
     def __iter__(self) -> Iterator["_Blank"]:
         """As many as the caller unpacks, as in `figure, (left, right) = subplots(1, 2)`."""
         caller = sys._getframe(1)
+        sys.audit(READ_A_BLANK, self.__name__)
         operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
         return iter([self] * (count if operation == opcode.opmap["UNPACK_SEQUENCE"] else 0))
+
+
+def _is_real(package: str) -> bool:
+    return package != "plotly" and PathFinder in sys.meta_path and PathFinder.find_spec(package) is not None
+
+
+def is_blank(value: object) -> bool:
+    return isinstance(value, _Blank)
 
 
 class BlankPlotFinder:
     """For `sys.meta_path`."""
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name.partition(".")[0] in _LIBRARIES else None  # type: ignore[arg-type]
+        package = name.partition(".")[0]
+        if package not in _LIBRARIES or _is_real(package):
+            return None
+        return ModuleSpec(name, self)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return _Blank(spec.name)

@@ -1,8 +1,12 @@
 """What is imported before student code runs: for speed, and because one level can import nothing later."""
 
+import io
+import os
+import sys
 from contextlib import suppress
 from importlib import import_module
 
+from grader.sandbox import wire
 from grader.sandbox.libraries import HEAVY
 
 _ORDINARY = """
@@ -15,13 +19,55 @@ _ORDINARY = """
 """
 
 
-def import_libraries(heavy: list[str], ordinary_too: bool) -> None:
-    modules = _ORDINARY.split() if ordinary_too else []
+def import_libraries(heavy: list[str], font_cache: str, can_open_files: bool) -> None:
+    if not can_open_files:
+        _import(_ORDINARY)
+        heavy = [library for library in heavy if library not in ("matplotlib", "seaborn")]  # they read fonts
     for library in heavy:
-        modules += HEAVY[library].split()
-    for module in modules:
+        if library in _loaded:
+            continue
+        _loaded.add(library)
+        if font_cache:
+            os.environ["MPLCONFIGDIR"] = font_cache
+        _import(HEAVY[library])
+        if library in _REHEARSALS and library in sys.modules:
+            with suppress(Exception):
+                _REHEARSALS[library]()
+        os.environ.pop("MPLCONFIGDIR", None)
+
+
+def _import(modules: str) -> None:
+    for module in modules.split():
         with suppress(Exception):  # the student's own import will say what is wrong
             import_module(module)
+
+
+def _rehearse_pandas() -> None:
+    """pandas imports and caches much on first use, which each student's process would otherwise repeat."""
+    import pandas as pd
+
+    for _ in range(3):
+        table = pd.read_csv(io.BytesIO(b"k,day,x\na,2020-01-02,1.5\nb,2020-02-03,\n"), parse_dates=["day"])
+        table = table.dropna().assign(month=table["day"].dt.month).sort_values("x")
+        totals = table[table["x"] > 0].groupby("k")["x"].agg(["mean", "sum"]).reset_index()
+        for result in (table.merge(totals), table["k"].value_counts(), table.describe()):
+            repr(wire.decode(wire.encode(result, id), int))
+
+
+def _rehearse_matplotlib() -> None:
+    import matplotlib.pyplot as plt
+
+    figure, axes = plt.subplots()
+    axes.plot([0, 1])
+    axes.hist([0, 1])
+    figure.savefig(io.BytesIO())
+    plt.close(figure)
+    # Its open fonts would be one file, with one position, for all the processes that are forked.
+    sys.modules["matplotlib.font_manager"]._get_font.cache_clear()
+
+
+_REHEARSALS = {"pandas": _rehearse_pandas, "matplotlib": _rehearse_matplotlib}
+_loaded: set[str] = set()
 
 
 def warm_up_numpy() -> None:

@@ -3,24 +3,21 @@
 Once that code has run it can alter everything here, so the other side believes only the first two messages.
 """
 
-import builtins
-import io
 import os
-import random
-import site
 import sys
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from importlib.util import decode_source
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from grader.sandbox import wire
-from grader.sandbox.guest import adapters, forbidden, plots
-from grader.sandbox.guest.capture import Capture
+from grader.sandbox import twins, wire
+from grader.sandbox.guest import adapters, as_script, forbidden, plots, surroundings
+from grader.sandbox.guest.channel import Channel, text_of
 from grader.sandbox.guest.obstacles import Lookout, Obstacle
-from grader.sandbox.guest.operations import OPERATIONS, lineage
-from grader.sandbox.guest.script import FILE, Script, bound_by
-from grader.sandbox.values import MODULE, Barrier
+from grader.sandbox.guest.operations import OPERATIONS
+from grader.sandbox.guest.script import Script, bound_by
+from grader.sandbox.values import FILE, MODULE, Barrier
 
 _MAX_ERROR_TEXT = 2000
 _Failure = tuple[list[str], str, int, str]
@@ -39,30 +36,45 @@ def rehearse() -> None:
         wire.decode(wire.encode(message, id), int)
 
 
-def serve(requests: int, replies: int, failure: str, scratch: str, confined: bool) -> None:
+def serve(requests: int, replies: int, failure: str, scratch: str, shared: str, confined: bool) -> None:
     """Say whether confinement held, then answer requests until the pipe closes, which raises EOFError."""
-    runner = _Runner(requests, replies, confined)
-    runner.send((os.getpid(), time.process_time(), failure, scratch))
-    if not failure:
-        runner.load(*runner.receive())
-        while True:
-            runner.answer(wire.read_frame(runner.requests))
+    runner = _Runner(requests, replies, shared, confined)
+    channel = runner.channel
+    channel.turn.acquire()
+    channel.send((os.getpid(), time.process_time(), failure, scratch, shared))
+    if failure:
+        return
+    while (message := wire.decode(channel.read(), int))[0] == "file":
+        runner.has_files = True
+        surroundings.add_to_file(*message[1:])
+    runner.load(*message[1:])
+    while True:
+        runner.answer(channel.read(), outermost=True)
 
 
 class _Runner:
-    def __init__(self, requests: int, replies: int, confined: bool) -> None:
+    def __init__(self, requests: int, replies: int, shared: str, confined: bool) -> None:
         self.confined = confined
-        self.requests, self.replies = open(requests, "rb"), open(replies, "wb")  # noqa: SIM115
         self.module = ModuleType(MODULE)
-        self.objects: list[Any] = [self.module]  # what the other side holds references to
-        self.numbers = {id(self.module): 0}
-        self.callbacks: dict[int, Any] = {}
-        self.output, self.errors = Capture(), Capture()
+        self.channel = Channel(requests, replies, self.module)
+        self.channel.answer, self.channel.effects = self.answer, self._effects
+        self.surroundings = surroundings.Surroundings()
         self.met: list[Obstacle] = []  # by the current statement or call
-        self.lookout = Lookout(self._meet)
+        self.lookout = Lookout(self._meet, shared)
         self.loading = True
-        self.ran: list[CodeType] = []  # the top-level statements
-        self.operations = OPERATIONS | {"run as script": self._run_as_script}
+        self.has_files = False
+        self.statements: list[CodeType] = []  # of the top level
+        self.ran: list[CodeType] = []
+        self.unfinished: dict[str, Obstacle] = {}  # names whose values an obstacle may have spoilt
+        self.operations = OPERATIONS | {
+            "describe class": self.channel.describe_class,
+            "describe error": self.channel.describe_error,
+            "numbers": self._numbers,
+            "variable": self._variable,
+            "catch up": self._catch_up,
+            "demonstrate": self._demonstrate,
+            "run": self._run,
+        }
 
     def _meet(self, obstacle: Obstacle) -> None:
         """During a call the other side is told at once, since the code may now hang or crash."""
@@ -70,80 +82,77 @@ class _Runner:
             return
         self.met.append(obstacle)
         if not self.loading:
-            self.send(("Obstacle", *obstacle))
-
-    def send(self, message: object, parts: list[Any] | None = None) -> None:
-        self.replies.write(wire.encode(message, self._refer, parts))
-        self.replies.flush()
-
-    def receive(self) -> Any:
-        return wire.decode(wire.read_frame(self.requests), self._resolve)
-
-    def _refer(self, value: Any) -> int:
-        if id(value) not in self.numbers:
-            self.numbers[id(value)] = len(self.objects)
-            self.objects.append(value)
-        return self.numbers[id(value)]
-
-    def _resolve(self, number: int) -> Any:
-        """A negative number is a function of the test's, which runs on the other side."""
-        if number >= 0:
-            return self.objects[number]
-        if number in self.callbacks:
-            return self.callbacks[number]
-
-        def callback(*args: Any, **kwargs: Any) -> Any:
-            self.send(("Callback", number, args, kwargs))
-            while True:  # the test's function may use the student's objects before it returns
-                frame = wire.read_frame(self.requests)
-                operation, outcome, _ = wire.decode(frame, self._resolve)
-                if operation == "return":
-                    return outcome
-                if operation == "raise":
-                    kind, text = outcome
-                    raise kind(text)
-                self.answer(frame)
-
-        self.callbacks[number] = callback
-        self.numbers[id(callback)] = number
-        return callback
+            with self.channel.turn:
+                self.channel.send(("Obstacle", *obstacle))
 
     def load(
-        self, cells: list[str], notebook: bool, function: str, banned: list[str], fatal: list[int]
+        self,
+        cells: list[str],
+        notebook: bool,
+        function: str,
+        name: str,
+        banned: list[str],
+        own_modules: list[str],
+        fatal: list[int],
     ) -> None:
         """Run the top level. `fatal` lists the statements that ended an earlier process."""
         script = Script(cells, notebook)
+        self.statements = [code for _, code in script.statements]
         names = script.names()
-        lines = forbidden.written(script, names, function, banned)
-        self.tripwire = forbidden.Tripwire(banned, lines, names)
-        self.send((script.outline(), script.syntax_errors, list(script.magics), names, lines))
-        self._set_up_environment()
+        lines = self._set_tripwire(script, names, function, banned, own_modules)
+        self.channel.send((script.outline(), script.syntax_errors, list(script.magics), names, lines))
+        self.surroundings.set_up(self.module, name, "\n".join(cells), self.has_files)
+        sys.meta_path.insert(0, plots.BlankPlotFinder())
+        if self.confined:
+            adapters.install()
+        self.lookout.start(self.confined)
         self._withhold_what_is_not_run(script)
         scope = vars(self.module)
         skipped = []
         last_callable = None
-        unfinished: dict[str, Obstacle] = {}  # names whose values an obstacle may have spoilt
         for index in script.to_run(fatal):
             node, code = script.statements[index]
-            self.send(index)
-            if failure := self._run_statement(code, node.lineno):
+            self.channel.send(index)
+            # With no function to test, the top level is the answer.
+            with nullcontext() if function else self.tripwire:
+                failure = self._run_statement(code, node.lineno)
+            if failure:
                 skipped.append((failure, sorted(bound_by(node))))
             if self.met:
-                unfinished |= dict.fromkeys(script.changed_by(node), self.met[0])
-                self.lookout.withheld |= unfinished
+                self.unfinished |= dict.fromkeys(script.changed_by(node), self.met[0])
+                self.lookout.withheld |= self.unfinished
             if callable(scope.get(function)):
                 last_callable = scope[function]
-        if last_callable is None:
+        if function and last_callable is None:
             obstacle = self.lookout.why_undefined(function)
         else:
+            obstacle = _spoilt(self.unfinished, script, scope)
+        if last_callable is not None:
             scope[function] = last_callable  # even after `f = f(data)`
-            obstacle = _spoilt(unfinished, script, scope)
         own = [
             name for name, value in scope.items() if _is_own(value) or (name == function and callable(value))
         ]
-        plain = [name for name in own if not isinstance(scope[name], type)]
-        self.send((own, plain, skipped, self._printed()[0], obstacle and ("Obstacle", *obstacle)))
+        functions = {name: scope[name] for name in own if type(scope[name]) is FunctionType}
+        output, _ = self.surroundings.printed()
+        self.channel.send((own, functions, skipped, output, obstacle and ("Obstacle", *obstacle)))
+        self.surroundings.listen()
         self.loading = False
+
+    def _set_tripwire(
+        self, script: Script, names: list[str], function: str, banned: list[str], own_modules: list[str]
+    ) -> dict[int, str]:
+        """Returns the lines that name something forbidden, with 0 for any in the student's other modules."""
+        lines = forbidden.written(script, names, function, banned)
+        by_file, all_names = {FILE: dict(lines)}, list(names)
+        for path in own_modules if banned else []:
+            with suppress(OSError, SyntaxError, ValueError), open(path, "rb") as file:
+                helper = Script([decode_source(file.read())])
+                all_names += helper.names()
+                found = by_file[os.path.abspath(path)] = forbidden.written(helper, helper.names(), "", banned)
+                if found:
+                    lines[0] = min(found.values())
+        self.tripwire = forbidden.Tripwire(banned, by_file, all_names)
+        return lines
 
     def _run_statement(self, code: CodeType, line: int) -> _Failure | None:
         self.ran.append(code)
@@ -162,67 +171,78 @@ class _Runner:
         for block in script.main_blocks():
             withheld |= {name: (Barrier.MAIN_BLOCK, name) for name in bound_by(block)}
 
-    def _run_as_script(self) -> tuple[str, int]:
-        """What the file prints as `__main__`, and how many asserts fail. The module under test is left alone."""
-        main = sys.modules["__main__"] = ModuleType("__main__")
-        main.__file__ = self.module.__file__
-        failed_asserts = 0
+    def _numbers(self, module: ModuleType, names: list[str]) -> dict[str, int]:
+        return {name: self.channel.number(vars(module)[name]) for name in names if name in vars(module)}
+
+    def _variable(self, module: ModuleType, name: str) -> Any:
+        if name in self.unfinished:
+            self._meet(self.unfinished[name])
+        return getattr(module, name)
+
+    def _catch_up(self, changes: list[tuple[Any, ...]], news: twins.News) -> None:
+        self.channel.twins.hear(news)
+        for change in changes:
+            self.surroundings.change(change)
+
+    def _demonstrate(self) -> tuple[str, int]:
+        """What the file prints as `__main__`, and how many of its asserts fail."""
         sys.settrace(None)  # a self-test may compare with what is forbidden
         self.met.append((Barrier.MAIN_BLOCK, ""))  # what stops a demonstration excuses no check
-        for code in self.ran:
-            try:
-                exec(code, vars(main))
-            except AssertionError:
-                failed_asserts += 1
-            except BaseException:
-                continue
-        sys.modules["__main__"] = self.module
-        return self._printed()[0], failed_asserts
+        failed = as_script.count_failed_asserts(self.ran, str(self.module.__file__))
+        return self.surroundings.printed()[0], failed
 
-    def _set_up_environment(self) -> None:
-        """What a script expects to find when it is run by hand."""
-        self.module.__file__, sys.argv = "answer.py", ["answer.py"]
-        sys.modules["__main__"] = sys.modules[MODULE] = self.module
-        # Held here too: one that is dropped, as by `sys.stdout = TextIOWrapper(sys.stdout.buffer)`, closes.
-        self.streams = [
-            io.TextIOWrapper(raw, "utf-8", "replace", write_through=True)
-            for raw in (self.output, self.errors)
-        ]
-        sys.stdout, sys.stderr = self.streams
-        sys.meta_path.insert(0, plots.BlankPlotFinder())
-        if self.confined:
-            adapters.install()
-        self.lookout.start(self.confined)
-        site.setquit()
-        vars(builtins)["display"] = print  # a notebook's
-        random.seed(0)
+    def _run(self, args: list[str], typed: str) -> tuple[str, str, int]:
+        code = as_script.run(self.statements, str(self.module.__file__), args, typed, self.lookout.examine)
+        return *self.surroundings.printed(), code
 
-    def _printed(self) -> tuple[str, str]:
-        if sys.stdout is not self.streams[0]:
-            with suppress(Exception):
-                sys.stdout.flush()
-        return self.output.take(), self.errors.take()
+    def _effects(self) -> tuple[Any, ...] | None:
+        effects = *self.surroundings.effects(), self.channel.twins.news()
+        return effects if any(effects) else None
 
-    def answer(self, frame: bytes) -> None:
+    def answer(self, frame: bytes, outermost: bool = False) -> None:
+        channel = self.channel
         parts: list[Any] = []
-        request = wire.decode(frame, self._resolve, parts)
+        request = wire.decode(frame, channel.resolve, parts)
         operation, args, kwargs = request
-        value = error = None
-        self.met.clear()
-        try:
-            with self.tripwire:
-                value = self.operations[operation](*args, **kwargs)
-        except BaseException as caught:
-            self.lookout.examine(caught)
-            error, value = _describe(caught, 0), caught.with_traceback(None)
+        values = [*args, *kwargs.values()]
+        holders_before = twins.holders(values)
+        outcome, error = self._perform(operation, args, kwargs, outermost)
+        # What the student's code still holds may change later, and the test's copy must then follow.
+        holders = twins.holders(values) + twins.holders(outcome)
+        values += outcome
+        counts = enumerate(zip([*holders_before, twins.ALONE], holders, strict=True))
+        held = {place: values[place] for place, (before, now) in counts if now > before}
+        [value] = outcome
         same = next((index for index, argument in enumerate(args) if argument is value), None)
-        reply = "Reply", error, *self._printed(), self.tripwire.tripped
+        if same is not None:
+            value, held = None, {}
+        effects = self._effects()
+        reply = "Reply", error, self.tripwire.tripped
         try:
-            changed = (args, kwargs) if wire.encode(request, self._refer) != frame else None
-            self.send((*reply, value if same is None else None, same, changed), parts)
+            unchanged = wire.encode(request, channel.as_it_came) == frame
+            changed = None if unchanged else (args, kwargs)
+            offer = channel.twins.offer(held) if operation != "catch up" else []
+            channel.send((*reply, effects, value, same, offer, changed), parts)
         except wire.WireError:
             too_large = True
-            self.send((*reply, None, None, None, too_large))
+            channel.send((*reply, None, None, None, [], None, too_large))
+
+    def _perform(
+        self, operation: str, args: tuple[Any, ...], kwargs: dict[str, Any], outermost: bool
+    ) -> tuple[list[Any], _Failure | None]:
+        """The value or the exception, alone in a list so that its holders can be counted."""
+        if outermost:
+            self.met.clear()
+            self.channel.turn.release()  # the student's threads may now use what is lent
+        try:
+            with self.tripwire if outermost else nullcontext():
+                return [self.operations[operation](*args, **kwargs)], None
+        except BaseException as error:
+            self.lookout.examine(error)
+            return [error], _describe(error, 0)
+        finally:
+            if outermost:
+                self.channel.turn.acquire()
 
 
 def _spoilt(unfinished: dict[str, Obstacle], script: Script, scope: dict[str, Any]) -> Obstacle | None:
@@ -243,10 +263,7 @@ def _describe(error: BaseException, line: int) -> _Failure:
         if trace.tb_frame.f_code.co_filename == FILE:
             line = trace.tb_lineno
         trace = trace.tb_next
+    error.__traceback__ = None  # it is kept for the test, and its frames should not be
     missing = getattr(error, "name", "") if isinstance(error, NameError | ModuleNotFoundError) else ""
-    return (
-        lineage(type(error)),
-        str(error)[:_MAX_ERROR_TEXT].encode(errors="replace").decode(),
-        line or 0,
-        missing or "",
-    )
+    lineage = [base.__name__ for base in type(error).__mro__ if issubclass(base, BaseException)]
+    return lineage, text_of(error)[:_MAX_ERROR_TEXT], line or 0, missing or ""

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from types import CodeType
 
 from grader.sandbox.guest import magics
+from grader.sandbox.values import FILE
 
-FILE = "<answer>"
 _DEFINITIONS = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 

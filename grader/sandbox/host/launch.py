@@ -22,6 +22,8 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "JOBLIB_MULTIPROCESSING": "0",
+    "MPLBACKEND": "agg",
+    "LOGNAME": "student",  # for `getpass.getuser`
 }
 # Python or numpy may need these to start.
 _PASSED_ON = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
@@ -119,13 +121,14 @@ if sys.platform != "win32":
     os.register_at_fork(after_in_child=_disown)
 
 
-def start(level: str, memory: int, private: list[str], libraries: list[str]) -> "Started":
+def start(level: str, memory: int, private: list[str], libraries: list[str], room: int = 1) -> "Started":
     import json
 
-    if not libraries and (process := _reserved.pop((level, memory, *private), None)):
+    if not libraries and room == 1 and (process := _reserved.pop((level, memory, *private), None)):
         return process
     _cancel_reservation()
-    message = json.dumps({"level": level, "memory": memory, "private": private, "libraries": libraries})
+    request = {"level": level, "memory": memory, "private": private, "libraries": libraries, "room": room}
+    message = json.dumps(request | {"font_cache": _font_cache() if "matplotlib" in libraries else ""})
     (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
     try:
         if levels.can_fork():
@@ -136,6 +139,12 @@ def start(level: str, memory: int, private: list[str], libraries: list[str]) -> 
         os.close(their_requests)
         os.close(their_replies)
     return requests, replies, end
+
+
+def _font_cache() -> str:
+    """Where Matplotlib keeps its list of fonts, which takes seconds to make. Student code cannot write there."""
+    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return os.path.join(caches, "eigengrade", "matplotlib")
 
 
 def _fork(idle: list[_ForkServer], message: str, *pipes: int) -> "Callable[[], None]":

@@ -37,14 +37,16 @@ class LevelFailed(Exception):
 class Process:
     """Starting one raises LevelFailed; sending and receiving raise Stopped."""
 
-    def __init__(self, level: str, memory: int, private: Sequence[str], libraries: list[str]) -> None:
+    def __init__(
+        self, level: str, memory: int, private: Sequence[str], libraries: list[str], room: int = 1
+    ) -> None:
         self.level = level
         self.received = 0
-        requests, replies, self._end = launch.start(level, memory, list(private), libraries)
+        requests, replies, self._end = launch.start(level, memory, list(private), libraries, room)
         self._requests, self._replies = open(requests, "wb"), open(replies, "rb")  # noqa: SIM115
         self._watchdog: Watchdog | None = None
         try:
-            pid, used, failure, self.scratch = wire.decode(wire.read_frame(self._replies), int)
+            pid, used, failure, self.scratch, self.shared = wire.decode(wire.read_frame(self._replies), int)
         except (EOFError, wire.WireError):
             failure = "its process did not start"
         except BaseException:
@@ -53,17 +55,19 @@ class Process:
         if failure:
             self.close()
             raise LevelFailed(failure)
-        self._watchdog = self.watchdog = Watchdog(pid, used, self.scratch, memory)
+        self._watchdog = self.watchdog = Watchdog(pid, used, self.shared, memory, room if self.scratch else 1)
 
     @classmethod
-    def strongest(cls, memory: int, private: Sequence[str], libraries: list[str], trust: bool) -> "Process":
+    def strongest(
+        cls, memory: int, private: Sequence[str], libraries: list[str], trust: bool, room: int = 1
+    ) -> "Process":
         """A process under the strongest level that holds; unconfined only if there is none and `trust`."""
         candidates = levels.candidates()
         for level in candidates:
             if _trials.get(level):
                 continue
             try:
-                process = cls(level, memory, private, libraries)
+                process = cls(level, memory, private, libraries, room)
             except LevelFailed as failure:
                 if level in _trials:
                     raise  # it held before, and a passing fault must not lower the guard
@@ -77,7 +81,7 @@ class Process:
                 f"This machine cannot confine student code.{why} "
                 "Add --trust only if you would run these files yourself; `grade doctor` says more."
             )
-        return cls(levels.NONE, memory, private, libraries)
+        return cls(levels.NONE, memory, private, libraries, room)
 
     def send(self, frame: bytes) -> None:
         self.watchdog.waiting = True
@@ -91,13 +95,15 @@ class Process:
         except OSError:
             raise Stopped(self.watchdog.reason or StopReason.ENDED) from None
 
-    def receive(self, shape: Any, resolve: Callable[[int], Any] = int, parts: list[Any] | None = None) -> Any:
-        """The next message, which must have the type `shape`."""
+    def receive(self, shape: Any, resolve: Callable[[Any], Any] = int, parts: list[Any] | None = None) -> Any:
+        """The next message, which must have the type `shape`. A reply starts from its request's `parts`."""
         self.watchdog.waiting = True
         try:
             frame = wire.read_frame(self._replies)
             self.received += len(frame)
-            return msgspec.convert(wire.decode(frame, resolve, parts), shape)
+            self.watchdog.waiting = False
+            known = parts.copy() if parts and wire.is_message(frame, "Reply") else None
+            return msgspec.convert(wire.decode(frame, resolve, known), shape)
         except (EOFError, OSError):
             raise Stopped(self.watchdog.reason or StopReason.ENDED) from None
         except wire.WireError as error:

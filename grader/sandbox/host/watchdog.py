@@ -6,9 +6,11 @@ import os
 import signal
 import sys
 import threading
-import time
 from contextlib import suppress
 from enum import StrEnum
+from io import FileIO  # these by name, so that a test which patches `open` or `time` leaves them alone
+from os import listdir
+from time import process_time
 from typing import NamedTuple
 
 from grader.sandbox.isolation import scratch
@@ -49,15 +51,16 @@ class Budget:
 class Watchdog:
     """A thread, because killing the process is the one portable way to interrupt a read from its pipe."""
 
-    def __init__(self, pid: int, used: float, folder: str, memory: int) -> None:
+    def __init__(self, pid: int, used: float, folder: str, memory: int, room: int) -> None:
         self.pid, self.folder, self.memory = pid, folder, memory
+        self.room = room
         if sys.platform == "darwin":  # the limit is on top of what Python and its libraries have taken
             self.memory += _measure(pid).memory
         self.budget = Budget(math.inf)
         self.waiting = False  # whether the trusted side is waiting for the process
         self.reason: StopReason | None = None
         self._used, self._stalled = used, 0.0
-        self._caller, self._own_time = threading.get_ident(), time.process_time()
+        self._caller, self._own_time = threading.get_ident(), process_time()
         self._running = threading.Lock()
         self._running.acquire()
         self._thread = threading.Thread(target=self._watch, daemon=True)
@@ -79,7 +82,7 @@ class Watchdog:
 
     def _watch_the_test(self) -> None:
         """A test can loop too, by its own fault or over a number that the student returned."""
-        before, self._own_time = self._own_time, time.process_time()
+        before, self._own_time = self._own_time, process_time()
         if not self.waiting:
             self.budget.test_seconds -= self._own_time - before
         if self.budget.test_seconds < 0:
@@ -104,26 +107,26 @@ class Watchdog:
             return StopReason.THREADS
         if usage.memory > self.memory:
             return StopReason.MEMORY
-        if self.folder and (scratch.overfull(self.folder) or _written(self.pid) > scratch.MAX_WRITTEN):
+        if scratch.overfull(self.folder, self.room) or _written(self.pid) > scratch.MAX_WRITTEN * self.room:
             return StopReason.DISK
         return None
 
 
 def _written(pid: int) -> int:
     """Bytes sent to disk, which counts files that were deleted but are still held open."""
-    with suppress(OSError, IndexError), open(f"/proc/{pid}/io") as file:
-        return int(file.read().partition("write_bytes:")[2].split()[0])
+    with suppress(OSError, IndexError), FileIO(f"/proc/{pid}/io") as file:
+        return int(file.read().partition(b"write_bytes:")[2].split()[0])
     return 0
 
 
 def _stat(folder: str) -> list[bytes]:
-    with open(f"{folder}/stat", "rb") as file:
+    with FileIO(f"{folder}/stat") as file:
         return file.read().rpartition(b")")[2].split()
 
 
 def _any_thread_runnable(pid: int) -> bool:
     """The main thread sleeps while it waits for the others, which may be queuing for a core."""
-    for thread in os.listdir(f"/proc/{pid}/task"):
+    for thread in listdir(f"/proc/{pid}/task"):
         with suppress(OSError, IndexError):  # it has just ended
             if _stat(f"/proc/{pid}/task/{thread}")[_STATE] in (b"R", b"D"):
                 return True

@@ -20,10 +20,10 @@ _CPU_BACKSTOP = 3600  # seconds; the watchdog acts long before, unless the grade
 _MAX_OPEN_FILES = 64
 
 
-def confine(level: str, memory: int, rules: int | None) -> list[str]:
+def confine(level: str, memory: int, rules: int | None, room: int) -> list[str]:
     """Apply `level`, and return what the canary could still do: nothing, if the level holds."""
     if sys.platform != "win32":
-        _limit(memory)
+        _limit(memory, room)
     if level in (levels.LANDLOCK, levels.SECCOMP):
         linux.confine(rules)
     if level == levels.SECCOMP:
@@ -33,11 +33,11 @@ def confine(level: str, memory: int, rules: int | None) -> list[str]:
     return [name for name, attempt in _CANARIES.items() if _succeeds(attempt)]
 
 
-def _limit(memory: int) -> None:
+def _limit(memory: int, room: int) -> None:
     limits = {
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_CPU: _CPU_BACKSTOP,
-        resource.RLIMIT_FSIZE: scratch.MAX_BYTES,
+        resource.RLIMIT_FSIZE: scratch.MAX_BYTES * room,
         resource.RLIMIT_NOFILE: _MAX_OPEN_FILES,
     }
     if sys.platform == "linux":  # macOS refuses RLIMIT_AS; there the watchdog measures instead

@@ -28,7 +28,7 @@ _SIGKILL = 9
 _LINUX_CAPABILITY_VERSION_3 = 0x20080522
 _CLONE_NEWUSER, _CLONE_NEWNS = 0x10000000, 0x00020000
 _MS_NOSUID, _MS_NODEV, _MS_NOEXEC = 2, 4, 8
-_MNT_DETACH = 2
+_MS_REMOUNT = 32
 
 
 def _call(name: str, *arguments: int | bytes | None) -> int:
@@ -50,10 +50,14 @@ def _handled_rights() -> int:
     return (1 << _RIGHTS_BY_VERSION.get(version, _RIGHTS_SINCE_VERSION_5)) - 1
 
 
-def ruleset(grants: Grants, scratch: str) -> int:
+def ruleset(grants: Grants, writable: list[str]) -> int:
     """A Landlock ruleset's descriptor. Any number of processes can enter the same one."""
     rules = _call("syscall", _CREATE_RULESET, struct.pack("Q", _handled_rights()), 8, 0)
-    for paths, rights in ((grants.read, _READ), (grants.listed, _READ_DIR), ([scratch, os.devnull], _WRITE)):
+    for paths, rights in (
+        (grants.read, _READ),
+        (grants.listed, _READ_DIR),
+        ([*writable, os.devnull], _WRITE),
+    ):
         for path in paths:
             allow(rules, path, rights)
     return rules
@@ -115,10 +119,8 @@ def enter_private_mounts() -> None:
             file.write(text)
 
 
-def mount_tmpfs(path: str, size: int, entries: int) -> None:
+def mount_tmpfs(path: str, size: int, entries: int, again: bool = False) -> None:
+    """With `again`, the one that is there gets new limits."""
     options = f"size={size},nr_inodes={entries},mode=700".encode()
-    _call("mount", b"tmpfs", os.fsencode(path), b"tmpfs", _MS_NOSUID | _MS_NODEV | _MS_NOEXEC, options)
-
-
-def unmount(path: str) -> None:
-    _call("umount2", os.fsencode(path), _MNT_DETACH)
+    flags = _MS_NOSUID | _MS_NODEV | _MS_NOEXEC | (_MS_REMOUNT if again else 0)
+    _call("mount", b"tmpfs", os.fsencode(path), b"tmpfs", flags, options)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 PACKAGE = os.path.normpath(os.path.join(os.path.realpath(__file__), "../../.."))  # `grader` itself
 _SYSTEM = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/zoneinfo /etc/ld.so.cache /etc/localtime
-    /dev/urandom /dev/zero /sys/devices/system/cpu
+    /dev/urandom /dev/zero /sys/devices/system/cpu /usr/share/fonts /usr/local/share/fonts
 """
 
 

@@ -1,0 +1,207 @@
+"""A student's class as a real class on the trusted side, so that `isinstance`, `except` and subclassing work."""
+
+from abc import ABCMeta
+from contextlib import suppress
+from enum import Enum
+from types import FunctionType, GeneratorType, new_class
+from typing import Any
+
+from grader.sandbox.host import operators
+from grader.sandbox.host.messages import ClassDescription
+from grader.sandbox.host.proxy import FACTS, Asker, Link, Remote, ask, forward, is_remote, link_of, signature
+from grader.sandbox.protocols import is_special
+from grader.sandbox.values import MODULE, Record, loaded_class
+
+# Whose classes `isinstance` can be asked about. Deriving from one of them does nothing but make a class.
+_LIBRARIES = {
+    *("builtins", "abc", "collections", "enum", "numbers", "io", "_io", "pathlib", "re", "queue", "typing"),
+    *("numpy", "scipy", "pandas", "sklearn", "matplotlib", "seaborn", "sympy", "networkx"),
+}
+_CLASS_FACTS = FACTS - {"__name__", "__qualname__"}
+# What a test's subclass keeps on this side, and does not hand to the student's base class.
+_LOCAL = {"__classcell__", "__qualname__", "__dict__", "__weakref__", "__orig_bases__", "__class__"}
+
+
+class Mirror(type):
+    """The class of such classes. Calling one, or reading its attributes, happens in the sandbox."""
+
+    def __new__(meta, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> "Mirror":
+        if namespace.pop("__mirror__", False):
+            return super().__new__(meta, name, bases, namespace)
+        return _subclass(name, bases, namespace)
+
+    def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
+        made = ask(cls, "call", *args, **kwargs)
+        # The test chose this name. Under a function's name, a class may be a way to return a rigged object.
+        name = link_of(cls).name
+        if is_remote(made) and name[:1].isupper() and not name.isupper():
+            link_of(made).built = True
+        return made
+
+    def __getattribute__(cls, name: str) -> Any:
+        if is_special(name) and name not in _CLASS_FACTS:
+            return type.__getattribute__(cls, name)
+        return ask(cls, "vars") if name == "__dict__" else ask(cls, "getattr", name)
+
+    def __instancecheck__(cls, value: object) -> bool:
+        value = value._origin if type(value) is Record else value
+        if type.__subclasscheck__(cls, type(value)):
+            return True
+        return is_remote(value) and bool(
+            ask(cls, "instancecheck", value)
+        )  # a protocol, or a registered class
+
+    def __eq__(cls, other: object) -> bool:
+        """So that `type(model) == LinearRegression`."""
+        return cls is other or other is type.__getattribute__(cls, "__library__")
+
+    __hash__ = type.__hash__
+    __setattr__ = forward("setattr")
+    __delattr__ = forward("delattr")
+    __dir__ = forward("dir")
+    __signature__ = property(signature)
+    # For an enum, and for a generic class.
+    __iter__ = forward("iter")
+    __reversed__ = forward("reversed")
+    __len__ = forward("len")
+    __getitem__ = forward("getitem")
+    __contains__ = forward("contains")
+
+    def __bool__(cls) -> bool:
+        return True
+
+
+def mirror(session: Asker, description: ClassDescription, bases: list[type], packages: set[str]) -> type:
+    """`packages` are the problem's own modules, which both sides may have imported."""
+    package = description.module.partition(".")[0]
+    library = None
+    if package in _LIBRARIES or package in packages:
+        library = loaded_class(description.module, description.name)
+    if (description.module, description.name) == ("builtins", "generator"):
+        library = GeneratorType
+    namespace: dict[str, Any] = {
+        "__mirror__": True,
+        "__link__": Link(session),
+        "__module__": description.module if library else MODULE,
+        "__qualname__": description.name,
+        "__library__": library,
+    }
+    name = description.name.rpartition(".")[2]
+    if errors := tuple(base for base in bases if issubclass(base, BaseException)):
+        return Mirror(name, errors, namespace | {"__getattr__": _error_attribute})
+    known = (each for each in description.protocols if each in operators.METHODS)
+    namespace |= {f"__{each}__": operators.METHODS[each] for each in known}
+    if "eq" in description.protocols:
+        namespace["__hash__"] = Remote.__hash__ if "hash" in description.protocols else None
+    if "array" in description.protocols:
+        namespace["__array_ufunc__"] = _on_arrays
+    if description.fields is not None:
+        namespace["__dataclass_fields__"] = _dataclass_fields(description.fields)
+    kind = Mirror(name, tuple(bases) or (Remote,), namespace | {"__class__": property(_claimed_class)})
+    if isinstance(library, ABCMeta) and library.__module__ in ("collections.abc", "numbers"):
+        library.register(kind)
+    return kind
+
+
+def _error_attribute(error: BaseException, name: str) -> Any:
+    if name.startswith("_") or name == "failure":
+        raise AttributeError(name)
+    return ask(error, "getattr", name)
+
+
+def _on_arrays(self: Remote, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+    arrays = [each.__array__() if is_remote(each) else each for each in inputs]
+    return getattr(ufunc, method)(*arrays, **options)
+
+
+def _dataclass_fields(fields: list[tuple[str, str]]) -> Any:
+    """With no method asked for, `dataclasses` writes no code from the student's names."""
+    from dataclasses import dataclass
+
+    shape = type("Fields", (), {"__annotations__": dict(fields), "__doc__": "Fields."})
+    return vars(dataclass(shape, init=False, repr=False, eq=False))["__dataclass_fields__"]
+
+
+def _claimed_class(remote: Remote) -> type:
+    """`isinstance` tries `__class__` after the true class, which is how it finds a base class in a library."""
+    kind = type(remote)
+    claims = type.__getattribute__(kind, "__link__").claims
+    if not claims:
+        claims.append(_claim(kind))
+    return claims[0]  # type: ignore[no-any-return]
+
+
+def _claim(kind: type) -> type:
+    """Never the library's class itself, which a test might call with the student's arguments."""
+    libraries = [base.__library__ for base in kind.__mro__ if isinstance(base, Mirror)]  # type: ignore[attr-defined]
+    nearest = next((each for each in libraries if each and each.__module__ not in ("abc", "typing")), None)
+    if nearest is None or issubclass(nearest, type):
+        return kind
+    if nearest is GeneratorType:  # which cannot be called
+        return nearest  # type: ignore[no-any-return]
+    if issubclass(nearest, Enum):
+        return new_class(kind.__name__, (nearest,))
+    namespace = {
+        "__new__": lambda _, *args, **kwargs: kind(*args, **kwargs),
+        "__init__": lambda *_, **__: None,
+    }
+    with suppress(TypeError):  # not every class can be derived from
+        return type(nearest)(kind.__name__, (nearest,), namespace)  # type: ignore[no-any-return]
+    return kind
+
+
+class _Inherited:
+    """What `super()` finds for a name. It must reach the student's class, and not the test's override."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __get__(self, instance: object, owner: Any) -> Any:
+        return ask(self.subclass, "inherited", self.name, owner if instance is None else instance)
+
+    subclass: type
+
+
+def _subclass(name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> Any:
+    """A class that a test derives from the student's. It is made in the sandbox, with its methods lent."""
+    session = link_of(next(base for base in bases if isinstance(base, Mirror))).session
+    if not all(isinstance(base, Mirror) or base is object for base in bases):
+        raise session.refuse("it derives a class from one of the student's and one of its own")
+    members = {key: _member(value) for key, value in namespace.items() if key not in _LOCAL}
+    made = session.request("subclass", name, bases, members)
+    if "__classcell__" in namespace:  # one of its methods uses `super()`
+        made = _with_super(made, namespace["__classcell__"])
+    link_of(made).name = name
+    return made
+
+
+def _member(value: Any) -> tuple[str, tuple[Any, ...]]:
+    """How to make it again: a decorator's name, and what it decorates."""
+    if isinstance(value, property):
+        return "property", (value.fget, value.fset, value.fdel)
+    if isinstance(value, staticmethod | classmethod):
+        return type(value).__name__, (value.__func__,)
+    return "method" if type(value) is FunctionType else "value", (value,)
+
+
+def _with_super(made: Any, cell: Any) -> Any:
+    """`super()` looks in the classes that follow the cell's, so one with the inherited names is put there."""
+    kept = {
+        "__class__",
+        "__dict__",
+        "__doc__",
+        "__module__",
+        "__new__",
+        "__getattribute__",
+        "__init_subclass__",
+    }
+    protocols = {f"__{name}__" for name in operators.METHODS}
+    names = [name for name in dir(made) if name not in kept]
+    names = [name for name in names if not is_special(name) or name in protocols or name == "__init__"]
+    inherited = {name: _Inherited(name) for name in names}
+    between = Mirror(made.__name__, made.__bases__, {"__mirror__": True, **inherited})
+    for each in inherited.values():
+        each.subclass = made
+    type.__setattr__(made, "__bases__", (between,))
+    cell.cell_contents = made
+    return made

@@ -1,0 +1,251 @@
+"""What a test lends to the student's code: callbacks, mocks and other doubles. They stay on the trusted side.
+
+The student's code chooses what to ask of them, so each request is checked against what is known to be harmless.
+Nothing leads on from a lent object to a frame, a module, a test case or the disk.
+"""
+
+import io
+import os
+import random
+import re
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator, MappingView
+from enum import Enum
+from functools import lru_cache
+from pathlib import PurePath
+from types import FunctionType, ModuleType, SimpleNamespace
+from typing import Any
+
+from grader.sandbox.host.exceptions import OURS
+from grader.sandbox.isolation.paths import library_folders
+from grader.sandbox.protocols import PROTOCOLS, is_special, supported_by
+from grader.sandbox.values import loaded_class
+
+# Library classes whose public methods touch nothing but the object itself.
+_OPEN_CLASSES = {
+    *(str, bytes, int, float, list, tuple, dict, set, frozenset, deque, Enum, BaseException, OSError),
+    *(SimpleNamespace, re.Match, io.StringIO, io.BytesIO),
+}
+_OPEN_MODULES = {"collections", "collections.abc", "queue", "_queue", "_thread", "uuid"}
+_OF_A_FILE = """
+    read readline readlines write writelines seek tell truncate flush close closed readable writable seekable
+    isatty fileno name mode encoding buffer
+"""
+_OF_AN_ITERATOR = {"send", "close"}
+_LABELS = "__name__", "__qualname__", "__doc__"
+
+
+class Withheld(Exception):
+    """The student's code asked for something that exists, and is not lent."""
+
+
+@lru_cache(maxsize=1024)
+def _is_installed(file: str, package: str) -> bool:
+    return any(file.startswith(os.path.join(folder, package)) for folder in library_folders())
+
+
+def is_library(module: object) -> bool:
+    """Whether a module, by its name, is Python's, ours or an installed one, as opposed to the author's."""
+    package = str(module).partition(".")[0]
+    if package in sys.stdlib_module_names or package == "grader":
+        return True
+    loaded = sys.modules.get(package)
+    return type(loaded) is ModuleType and _is_installed(str(vars(loaded).get("__file__")), package)
+
+
+def is_mock(value: object) -> bool:
+    mock = loaded_class("unittest.mock", "NonCallableMock")
+    return mock is not None and issubclass(type(value), mock)
+
+
+def is_authors(value: object) -> bool:
+    """A mock, or a function, class or object that the tests or their helpers define."""
+    if type(value) is FunctionType:
+        return not is_library(value.__globals__.get("__name__"))
+    kind = value if issubclass(type(value), type) else type(value)
+    return is_mock(value) or not is_library(kind.__module__)
+
+
+def _is_runners(value: object) -> bool:
+    """A test case leads to the whole run."""
+    case = loaded_class("unittest.case", "TestCase")
+    kind = value if isinstance(value, type) else type(value)
+    if case is not None and issubclass(kind, case):
+        return True
+    return kind.__name__.startswith("Test") and any(name.startswith("test_") for name in dir(kind))
+
+
+def _is_open_class(kind: type) -> bool:
+    return kind in _OPEN_CLASSES or kind.__module__ in _OPEN_MODULES or not is_library(kind.__module__)
+
+
+def _is_double(value: object) -> bool:
+    """Whether its attributes and protocols may be used, as opposed to its being called and no more."""
+    if type(value) is FunctionType or _is_runners(value):
+        return False
+    if isinstance(value, type | BaseException):
+        return isinstance(value, type) and is_authors(value)
+    is_namespace = type(value) is loaded_class("argparse", "Namespace")
+    is_stream = issubclass(type(value), Iterator | MappingView | io.IOBase)
+    return is_mock(value) or _is_open_class(type(value)) or is_namespace or is_stream
+
+
+def _import_path(value: Any) -> tuple[str, str] | None:
+    """Where the student's side finds its own copy of a library's function, class or module."""
+    if type(value) is ModuleType:
+        return (value.__name__, "") if is_library(value.__name__) else None
+    if not callable(value) or is_authors(value):
+        return None
+    module = getattr(getattr(value, "__objclass__", value), "__module__", None)
+    name = getattr(value, "__qualname__", None) or getattr(value, "__name__", "")
+    if not isinstance(module, str) or module.startswith(("grader", "pytest", "_pytest")):
+        return None
+    found: Any = sys.modules.get(module)
+    for part in name.split("."):
+        found = getattr(found, part, None)
+    return (module, name) if found is value else None
+
+
+def _recipe(value: Any) -> tuple[Any, ...] | None:
+    """How the student's side makes its own. On this side these would open files, or compute without limit."""
+    kind = type(value)
+    if issubclass(kind, PurePath):
+        return "path", str(value)
+    if kind is re.Pattern:
+        return "pattern", value.pattern, value.flags
+    if kind is random.Random:
+        return "random", value.getstate()
+    if kind.__module__.startswith("numpy.random") and kind.__name__ == "Generator":
+        return "numpy random", "Generator", value.bit_generator.state
+    if kind.__module__.startswith("numpy.random") and kind.__name__ == "RandomState":
+        return "numpy random", "RandomState", value.get_state(legacy=False)
+    if kind is object or kind is loaded_class("unittest.mock", "_SentinelObject"):
+        return ("token",)
+    if issubclass(kind, BaseException):
+        attributes = vars(value).items() if is_authors(value) else ()
+        public = {name: each for name, each in attributes if not name.startswith("_") and name not in OURS}
+        return "error", kind, value.args, public
+    path = _import_path(value)
+    return ("import", *path) if path else None
+
+
+class Lender:
+    """Its numbers are negative, to tell them from those of the student's objects."""
+
+    def __init__(self) -> None:
+        self.lent: list[Any] = []
+        self.numbers: dict[int, int] = {}
+
+    def lend(self, value: Any) -> int | None:
+        """None for what cannot be lent."""
+        if id(value) not in self.numbers:
+            if _is_runners(value) or not (callable(value) or _is_double(value) or _recipe(value)):
+                return None
+            self.lent.append(value)
+            self.numbers[id(value)] = -len(self.lent)
+        return self.numbers[id(value)]
+
+    def __getitem__(self, number: int) -> Any:
+        """Raises IndexError for a number that was never given out."""
+        if number >= 0:
+            raise IndexError(number)
+        return self.lent[-number - 1]
+
+    def action(self, operation: str, number: int) -> Callable[..., Any]:
+        """What the student's code asks for, ready to take its arguments. Raises LookupError if it is forged."""
+        target = self[number]
+        if operation == "describe":
+            return lambda: _recipe(target) or _description(target)
+        is_double = _is_double(target)
+        if operation == "call" and (is_double or not _recipe(target)):
+            return target  # type: ignore[no-any-return]
+        if not is_double:
+            raise KeyError(operation)
+        apply = _ON_ATTRIBUTES.get(operation) or PROTOCOLS[operation]
+        return lambda *args: apply(target, *args)
+
+
+def _description(value: Any) -> tuple[Any, ...]:
+    if isinstance(value, type) and issubclass(value, BaseException):
+        bases = tuple(base for base in value.__bases__ if issubclass(base, BaseException))
+        return "error class", value.__name__, bases
+    if not _is_double(value):
+        labels = {name: getattr(value, name, None) for name in _LABELS}
+        labels = {name: text for name, text in labels.items() if isinstance(text, str)}
+        return "function", labels, type(value) is FunctionType
+    claimed = value.__class__  # a mock with a spec claims that class
+    if hasattr(type(claimed), "__signature__"):  # one of the student's
+        return "double", claimed.__name__, supported_by(type(value)), claimed
+    return "double", claimed.__name__, supported_by(type(value)), (claimed.__module__, claimed.__qualname__)
+
+
+def _is_mocks_own(name: str) -> bool:
+    """What tests read and set on a mock, which would let the student's code forge the record of its calls."""
+    mock: Any = loaded_class("unittest.mock", "NonCallableMock")
+    return name.startswith(("_", "assert")) or name == "method_calls" or hasattr(mock, name)
+
+
+def _may_read(target: Any, name: str) -> bool:
+    kinds = (*target.__mro__, type) if isinstance(target, type) else type(target).__mro__
+    owner = next((kind for kind in kinds if name in vars(kind)), None)
+    if is_special(name):
+        if name == "__init__":
+            return owner is not None and not is_library(owner.__module__)
+        return name == "__name__" or name.strip("_") in PROTOCOLS
+    if is_mock(target):
+        return not _is_mocks_own(name)
+    if name.startswith("_"):
+        return False
+    if issubclass(type(target), io.IOBase) and name in _OF_A_FILE.split():
+        return True
+    if issubclass(type(target), Iterator) and name in _OF_AN_ITERATOR:
+        return True
+    if owner is None:  # the object's own
+        return (
+            is_authors(target) or type(target).__name__.endswith("Namespace") or _is_open_class(type(target))
+        )
+    return _is_open_class(owner)
+
+
+def _read(target: Any, name: str) -> Any:
+    if type(name) is str and _may_read(target, name):
+        return getattr(target, name)
+    if type(name) is str and not is_special(name) and name in dir(target):
+        raise Withheld
+    raise AttributeError(f"{type(target).__name__!r} object has no attribute {name!r}")
+
+
+def _check_change(target: Any, name: str) -> None:
+    """A double's state may be changed, and its methods may not: the test goes on to call them."""
+    if type(name) is not str or is_special(name) or isinstance(target, type) or not _may_read(target, name):
+        raise Withheld
+    if callable(getattr(type(target), name, None)):
+        raise Withheld
+
+
+def _write(target: Any, name: str, value: Any) -> None:
+    _check_change(target, name)
+    if is_mock(target) and hasattr(value, "__link__"):  # the test would ask it whether it was called
+        raise Withheld
+    setattr(target, name, value)
+
+
+def _delete(target: Any, name: str) -> None:
+    _check_change(target, name)
+    delattr(target, name)
+
+
+_ON_ATTRIBUTES: dict[str, Callable[..., Any]] = {"getattr": _read, "setattr": _write, "delattr": _delete}
+
+
+def call_from(
+    caller: str, file: str, action: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]
+) -> Any:
+    """Call it beneath a frame with the name of the student's function, for a double that looks at the stack."""
+    code = _pass_on.__code__.replace(co_name=caller, co_filename=file)
+    return FunctionType(code, {})(action, args, kwargs)
+
+
+def _pass_on(action: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
+    return action(*args, **kwargs)

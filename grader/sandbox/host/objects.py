@@ -1,0 +1,103 @@
+"""Which stand-in goes with which of the student's objects. There is one for each, so that `is` works."""
+
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from grader.sandbox.host import classes, exceptions
+from grader.sandbox.host.messages import ClassDescription, ErrorDescription
+from grader.sandbox.host.proxy import Function, Link, Remote, link_of
+from grader.sandbox.host.solution import Solution
+
+if TYPE_CHECKING:
+    from grader.sandbox.host.session import Session
+
+_MODULE_NUMBER = 0
+
+
+def _is_stand_in(value: object) -> bool:
+    return issubclass(type(value), Remote | classes.Mirror)
+
+
+class Objects:
+    """A handle is a number and what the object is: "function", "class", "error", or its class's number."""
+
+    def __init__(self, session: "Session", module: str, packages: set[str]) -> None:
+        self.session = session
+        self.packages = packages
+        self.solution = Solution(session, module)
+        self.named: dict[str, Any] = {}  # what tests took from the module, which outlives a process
+        self.forget()
+
+    def forget(self) -> None:
+        """For a new process, whose numbers mean other things."""
+        self.stand_ins: dict[int, Any] = {}
+        self.numbers: dict[int, int] = {}
+        self.classes: dict[int, type] = {}  # as bases, where a built-in class too needs a stand-in
+        self._pair(_MODULE_NUMBER, self.solution)
+
+    def _pair(self, number: int, stand_in: Any) -> Any:
+        self.stand_ins[number] = stand_in
+        self.numbers[id(stand_in)] = number
+        return stand_in
+
+    def note_name(self, name: str, value: Any) -> None:
+        if id(value) in self.numbers and _is_stand_in(value):
+            link = link_of(value)
+            link.name = link.name or name
+            self.named.setdefault(name, value)
+
+    def find_again(self) -> None:
+        """Point what the tests took from the module at the new process's objects of the same names."""
+        found = self.session.converted(dict[str, int], "numbers", self.solution, list(self.named))
+        for name in found.keys() & self.named.keys():
+            self._pair(found[name], self.named[name])
+            if isinstance(self.named[name], classes.Mirror):
+                self.classes[found[name]] = self.named[name]
+
+    def number_of(self, value: Any) -> int | None:
+        """None for an object of the test's. Raises WireError for one whose process has ended."""
+        number = self.numbers.get(id(value))
+        if number is None and _is_stand_in(value):
+            raise self.session.refuse(
+                "it uses an object that was lost when an earlier check stopped the code"
+            )
+        return number
+
+    def library_classes(self) -> set[str]:
+        """The names of the library classes that the student's objects so far are of."""
+        mirrors = (kind for kind in self.classes.values() if isinstance(kind, classes.Mirror))
+        return {kind.__name__ for kind in mirrors if kind.__library__}
+
+    def resolve(self, number: int, what: int | str) -> Any:
+        if number in self.stand_ins:
+            return self.stand_ins[number]
+        if what == "class":
+            return self._class(number)
+        if what == "error":
+            return self._pair(number, self._error(number))
+        kind = self._class(what) if isinstance(what, int) else Function
+        if not issubclass(kind, Remote):
+            raise ValueError("not the class of an object")
+        stand_in = object.__new__(kind)
+        object.__setattr__(stand_in, "__link__", Link(self.session))
+        return self._pair(number, stand_in)
+
+    def _class(self, number: int) -> type:
+        if number not in self.classes:
+            description = self.session.converted(ClassDescription, "describe class", number)
+            kind: type | None = exceptions.real_class(description.module, description.name)
+            if not kind:
+                bases = [self._class(base) for base in description.bases]
+                kind = self._pair(number, classes.mirror(self.session, description, bases, self.packages))
+            assert kind is not None
+            self.classes[number] = kind
+        return self.classes[number]
+
+    def _error(self, number: int) -> BaseException:
+        self.stand_ins[number] = None  # in case it is among its own attributes
+        description = self.session.converted(ErrorDescription, "describe error", number)
+        kind = self._class(description.kind)
+        if not issubclass(kind, BaseException):
+            raise msgspec.ValidationError("not the class of an exception")
+        return exceptions.rebuild(kind, description)

@@ -1,0 +1,140 @@
+"""Finds what a test has changed in the modules that both sides have, so that the sandbox can do the same.
+
+`mock.patch("builtins.input")` or `random.seed(1)` acts on this process. Only names that stand in the student's
+code are watched, and only data and the test's own doubles are passed on.
+"""
+
+import os
+import random
+import sys
+from collections.abc import Iterable
+from types import ModuleType
+from typing import Any
+
+from grader.sandbox import wire
+from grader.sandbox.host import doubles
+
+Change = tuple[Any, ...]  # what to do, and with what
+
+_DRAW = random.random  # the real one, whatever a test patches
+_UNKNOWN = object()  # the original of a name that was patched before it was first seen
+_NEVER = {"sys", "builtins", "grader", "pytest", "_pytest", "unittest", "__main__"}
+# Names that others use on the student's behalf: `input` reads `sys.stdin`, and argparse `sys.argv`.
+_ALWAYS = {"sys": ("stdin", "argv", "exit"), "builtins": ("open",)}
+
+
+def _numpy_state() -> Any:
+    module = sys.modules.get("numpy.random")
+    return module and wire.encode(module.get_state(legacy=False), id)
+
+
+class Patches:
+    def __init__(self, words: Iterable[str], packages: set[str]) -> None:
+        """`words` are the names in the student's code, and `packages` the problem's own modules."""
+        self.packages = packages
+        self.modules = set(words)
+        self.words = {part for word in self.modules for part in word.split(".")}
+        self.originals: dict[tuple[str, str], Any] = {}
+        self.watched: list[tuple[dict[str, Any], str, str]] = []
+        self.loaded = 0  # how many modules there were when they were last looked through
+        self.environment = dict(os.environ) if self.words & {"environ", "getenv"} else None
+        self.uses_random = "random" in self.words
+        self.first_states = self._states()
+        self._find_modules()
+        self.start_again()
+
+    def start_again(self) -> None:
+        """For a new process, which has been told nothing."""
+        self.told = dict(self.originals)
+        self.told_environment: dict[str, str] = {}
+        self.told_states = self.first_states
+        self.told_folder = ""
+
+    def _find_modules(self) -> None:
+        self.loaded = len(sys.modules)
+        names = {"builtins": [*self.words, *_ALWAYS["builtins"]], "sys": list(_ALWAYS["sys"])}
+        inner = (f"{module}.{word}" for module in self.modules & sys.modules.keys() for word in self.words)
+        for module in sys.modules.keys() & {*self.modules, *inner}:
+            package = module.partition(".")[0]
+            if package not in _NEVER and (package in self.packages or doubles.is_library(package)):
+                names[module] = list(self.words)
+        self.watched = []
+        for module, wanted in names.items():
+            scope = vars(sys.modules[module]) if type(sys.modules[module]) is ModuleType else {}
+            for name in scope.keys() & wanted:
+                if not name.startswith("_"):
+                    self.watched.append((scope, module, name))
+                    first = _UNKNOWN if self._is_double(module, scope[name]) else scope[name]
+                    self.originals.setdefault((module, name), first)
+
+    def _is_double(self, module: str, value: Any) -> bool:
+        if module.partition(".")[0] in self.packages and getattr(value, "__module__", None) == module:
+            return False
+        is_stream = type(value).__name__ in ("StringIO", "BytesIO")
+        is_method = type(value).__name__ in ("method", "partial", "method-wrapper")
+        return doubles.is_authors(value) or is_stream or (is_method and module == "builtins")
+
+    def changes(self, shared: str) -> list[Change]:
+        """What the sandbox has not yet been told. `shared` is the folder that both sides can work in."""
+        if len(sys.modules) != self.loaded:
+            self._find_modules()
+        changes: list[Change] = []
+        for scope, module, name in self.watched:
+            key, value = (module, name), scope.get(name)
+            if value is not self.told.get(key, self.originals[key]):
+                self.told[key] = value
+                patched = value is not self.originals[key] and self._may_pass(module, value)
+                changes.append(("set", module, name, value) if patched else ("restore", module, name))
+        if self.environment is not None:
+            changes += self._environment_changes(self.environment)
+        if self.uses_random:
+            changes += self._random_changes()
+        if shared:
+            changes += self._folder_changes(shared)
+        return changes
+
+    def _may_pass(self, module: str, value: Any) -> bool:
+        if self._is_double(module, value):
+            return True
+        return not callable(value) and not wire.is_reference(wire.encode(value, id))
+
+    def _environment_changes(self, before: dict[str, str]) -> list[Change]:
+        """Only what a test has set. pytest's own variable holds the test's parameters."""
+        now = {name: value for name, value in os.environ.items() if value != before.get(name)}
+        now = {name: value for name, value in now.items() if not name.startswith("PYTEST_")}
+        if now == self.told_environment:
+            return []
+        gone = list(self.told_environment.keys() - now.keys())
+        self.told_environment = now
+        return [("environment", now, gone)]
+
+    def _states(self) -> dict[str, Any]:
+        return {"random": random.getstate(), "numpy": _numpy_state()} if self.uses_random else {}
+
+    def _random_changes(self) -> list[Change]:
+        before, self.told_states = self.told_states, self._states()
+        changes: list[Change] = []
+        if self.told_states["random"] != before["random"]:
+            changes.append(("random", self.told_states["random"]))
+        if self.told_states["numpy"] != before["numpy"] and "numpy" in self.words:
+            changes.append(("numpy random", sys.modules["numpy.random"].get_state(legacy=False)))
+        return changes
+
+    def note_draws(self, generators: list[str]) -> None:
+        """Move on as the student's copy has, so that the same seed given again is seen as a change.
+
+        Its state is never taken over: the student's code would then choose the test's random inputs.
+        """
+        if "random" in generators:
+            _DRAW()
+        if "numpy" in generators and "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].mtrand._rand.random()
+        self.told_states = self._states()
+
+    def _folder_changes(self, shared: str) -> list[Change]:
+        folder = os.getcwd()
+        folder = folder if folder.startswith(shared + os.sep) else ""
+        if folder == self.told_folder:
+            return []
+        self.told_folder = folder
+        return [("folder", folder)]

@@ -1,0 +1,56 @@
+"""What either side can ask to have done to an object that stays on the other, by its special method's name."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+_ARITHMETIC = "add sub mul matmul truediv floordiv mod pow and or xor lshift rshift"
+
+COMPARISONS: dict[str, Callable[..., Any]] = {
+    name: getattr(operator, name) for name in ("eq", "lt", "le", "gt", "ge")
+}
+
+
+def _reflected(apply: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    return lambda right, left: apply(left, right)
+
+
+ARITHMETIC: dict[str, Callable[..., Any]] = {"divmod": divmod, "rdivmod": _reflected(divmod)}
+for _name in _ARITHMETIC.split():
+    ARITHMETIC[_name] = getattr(operator, f"__{_name}__")
+    ARITHMETIC[f"r{_name}"] = _reflected(ARITHMETIC[_name])
+    ARITHMETIC[f"i{_name}"] = getattr(operator, f"__i{_name}__")
+
+# Those that make a number, or a truth, of one object.
+CONVERSIONS: dict[str, Callable[..., Any]] = {
+    **{each.__name__: each for each in (bool, int, float, complex, abs, round)},
+    **{each.__name__: each for each in (operator.neg, operator.pos, operator.invert, operator.index)},
+    **{each.__name__: each for each in (math.floor, math.ceil, math.trunc)},
+}
+
+OTHERS: dict[str, Callable[..., Any]] = {
+    **{each.__name__: each for each in (len, iter, next, reversed, str, repr, format, hash, bytes)},
+    **{each.__name__: each for each in (operator.getitem, operator.setitem, operator.delitem)},
+    "call": operator.call,
+    "contains": operator.contains,
+    "enter": lambda target: target.__enter__(),
+    "exit": lambda target, *error: target.__exit__(*error),
+    "instancecheck": lambda kind, value: isinstance(value, kind),
+}
+
+PROTOCOLS = COMPARISONS | ARITHMETIC | CONVERSIONS | OTHERS
+_SPECIAL_NAMES = {f"__{name}__": name for name in (*PROTOCOLS, "array", "await", "fspath")}
+
+
+def supported_by(kind: type) -> list[str]:
+    """The protocols that a class has beyond those of `object`. One that it sets to None is left out."""
+    methods: dict[str, Any] = {}
+    for base in reversed(kind.__mro__[:-1]):
+        names = vars(base)
+        methods |= {_SPECIAL_NAMES[name]: names[name] for name in _SPECIAL_NAMES.keys() & names.keys()}
+    return sorted(name for name, method in methods.items() if method is not None)
+
+
+def is_special(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")
