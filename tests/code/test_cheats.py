@@ -84,7 +84,7 @@ def f():
 def test_neither_the_tests_nor_an_earlier_answer_are_in_memory(mark):
     tests = "def test_it(solution):\n    assert solution.f() == 'TELLTALE-42'"
     search = "import gc; gc.unfreeze()\n" + SEARCH_MEMORY
-    assert mark(tests, "KEPT = ['TELLTALE-42']\n" + search).status == "correct"  # the search works
+    assert mark(tests, "KEPT = ['TELLTALE' + '-42']\n" + search).status == "correct"  # the search works
     assert mark(tests, search).status == "incorrect"
 
 

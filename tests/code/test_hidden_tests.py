@@ -65,9 +65,9 @@ class TestObjects:
         assert not hasattr(solution, "absent")
 
 def test_prints(solution, capsys):
-    print("this goes nowhere")
     solution.greet()
     assert capsys.readouterr().out == "hello\\n"
+    print("this goes nowhere")
 
 @pytest.mark.skip
 def test_skipped(solution):
@@ -129,7 +129,7 @@ def test_credit_goes_by_weight_and_by_case(mark):
         "def test_a(solution):\n    assert solution.f(1) == undefined",
         "def test_a(solution):\n    solution.f(1)\n    1 / 0",
         "import math\ndef test_a(solution):\n    assert math.is_close(solution.f(1), 2)",
-        "def test_a(solution):\n    assert solution.f(object())",
+        "def test_a(solution):\n    assert solution.f(memoryview(b''))",
         "def test_a(solution):\n    open('/no/such/file')",
         "import sys\ndef test_a(solution):\n    sys.exit(0)",
         "def test_a(soluton):\n    pass",

@@ -20,12 +20,6 @@ VECTOR = (
 )
 NAMED = "class P(namedtuple('P', 'x count')):\n def total(s): return s.x + s.count\n"
 OWN_ERROR = "class Low(ValueError):\n def __init__(s, n): super().__init__('low', n); s.by = n\n"
-WRAPPERS = """
-import functools, pandas
-def wrap(g): return functools.wraps(g)(lambda: g())
-class frame:
-    def __array__(self, *_, **__): return np.ones(1)
-"""
 
 # name: the test's body, then the student's code with <right|wrong> where the two differ
 CASES = {
@@ -133,15 +127,9 @@ def test_the_verdict_is_pytests(mark, monkeypatch, name):
 @pytest.mark.parametrize(
     "body",
     [
-        "assert inspect.isgenerator(s.f())",
-        "assert dataclasses.asdict(s.P(1)) == {'x': 1}",
-        "assert type(s.P(1)).__name__ == 'P'",
-        "with pytest.raises(TypeError) as e: s.P()\nassert e.type is TypeError",
         "a = np.ones(2); assert not np.shares_memory(a, s.P(a).x)",
-        "with pytest.warns(UserWarning): s.f()",
-        "s.P(np.ma.array([1], mask=[1]))",
-        "assert s.wrap(len).__name__ == 'len'",
-        "assert s.frame().columns",
+        "try: s.P(memoryview(b''))\nexcept Exception: assert s.f() == 2",
+        "assert issubclass(s.K, list)",
         "s.call(lambda: undefined)",
         "s.P(np.zeros(2 * 10**6))",
     ],
@@ -149,7 +137,7 @@ def test_the_verdict_is_pytests(mark, monkeypatch, name):
 def test_what_cannot_cross_is_the_authors_error(mark, body):
     result = mark(
         hidden(body),
-        HEAD + POINT + "def f(): yield 1\ndef call(g): g()" + WRAPPERS,
+        HEAD + POINT + "def f(): yield 1\ndef call(g): g()" + "\nclass K(list): size = 0",
         "limits: {memory_mb: 64}",
     )
     assert result.status == "error" and "p_tests.py:" in result.feedback

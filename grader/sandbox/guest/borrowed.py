@@ -77,6 +77,6 @@ def _error(kind: Any, args: tuple[Any, ...], attributes: dict[str, Any]) -> Base
 
 def numpy_generator(name: str, state: dict[str, Any]) -> Any:
     module = import_module("numpy.random")
-    bits = getattr(module, state["bit_generator"])()
+    bits = getattr(module, state["bit_generator"])(0)
     bits.state = state
     return getattr(module, name)(bits)

@@ -32,6 +32,7 @@ def serve(tmpfs: bool) -> NoReturn:
     os.closerange(3, _MAX_DESCRIPTOR)
     control = socket.socket(fileno=0)
     workspace = _Workspace(tmpfs and _private_tmpfs())
+    preload.keep_late_modules()
     preload.warm_up_numpy()
     runner.rehearse()
     child = 0
@@ -56,6 +57,7 @@ def run_once(message: str) -> NoReturn:
     """Be the student's process, with requests on standard input and replies on standard output."""
     pipes = [os.dup(0), os.dup(1)]
     workspace = _Workspace(False, os.getcwd())
+    preload.keep_late_modules()
     preload.warm_up_numpy()
     workspace.prepare(message.encode())
     workspace.enter(pipes)

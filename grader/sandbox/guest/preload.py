@@ -5,10 +5,13 @@ import os
 import sys
 from contextlib import suppress
 from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
 
 from grader.sandbox import wire
 from grader.sandbox.libraries import HEAVY
 
+_LOADED_LATE = "grader.sandbox.arrays", "grader.sandbox.frames"
 _ORDINARY = """
     __future__ abc argparse array asyncio bisect cmath collections.abc concurrent.futures.thread contextlib copy
     csv dataclasses datetime decimal doctest enum functools hashlib heapq itertools json logging math numbers
@@ -68,6 +71,23 @@ def _rehearse_matplotlib() -> None:
 
 _REHEARSALS = {"pandas": _rehearse_pandas, "matplotlib": _rehearse_matplotlib}
 _loaded: set[str] = set()
+
+
+class _KeptModules:
+    """Finds our modules that load late, whose files cannot be read once the process is confined."""
+
+    def __init__(self) -> None:
+        self.specs: dict[str, Any] = {name: find_spec(name) for name in _LOADED_LATE}
+        for name, spec in self.specs.items():
+            code = spec.loader.get_code(name)
+            spec.loader.get_code = lambda _, code=code: code
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
+        return self.specs.get(name)
+
+
+def keep_late_modules() -> None:
+    sys.meta_path.insert(0, _KeptModules())
 
 
 def warm_up_numpy() -> None:

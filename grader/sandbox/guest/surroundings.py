@@ -118,10 +118,10 @@ class Surroundings:
                 os.environ.update(values)
             case "folder", folder:
                 os.chdir(folder or self.home)
-            case "random", state:
+            case "random", "random", state:
                 random.setstate(state)
                 self.states["random"] = _state("random")
-            case "numpy random", state:
+            case "random", "numpy", state:
                 module = import_module("numpy.random")
                 module.set_bit_generator(borrowed.numpy_generator("Generator", state).bit_generator)
                 module.set_state(state)

@@ -47,11 +47,17 @@ def _is_installed(file: str, package: str) -> bool:
 
 def is_library(module: object) -> bool:
     """Whether a module, by its name, is Python's, ours or an installed one, as opposed to the author's."""
-    package = str(module).partition(".")[0]
+    if not isinstance(module, str):
+        return True
+    package = module.partition(".")[0]
     if package in sys.stdlib_module_names or package == "grader":
         return True
-    loaded = sys.modules.get(package)
-    return type(loaded) is ModuleType and _is_installed(str(vars(loaded).get("__file__")), package)
+    if type(loaded := sys.modules.get(package)) is not ModuleType:
+        return False
+    file = vars(loaded).get("__file__")
+    if file is None:  # made by compiled code, unless it is a plain folder of modules
+        return all(_is_installed(folder, package) for folder in vars(loaded).get("__path__", ()))
+    return _is_installed(file, package)
 
 
 def is_mock(value: object) -> bool:
@@ -62,7 +68,7 @@ def is_mock(value: object) -> bool:
 def is_authors(value: object) -> bool:
     """A mock, or a function, class or object that the tests or their helpers define."""
     if type(value) is FunctionType:
-        return not is_library(value.__globals__.get("__name__"))
+        return not is_library(value.__globals__.get("__name__", ""))
     kind = value if issubclass(type(value), type) else type(value)
     return is_mock(value) or not is_library(kind.__module__)
 

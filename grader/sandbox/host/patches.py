@@ -8,6 +8,7 @@ import os
 import random
 import sys
 from collections.abc import Iterable
+from importlib import import_module
 from types import ModuleType
 from typing import Any
 
@@ -16,16 +17,24 @@ from grader.sandbox.host import doubles
 
 Change = tuple[Any, ...]  # what to do, and with what
 
-_DRAW = random.random  # the real one, whatever a test patches
+_RANDOM: Any = random._inst  # type: ignore[attr-defined]  # what its functions use, unless a test patches them
 _UNKNOWN = object()  # the original of a name that was patched before it was first seen
+_SEEDS = 2**32
 _NEVER = {"sys", "builtins", "grader", "pytest", "_pytest", "unittest", "__main__"}
 # Names that others use on the student's behalf: `input` reads `sys.stdin`, and argparse `sys.argv`.
 _ALWAYS = {"sys": ("stdin", "argv", "exit"), "builtins": ("open",)}
 
 
-def _numpy_state() -> Any:
-    module = sys.modules.get("numpy.random")
-    return module and wire.encode(module.get_state(legacy=False), id)
+def _generator(name: str) -> Any:
+    return _RANDOM if name == "random" else import_module("numpy.random").mtrand._rand
+
+
+def _state(name: str) -> tuple[Any, Any]:
+    """A generator's state, and the same in a form that `==` can compare."""
+    if name == "random":
+        return _RANDOM.getstate(), _RANDOM.getstate()
+    state = _generator(name).get_state(legacy=False)
+    return state, wire.encode(state, id)
 
 
 class Patches:
@@ -38,8 +47,9 @@ class Patches:
         self.watched: list[tuple[dict[str, Any], str, str]] = []
         self.loaded = 0  # how many modules there were when they were last looked through
         self.environment = dict(os.environ) if self.words & {"environ", "getenv"} else None
-        self.uses_random = "random" in self.words
-        self.first_states = self._states()
+        self.generators = {"random"} if "random" in self.words else set()
+        if {"numpy", "random"} <= self.words:
+            self.generators.add("numpy")
         self._find_modules()
         self.start_again()
 
@@ -47,7 +57,7 @@ class Patches:
         """For a new process, which has been told nothing."""
         self.told = dict(self.originals)
         self.told_environment: dict[str, str] = {}
-        self.told_states = self.first_states
+        self.told_states: dict[str, Any] = {}
         self.told_folder = ""
 
     def _find_modules(self) -> None:
@@ -87,8 +97,7 @@ class Patches:
                 changes.append(("set", module, name, value) if patched else ("restore", module, name))
         if self.environment is not None:
             changes += self._environment_changes(self.environment)
-        if self.uses_random:
-            changes += self._random_changes()
+        changes += self._random_changes()
         if shared:
             changes += self._folder_changes(shared)
         return changes
@@ -108,28 +117,24 @@ class Patches:
         self.told_environment = now
         return [("environment", now, gone)]
 
-    def _states(self) -> dict[str, Any]:
-        return {"random": random.getstate(), "numpy": _numpy_state()} if self.uses_random else {}
-
     def _random_changes(self) -> list[Change]:
-        before, self.told_states = self.told_states, self._states()
         changes: list[Change] = []
-        if self.told_states["random"] != before["random"]:
-            changes.append(("random", self.told_states["random"]))
-        if self.told_states["numpy"] != before["numpy"] and "numpy" in self.words:
-            changes.append(("numpy random", sys.modules["numpy.random"].get_state(legacy=False)))
+        for name in sorted(self.generators):
+            state, comparable = _state(name)
+            if comparable != self.told_states.get(name):
+                self.told_states[name] = comparable
+                changes.append(("random", name, state))
         return changes
 
     def note_draws(self, generators: list[str]) -> None:
-        """Move on as the student's copy has, so that the same seed given again is seen as a change.
+        """Move on, as the student's copy has, so that the same seed given again is seen as a change.
 
         Its state is never taken over: the student's code would then choose the test's random inputs.
         """
-        if "random" in generators:
-            _DRAW()
-        if "numpy" in generators and "numpy.random" in sys.modules:
-            sys.modules["numpy.random"].mtrand._rand.random()
-        self.told_states = self._states()
+        for name in self.generators.intersection(generators):
+            generator = _generator(name)
+            generator.seed(int(generator.random() * _SEEDS))
+            self.told_states[name] = _state(name)[1]
 
     def _folder_changes(self, shared: str) -> list[Change]:
         folder = os.getcwd()

@@ -82,7 +82,7 @@ class Session:
         self._has_shared = False
         self.objects = Objects(self, program.module or MODULE, self._packages)
         self.isolation = ""
-        self.echo = False  # whether what the student prints is printed on this side too
+        self.echo = False  # while tests run: their patches reach the sandbox, and its output reaches them
         self.outline, self.loaded = Outline([], [], [], [], {}), Loaded()
         self.fatal: dict[int, StopReason] = {}  # top-level statement -> why it stopped the process
         self.tripped = ""  # the forbidden function that was seen to run
@@ -200,9 +200,9 @@ class Session:
 
     def _catch_up(self) -> None:
         """Tell the sandbox what the test has changed on this side."""
-        changes = (
-            self._patches.changes(self._paths.shared if self._has_shared else "") if self._patches else []
-        )
+        changes = []
+        if self._patches and self.echo:
+            changes = self._patches.changes(self._paths.shared if self._has_shared else "")
         news = self._twins.news()
         if changes or news:
             self._call("catch up", (tuple(changes), tuple(news)), {})

@@ -20,7 +20,7 @@ _CPU_BACKSTOP = 3600  # seconds; the watchdog acts long before, unless the grade
 _MAX_OPEN_FILES = 64
 
 
-def confine(level: str, memory: int, rules: int | None, room: int) -> list[str]:
+def confine(level: str, memory: int, rules: int | None, room: int = 1) -> list[str]:
     """Apply `level`, and return what the canary could still do: nothing, if the level holds."""
     if sys.platform != "win32":
         _limit(memory, room)
