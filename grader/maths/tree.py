@@ -17,6 +17,9 @@
 | `over` | body, index, and both limits if typed | `sum` or `prod` |
 | `best` | body, then what stood under it, if anything | `max`, `min`, `argmax` or `argmin` |
 | `diff` | body, then the variable, unless it is a bare gradient | |
+| `interval` | the two ends | its brackets: `()`, `[)`... |
+| `union`, `intersection`, `without` | intervals and sets; a `union` may have only one | |
+| `for_integers` | solutions, then each letter in them that stands for every whole number | |
 """
 
 from collections.abc import Iterator, Mapping
@@ -24,6 +27,9 @@ from typing import NamedTuple
 
 CONSTANTS = frozenset({"pi", "e", "i", "inf"})
 STATEMENTS = frozenset({"rel", "and", "or", "not", "implies", "iff"})
+NUMBER_SETS = frozenset({"interval", "union", "intersection", "without"})
+MEMBER = "∈"
+"""The unknown of an interval, when it is compared as an inequality. No name that is typed can be this."""
 
 
 class Node(NamedTuple):
@@ -32,6 +38,9 @@ class Node(NamedTuple):
     op: str
     args: tuple["Node", ...] = ()
     text: str = ""
+
+
+INFINITY = Node("sym", (), "inf")
 
 
 def num(value: int | str) -> Node:
@@ -67,6 +76,13 @@ def is_call(node: Node, *functions: str) -> bool:
     return node.op == "call" and node.text in functions
 
 
+def infinite_sign(node: Node) -> int:
+    """1 for ∞, -1 for -∞, and 0 for anything else."""
+    if node.op == "neg":
+        return -infinite_sign(node.args[0])
+    return 1 if node == INFINITY else 0
+
+
 def joined(op: str, parts: list[Node]) -> Node:
     """`parts` under `op`, or the only part by itself."""
     return parts[0] if len(parts) == 1 else Node(op, tuple(parts))
@@ -91,12 +107,15 @@ def functions_in(node: Node) -> set[str]:
 
 
 def names(node: Node) -> set[str]:
-    """The symbols in a tree, constants included, but for the indices of its sums."""
+    """The symbols in a tree, constants included, but for the indices of its sums and solutions."""
     if node.op == "sym":
         return {node.text}
     if node.op == "over":
         body, index, *limits = node.args
         return (names(body) - {index.text}).union(*map(names, limits))
+    if node.op == "for_integers":
+        body, *letters = node.args
+        return names(body) - {letter.text for letter in letters}
     return set().union(*map(names, node.args))
 
 

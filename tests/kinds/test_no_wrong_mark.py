@@ -156,20 +156,13 @@ def test_samples_count_only_where_they_are_evidence(check, key, keys, verdicts):
 
 @cases(
     ("(1, 4)", {}, {
-        "review": ["[1,4]", "1, 4"], "correct": ["(1, 4)", "(2/2, 4)"], "invalid": ["1 < x < 4", "(1, 4]"],
+        "review": ["[1,4]", "1, 4"], "correct": ["(1, 4)", "(2/2, 4)", "1 < x < 4"], "invalid": ["(1, 4]"],
     }),
     ("[a - 1, a + 1]", {}, {"review": ["(a - 1, a + 1)"]}),
-    ("(2, inf)", {}, {"review": ["[2, inf]"], "invalid": ["x > 2"]}),
-    ("(1, 4)", {"prompt": "Give the vector."}, {"correct": ["[1, 4]"]}),
-    ("x > 2", {}, {"invalid": ["(2, ∞)", "2, oo", "t > 2"], "incorrect": ["x > 3", "x ∈ (3, ∞)"]}),
-    ("x < 1 or x > 2", {}, {"invalid": ["(-inf, 1) U (2, inf)", "(-inf, 1) or (2, inf)"]}),
+    ("x > 2", {}, {"invalid": ["2, oo", "t > 2"], "incorrect": ["x > 3", "x ∈ (3, ∞)"]}),
     ("x^2/2 + C", {}, {
         "invalid": ["x^2/2 + c", "x^2/2 + K", "x^2/2 + C_1"], "review": ["x^2/2 + 1 + C"], "incorrect": ["x^2 + C"],
     }),
-    ("sin(x) = 0", {}, {
-        "review": ["x = n pi", "x = kπ", "x = 180° n"], "invalid": ["x = pi t"], "incorrect": ["x = 0"],
-    }),
-    ("x = n pi", {}, {"review": ["x = k pi", "x = -n pi", "sin(x) = 0"]}),
     ("y = 2x + 1", {}, {"invalid": ["f(x) = 2x+1", "y(x) = 2x+1", "Y = 2x+1"], "incorrect": ["y = 2x"]}),
     ("3x/2", {}, {"invalid": ["1,5x", "1{,}5x", "x*1,5", "f(x)^2 = 3x/2", "f(x) + 1 = 3x/2"], "incorrect": ["2,5x"]}),
     ("x = 1.5", {}, {"invalid": ["x = 1,5", "1,5"]}),

@@ -1,10 +1,14 @@
 """The key as a tree, with all that an answer is compared under."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from grader.kinds.expression.whole_letters import periodic_answer
+from grader.maths.compare.antiderivatives import names_in_logarithms, terms_with
 from grader.maths.compare.equivalence import Comparison, compare, sort_of
+from grader.maths.parse.solution_sets import Intervals, read_solution_set
 from grader.maths.symbols import Symbol, size_names
-from grader.maths.tree import Node
+from grader.maths.tree import CONSTANTS, Node, names
 
 
 class Expected(NamedTuple):
@@ -17,6 +21,8 @@ class Expected(NamedTuple):
     up_to: str
     variable: str
     prompt: str
+    intervals: Intervals
+    """How readily brackets in an answer are taken for an interval."""
 
     @property
     def names(self) -> set[str]:
@@ -27,9 +33,25 @@ class Expected(NamedTuple):
     def sort(self) -> str:
         return sort_of(self.tree)
 
+    def read(
+        self, text: str, symbols: Sequence[Symbol] | None = None, *, tight_products: bool = False
+    ) -> Node:
+        """Reads as an answer to this key is read. Raises ReadError."""
+        symbols = self.symbols if symbols is None else symbols
+        if self.up_to == "constant":
+            symbols = [*symbols, Symbol("const", aliases=("constant",))]
+        tree = read_solution_set(text, symbols, intervals=self.intervals, tight_products=tight_products)
+        return periodic_answer(tree, self.tree, self.names)
+
     def compare(self, given: Node) -> Comparison:
         return self.compare_trees(self.tree, given)
 
     def compare_trees(self, wanted: Node, given: Node) -> Comparison:
         """Compares with something other than the key, under the same symbols and assumptions."""
-        return compare(wanted, given, self.symbols, self.domain, self.assume, self.up_to)
+        symbols = self.symbols
+        if self.up_to == "constant":  # the C of ln(C x) is taken to be positive
+            in_logarithms = names_in_logarithms(given) - names(terms_with(self.variable, wanted))
+            positive = sorted(in_logarithms - CONSTANTS - {self.variable})
+            symbols = [symbol for symbol in symbols if symbol.name not in positive]
+            symbols += [Symbol(name, domain="positive") for name in positive]
+        return compare(wanted, given, symbols, self.domain, self.assume, self.up_to, self.variable)

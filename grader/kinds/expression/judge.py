@@ -4,16 +4,15 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader.errors import SpecError
-from grader.kinds.expression import misreadings, required_form
+from grader.kinds.expression import constants, misreadings, required_form
 from grader.kinds.expression.expected import Expected
 from grader.kinds.expression.reading import Given
-from grader.maths.compare import forms, meanings
-from grader.maths.compare.equivalence import Comparison, sort_of
+from grader.maths.compare import forms
+from grader.maths.compare.equivalence import Comparison
 from grader.maths.exceptions import MeaningError, OutOfTimeError, TooLargeError, UndefinedError
-from grader.maths.parse.reader import read
 from grader.maths.parse.wrapping import trees_in
 from grader.maths.render.printer import show
-from grader.maths.tree import Node, names, sym, walk
+from grader.maths.tree import Node, names, walk
 from grader.maths.values.evaluate import Evaluator
 from grader.result import Status
 
@@ -29,6 +28,7 @@ class Verdict(NamedTuple):
 
 def judge(problem: "Expression", expected: Expected, given: Given) -> Verdict:
     """Raises SpecError if the key turns out to lack the form that it asks for."""
+    expected = misreadings.with_pair_as_interval(given.tree, expected)
     found = expected.compare(given.tree)
     try:
         if found.same:
@@ -41,6 +41,8 @@ def judge(problem: "Expression", expected: Expected, given: Given) -> Verdict:
 
 
 def _judge_equivalent(problem: "Expression", expected: Expected, given: Given) -> Verdict:
+    if expected.up_to == "constant" and (fault := constants.fault(given.tree, expected)):
+        return _known_mistake(problem, expected, given.tree) or Verdict(*fault)
     if shortfall := required_form.shortfall(given.tree, expected, problem.form, problem.forbid):
         return Verdict(Status.INCORRECT, f"That is equivalent to the answer, but it {shortfall}.")
     # This needs SymPy, and so is not among the faults that are looked for on every load.
@@ -64,13 +66,18 @@ def _judge_different(problem: "Expression", expected: Expected, given: Given, fo
     """For an answer that was refuted, or that could not be decided."""
     if found.same is False and (advice := _advice_to_retype(problem, expected, given, found)):
         return Verdict(Status.INVALID, advice)
-    if not found.timed_out:
-        for mistake in problem.mistakes:
-            if expected.compare_trees(read(mistake.answer, expected.symbols), given.tree).same:
-                return Verdict(Status.INCORRECT, mistake.feedback)
+    if not found.timed_out and (mistake := _known_mistake(problem, expected, given.tree)):
+        return mistake
     if found.same is None:
         return _judge_undecided(given.tree, found)
     return _not_understood(problem, expected, given.tree) or Verdict(Status.INCORRECT, found.reason)
+
+
+def _known_mistake(problem: "Expression", expected: Expected, given: Node) -> Verdict | None:
+    for mistake in problem.mistakes:
+        if expected.compare_trees(expected.read(mistake.answer), given).same:
+            return Verdict(Status.INCORRECT, mistake.feedback)
+    return None
 
 
 def _advice_to_retype(problem: "Expression", expected: Expected, given: Given, found: Comparison) -> str:
@@ -98,21 +105,17 @@ def _judge_undecided(given: Node, found: Comparison) -> Verdict:
 
 def _not_understood(problem: "Expression", expected: Expected, given: Node) -> Verdict | None:
     """A counterexample shows a fault only if every name and bracket meant what it was taken to mean."""
-    key = expected.tree
-    if expected.sort == sort_of(given) == "statement" and meanings.may_be_periodic(key, given):
+    if misreadings.may_be_periodic(given, expected):
         return Verdict(Status.REVIEW, "A letter here may stand for any whole number. A person will check.")
-    if meanings.has_inequality(key) and meanings.has_pair(given) and not meanings.has_pair(key):
-        return Verdict(
-            Status.INVALID, "Type an interval as an inequality, as in 0 < x <= 1, or as x ∈ (0, 1]."
-        )
+    if misreadings.may_be_meant_as_interval(given, expected):
+        advice = "Type an interval in brackets, as in (0, 1] U (2, inf). An end at ∞ takes a round bracket."
+        return Verdict(Status.INVALID, advice)
     if advice := misreadings.advice_on_letters(given, expected):
         return Verdict(Status.INVALID, f"{advice} {problem.how_to_answer()}")
-    constant = meanings.constant_of_integration(key)
-    if constant in names(given) and len(expected.names) == 2 and sort_of(given) == "expression":
-        (variable,) = expected.names - {constant}
-        wanted, typed = (Node("diff", (tree, sym(variable))) for tree in (key, given))
-        if expected.compare_trees(wanted, typed).same is not False:
-            return Verdict(
-                Status.REVIEW, f"That may differ only in what {constant} stands for. A person will check."
-            )
+    if expected.up_to == "constant" and constants.may_take_either_sign(given, expected):
+        return Verdict(Status.REVIEW, "That is right if its constant may change sign. A person will check.")
+    if constants.differs_only_in_constant(given, expected):
+        return Verdict(
+            Status.REVIEW, "That may differ only in what its constant stands for. A person will check."
+        )
     return None

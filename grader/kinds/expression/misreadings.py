@@ -3,20 +3,25 @@
 import re
 from itertools import product
 
+from grader.kinds.expression import whole_letters
+from grader.kinds.expression.constants import new_constants
 from grader.kinds.expression.expected import Expected
 from grader.kinds.expression.reading import Given, with_roots_joined
-from grader.maths.compare import meanings
+from grader.maths.compare import intervals, meanings
+from grader.maths.compare.antiderivatives import added_constant
 from grader.maths.compare.equivalence import members, sort_of
 from grader.maths.compare.statements import plain, relations
 from grader.maths.symbols import greek_name
 from grader.maths.tree import CONSTANTS, Node, branches, is_equation, names
 
 _MAX_LETTERS_NAMED = 5
+_SPEAKS_OF_INTERVALS = r"(?i)\b(interval|domain|range)"
+_SPEAKS_OF_VECTORS = r"(?i)vector|\b(point|coordinates|gradient)\b"
 
 
 def advice_on_notation(given: Given, expected: Expected) -> str:
     """How to type the answer, if it is right when read another way."""
-    for other, advice in meanings.other_readings(given.text, expected.symbols):
+    for other, advice in meanings.other_readings(given.text, expected.symbols, expected.read):
         other = with_roots_joined(other, expected)
         if other == given.tree:
             continue
@@ -27,7 +32,8 @@ def advice_on_notation(given: Given, expected: Expected) -> str:
 
 def is_mislabelled(given: Node, expected: Expected) -> bool:
     """Whether the values are right, and only `x =` or `= 0` is missing, or is there unasked."""
-    if (sort_of(given) == "statement") == (expected.sort == "statement"):
+    sorts = (sort_of(given), expected.sort)
+    if sorts.count("statement") != 1 or "interval" in sorts or "for_integers" in (given.op, expected.tree.op):
         return False
     pairs = [(_values(expected.tree), _values(given))]
     pairs += product(_sides(expected.tree), _sides(given))
@@ -60,29 +66,65 @@ def may_be_one_number(given: Given, expected: Expected) -> bool:
 
 def may_be_another_interval(given: Given, expected: Expected) -> bool:
     """Whether the key is a pair that may be an interval, and the answer has other brackets."""
-    is_pair = expected.tree.op == "list" and len(expected.tree.args) == 2
-    if expected.up_to or not is_pair or expected.sort != "expression":
-        return False
     due = meanings.brackets_round(expected.text)
     typed = meanings.brackets_round(given.text)
-    if due in ("vector", typed):
+    if typed == due or (typed == "vector" and not re.search(_SPEAKS_OF_INTERVALS, expected.prompt)):
         return False
-    if re.search(r"(?i)\b(interval|domain|range)", expected.prompt):
+    return _may_be_an_interval(expected)
+
+
+def with_pair_as_interval(given: Node, expected: Expected) -> Expected:
+    """A key such as `(1, 4)` as an interval, if it may be one and the answer is an inequality."""
+    brackets = meanings.brackets_round(expected.text)
+    if brackets and meanings.has_inequality(given) and _may_be_an_interval(expected):
+        return expected._replace(tree=Node("interval", expected.tree.args, brackets))
+    return expected
+
+
+def _may_be_an_interval(expected: Expected) -> bool:
+    is_pair = expected.tree.op == "list" and len(expected.tree.args) == 2 and expected.sort == "expression"
+    if expected.up_to or not is_pair or meanings.brackets_round(expected.text) == "vector":
+        return False
+    if re.search(_SPEAKS_OF_INTERVALS, expected.prompt):
         return True
-    if typed == "vector" or re.search(r"(?i)vector|\b(point|coordinates|gradient)\b", expected.prompt):
+    if re.search(_SPEAKS_OF_VECTORS, expected.prompt):
         return False
     return meanings.is_rising_pair(expected.tree, expected.symbols, expected.domain)
 
 
 def advice_on_letters(given: Node, expected: Expected) -> str:
     """A word on the symbols that the problem does not have, if the answer uses any."""
-    unknown = sorted(names(given) - expected.names - CONSTANTS)
+    unknown = sorted(names(given) - expected.names - CONSTANTS - _own_letters(given, expected))
     if not unknown:
         return ""
     listed = ", ".join(map(greek_name, unknown[:_MAX_LETTERS_NAMED]))
     advice = f"I don't know what {listed} stands for here."
     if any(name.swapcase() in expected.names or name == "E" for name in unknown):
         return f"{advice} Capitals matter."
-    if constant := meanings.constant_of_integration(expected.tree):
+    if not expected.up_to and (constant := added_constant(expected.tree)):
         return f"{advice} Type {constant} for an arbitrary constant."
     return f"{advice} Use the letters of the question."
+
+
+def _own_letters(given: Node, expected: Expected) -> set[str]:
+    """The letters that a student may choose: a constant, or the unknown of an interval."""
+    if expected.up_to == "constant":
+        return new_constants(given, expected)
+    if expected.sort == "interval" and sort_of(given) == "statement":
+        return intervals.unknowns(given, expected.tree, expected.variable)
+    return set()
+
+
+def may_be_periodic(given: Node, expected: Expected) -> bool:
+    """Whether it would be right if a letter of the key stood for every whole number."""
+    key = whole_letters.possibly_periodic(expected.tree, expected.symbols)
+    if key is None or expected.up_to:
+        return False
+    answer = whole_letters.periodic_answer(given, key, names(key))
+    return expected.compare_trees(key, answer).same is not False
+
+
+def may_be_meant_as_interval(given: Node, expected: Expected) -> bool:
+    """Whether an interval would do, and the answer has a pair that could not be read as one."""
+    takes_intervals = expected.sort == "interval" or meanings.has_inequality(expected.tree)
+    return takes_intervals and meanings.has_pair(given) and not meanings.has_pair(expected.tree)

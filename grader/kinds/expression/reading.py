@@ -15,6 +15,7 @@ from grader.maths.symbols import ascii_name
 from grader.maths.tree import CONSTANTS, Node, has, names
 
 _BREAK_BEFORE_MINUS = r"\n(?=[ \t]*[-−] )"
+_STARTS_A_SET = r"\s*(?:[\[\]{Rℝ∅]|\([^()]*(?:\([^()]*\)[^()]*)*[,;]|\\(?:left|\{|mathbb))"
 _WORD_BUT_NO_ARTICLE = r"(?<![\w'])(?![aAI]\b)\w+"
 
 
@@ -32,7 +33,7 @@ def read_answer(text: str, expected: Expected, how_to_answer: str) -> Given:
             text = text.replace("+-", "+ -")
         text = re.sub(_BREAK_BEFORE_MINUS, " ", text)
         text = _without_label(line_breaks(text)[0], expected)
-        tree = read(text, expected.symbols)
+        tree = expected.read(text)
     except ReadError as error:
         raise Unreadable(f"{error.explain(text)} {how_to_answer}") from error
     return Given(text, with_roots_joined(tree, expected))
@@ -48,7 +49,13 @@ def with_roots_joined(tree: Node, expected: Expected) -> Node:
 def _without_label(text: str, expected: Expected) -> str:
     """Drops a leading `=`, and `f(x) =` or `v =` where the prompt gives the answer that name."""
     label, equals, rest = text.replace("$", " ").partition("=")
-    if not equals or expected.sort == "statement" or label.endswith(("<", ">", "!")):
+    if not equals or label.endswith(("<", ">", "!")):
+        return text
+    if expected.intervals == "always" or expected.sort == "interval":
+        # `D = (0, 1]` has a label, but `x = 0 or x > 1` has none.
+        is_label = not label.strip() or is_name(label)
+        return rest if is_label and re.match(_STARTS_A_SET, rest) else text
+    if expected.sort == "statement":
         return text
     return rest.lstrip("=") if _names_the_answer(label, expected) else text
 

@@ -8,11 +8,13 @@ from typing import Any
 import sympy
 
 from grader.maths.cas import regions
+from grader.maths.cas.partial_fractions import degree_of_denominator
 from grader.maths.cas.to_sympy import Expr, to_sympy
 from grader.maths.compare import breakpoints
-from grader.maths.compare.expressions import Trial, is_seen_to_change_sign
+from grader.maths.compare.expressions import is_seen_to_change_sign
 from grader.maths.compare.setting import SAME, UNDECIDED, Comparison, Setting
 from grader.maths.compare.statements import refute, relations
+from grader.maths.compare.trial import start_trial
 from grader.maths.symbols import Symbol
 from grader.maths.tree import Node, functions_in, has, is_equation, minus, walk
 from grader.maths.values import scalars
@@ -66,13 +68,20 @@ def are_irreducible(given: Sequence[Any], data: Sequence[Any]) -> bool:
     return True
 
 
+def denominator_degrees(given: Sequence[Any], data: Sequence[Any], variable: str) -> list[int | None]:
+    """For each numerator and denominator, what `degree_of_denominator` gives."""
+    quotients = [(_tree(above), _tree(below)) for above, below in data]
+    symbols = _symbols(_setting(given, *(part for quotient in quotients for part in quotient)))
+    return [degree_of_denominator(above, below, variable, symbols) for above, below in quotients]
+
+
 def compare_regions(
-    given: Sequence[Any], first: Any, second: Any, breaks: Sequence[Any], up_to: str
+    given: Sequence[Any], first: Any, second: Any, breaks: Sequence[Any], up_to: str, variable: str
 ) -> Comparison:
     """Compares two expressions in every region that their boundaries make."""
     expected, answer = _tree(first), _tree(second)
     setting = _setting(given, expected, answer)
-    trial = Trial(expected, answer, setting, up_to)
+    trial = start_trial(expected, answer, setting, up_to, variable)
     boundaries = [_tree(one) for one in breaks]
     is_out_of_sight = not all(is_seen_to_change_sign(one, setting) for one in boundaries)
     probes = _Probes(setting, boundaries, is_complex=False, solve_the_rest=is_out_of_sight)

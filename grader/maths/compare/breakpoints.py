@@ -30,6 +30,11 @@ def rule_changes(tree: Node) -> set[Node]:
     return boundaries(tree) - domain_edges(tree)
 
 
+def is_piecewise(node: Node) -> bool:
+    """Whether its outermost operation has a boundary."""
+    return any(map(varies, _boundaries(node)))
+
+
 def _boundaries(node: Node) -> Iterable[Node]:
     match node:
         case Node("pow", (base, exponent)) if not is_whole(exponent):

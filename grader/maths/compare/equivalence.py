@@ -1,27 +1,46 @@
 """Whether two trees mean the same: expressions, statements, sets, and lists of any of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import chain
 from typing import Any
 
 from grader.maths.cas import time_limited
+from grader.maths.compare import periodic
+from grader.maths.compare.antiderivatives import slip_in_integrating, terms_with
 from grader.maths.compare.expressions import compare_expressions
+from grader.maths.compare.intervals import as_statements
 from grader.maths.compare.setting import MAX_STEPS, SAME, Comparison, Setting
 from grader.maths.compare.slips import slip
+from grader.maths.compare.sorts import members, sort_of
 from grader.maths.compare.statements import compare_statements, plain
+from grader.maths.compare.trial import start_trial
 from grader.maths.exceptions import MathsError, MeaningError, OutOfTimeError, TooLargeError
+from grader.maths.parse.intervals import membership
 from grader.maths.symbols import Symbol, greek_name
-from grader.maths.tree import STATEMENTS, Node, branches, counts, has, names, substitute, sym
+from grader.maths.tree import (
+    CONSTANTS,
+    MEMBER,
+    NUMBER_SETS,
+    Node,
+    counts,
+    infinite_sign,
+    names,
+    substitute,
+    sym,
+)
 
 __all__ = ["Comparison", "compare", "flaw", "members", "sort_of"]
 
 _SORTS = {
     "statement": "an equation or inequality",
     "set": "a set",
+    "interval": "an interval",
     "list": "a list",
     "expression": "an expression",
 }
+_NO_ARITHMETIC = "I take ∞ only by itself, and do not calculate with it"
 _COST_OF_A_PAIR = 30  # in steps, so that two long sets cannot be compared without end
 _POINTS_FOR_A_VALUE = 50
 
@@ -33,19 +52,22 @@ def compare(
     domain: str = "real",
     assume: Sequence[Node] = (),
     up_to: str = "",
+    variable: str = "",
 ) -> Comparison:
     """Never raises: what cannot be decided within the limits has `same` None.
 
     Statements are compared by their solutions, and `{}` is the statement with none. Expressions
-    may differ `up_to` a `sign` or a `scale`.
+    may differ `up_to` a `sign`, a `scale`, or a `constant` as `variable` changes. An interval is the
+    same as the inequality that says so of `variable`, or of its only unknown.
     """
     # A sum can be worked out only up to a whole number, whatever its limit was declared to be.
     loose = [
         one for one in symbols if one.name in counts(answer) and one.domain not in ("integer", "natural")
     ]
     symbols = [one._replace(domain="natural") if one in loose else one for one in symbols]
+    comparer = _Comparer(symbols, domain, [plain(one) for one in assume], up_to, variable)
     try:
-        found = _Comparer(symbols, domain, [plain(one) for one in assume], up_to).compare(expected, answer)
+        found = comparer.compare(expected, answer)
     except MeaningError as error:
         return Comparison(False, f"{error}.")
     except (TooLargeError, OutOfTimeError) as error:
@@ -59,7 +81,13 @@ def compare(
 
 def flaw(key: Node, symbols: Sequence[Symbol], domain: str, assume: Sequence[Node]) -> str:
     """Why nothing could be compared with this key, if that is plain."""
+    if key.op == "for_integers":
+        key = key.args[0]
+    if key.op in NUMBER_SETS:
+        key = membership(sym(MEMBER), key)
     sort = sort_of(key)
+    if sort == "expression" and "inf" in names(key):
+        return "" if infinite_sign(key) else _NO_ARITHMETIC
     if sort in ("set", "list"):
         parts = members(key) if sort == "set" else key.args
         return next(filter(None, (flaw(part, symbols, domain, assume) for part in parts)), "")
@@ -81,35 +109,12 @@ def flaw(key: Node, symbols: Sequence[Symbol], domain: str, assume: Sequence[Nod
     return "It has no value at any point that was tried"
 
 
-def sort_of(tree: Node) -> str:
-    """`statement`, `set`, `list` or `expression`, which covers vectors and matrices."""
-    if tree.op in STATEMENTS or (tree.op == "seq" and tree.args[0].op in STATEMENTS):
-        is_values = tree.op in ("or", "and") and not has(tree, "rel")
-        return "set" if is_values else "statement"
-    if tree.op in ("list", "seq") and not _is_table(tree):
-        return "list"
-    return "set" if tree.op == "set" or len(branches(tree)) > 1 else "expression"
-
-
-def _is_table(tree: Node) -> bool:
-    """Whether it is a vector, or a matrix with rows of one length."""
-    rows = [row.args for row in tree.args if row.op == "list"]
-    if rows and (len(rows) < len(tree.args) or len(set(map(len, rows))) > 1):
-        return False
-    entries = [entry for row in rows for entry in row] if rows else tree.args
-    return bool(entries) and all(entry.op not in ("list", "set", *STATEMENTS) for entry in entries)
-
-
-def members(tree: Node) -> list[Node]:
-    """What a set holds, however it was typed: `{1, -1}`, `1, -1`, `1 or -1` or `±1`."""
-    listed = tree.args if tree.op in ("set", "seq", "or", "and") else (tree,)
-    spread = [branches(one) if one.op not in ("set", *STATEMENTS) else [one] for one in listed]
-    return list(dict.fromkeys(member for group in spread for member in group))
-
-
 class _Comparer:
-    def __init__(self, symbols: Sequence[Symbol], domain: str, assume: Sequence[Node], up_to: str) -> None:
-        self.symbols, self.domain, self.assume, self.up_to = symbols, domain, assume, up_to
+    def __init__(
+        self, symbols: Sequence[Symbol], domain: str, assume: Sequence[Node], up_to: str, variable: str
+    ) -> None:
+        self.symbols, self.domain, self.assume = symbols, domain, assume
+        self.up_to, self.variable = up_to, variable
         self.seconds_left = time_limited.MAX_SECONDS
         self.steps_left = MAX_STEPS
 
@@ -123,7 +128,11 @@ class _Comparer:
     def compare(self, expected: Node, answer: Node, *, explain: bool = True) -> Comparison:
         if expected == answer:
             return SAME
+        if "for_integers" in (expected.op, answer.op):
+            return self.periodic(expected, answer)
         due, given = sort_of(expected), sort_of(answer)
+        if "interval" in (due, given) and all(map(_is_set_of_reals, (expected, answer))):
+            return self.intervals(expected, answer)
         if "statement" in (due, given) and Node("set") in (expected, answer):
             due = given = "statement"
         if due == "set" and (given in ("set", "expression") or answer.op == "seq"):
@@ -134,23 +143,79 @@ class _Comparer:
             return self.sets([expected], members(answer))
         if due != given:
             return Comparison(False, f"That is {_SORTS[given]}, but {_SORTS[due]} is due.")
-        return self.leaves(expected, answer, due, explain)
+        if due == "statement":
+            return self.statements(plain(expected), plain(answer))
+        if "inf" in names(expected) | names(answer):
+            return _compare_infinite(expected, answer)
+        if self.up_to == "constant":
+            return self.antiderivatives(expected, answer)
+        return self.expressions(_as_value(expected), _as_value(answer), explain)
 
-    def leaves(self, expected: Node, answer: Node, sort: str, explain: bool) -> Comparison:
-        if sort == "statement":
-            expected, answer = plain(expected), plain(answer)
-        else:
-            expected, answer = (_as_value(tree) for tree in (expected, answer))
-        setting = Setting((expected, answer), self.symbols, self.domain, self.assume)
-        setting.evaluator.steps_left = self.steps_left - len(names(answer))
-        if sort == "statement":
-            found = compare_statements(expected, answer, setting, self.ask)
-        else:
-            found = compare_expressions(expected, answer, setting, self.ask, self.up_to)
-            if found.same is False and explain and not self.up_to:
-                found = found._replace(reason=f"{slip(expected, answer, setting)} {found.reason}".strip())
+    @contextmanager
+    def setting(self, *trees: Node) -> Iterator[Setting]:
+        """One that draws on the steps of the whole comparison."""
+        setting = Setting(trees, self.symbols, self.domain, self.assume)
+        setting.evaluator.steps_left = self.steps_left - len(setting.symbols)
+        yield setting
         self.steps_left = setting.evaluator.steps_left - _COST_OF_A_PAIR
+
+    def statements(self, expected: Node, answer: Node) -> Comparison:
+        with self.setting(expected, answer) as setting:
+            return compare_statements(expected, answer, setting, self.ask)
+
+    def expressions(self, expected: Node, answer: Node, explain: bool) -> Comparison:
+        with self.setting(expected, answer) as setting:
+            found = compare_expressions(start_trial(expected, answer, setting, self.up_to, ""), self.ask)
+            if found.same is False and explain and not self.up_to:
+                return found.after(slip(expected, answer, setting))
+            return found
+
+    def antiderivatives(self, expected: Node, answer: Node) -> Comparison:
+        wanted, given = terms_with(self.variable, expected), terms_with(self.variable, answer)
+        if wanted == given:
+            return SAME
+        with self.setting(wanted, given) as setting:
+            found = compare_expressions(
+                start_trial(wanted, given, setting, "constant", self.variable), self.ask
+            )
+        if found.same is not False:
+            return found
+        with self.setting(wanted, answer) as setting, suppress(MathsError):
+            found = found.after(slip_in_integrating(wanted, answer, self.variable, setting))
         return found
+
+    def intervals(self, expected: Node, answer: Node) -> Comparison:
+        statements = as_statements(expected, answer, self.variable)
+        if statements is None:
+            return Comparison(None, "It is not clear which letter the inequality is about.")
+        wanted, given, unknown = statements
+        # What is declared or assumed of the unknown holds for the members of the interval.
+        declared = {symbol.name: symbol for symbol in self.symbols}
+        member = declared.get(unknown, Symbol(unknown, domain="real"))._replace(name=MEMBER)
+        assume = [substitute(one, {unknown: sym(MEMBER)}) for one in self.assume]
+        comparer = _Comparer([*self.symbols, member], self.domain, assume, "", "")
+        return comparer.statements(plain(wanted), plain(given))
+
+    def periodic(self, expected: Node, answer: Node) -> Comparison:
+        wanted, given = periodic.solutions(expected), periodic.solutions(answer)
+        if wanted and given and wanted.unknown and given.unknown and wanted.unknown != given.unknown:
+            return Comparison(False, f"That is solved for {greek_name(given.unknown)}.")
+        if wanted and given and not self.assume:
+            with self.setting(*periodic.trees_of(wanted, given)) as setting:
+                return periodic.compare_progressions(wanted, given, setting)
+        free = sorted((names(expected) | names(answer)) - CONSTANTS)
+        unknown = (wanted and wanted.unknown) or (given and given.unknown) or self.variable
+        if not unknown and len(free) == 1:
+            (unknown,) = free
+        statements = []
+        for tree, found in ((expected, wanted), (answer, given)):
+            if found and unknown:
+                statements.append(periodic.as_statement(found, unknown))
+            elif tree.op != "for_integers" and sort_of(tree) == "statement":
+                statements.append(plain(tree))
+            else:
+                return Comparison(None, "These solutions are not a start plus multiples of a period.")
+        return self.statements(*statements)
 
     def lists(self, expected: Sequence[Node], answer: Sequence[Node]) -> Comparison:
         if len(expected) != len(answer):
@@ -199,6 +264,19 @@ def _any_same(comparisons: Iterable[Comparison], fault: str) -> Comparison:
     return doubt or Comparison(False, fault)
 
 
+def _compare_infinite(expected: Node, answer: Node) -> Comparison:
+    if any("inf" in names(tree) and not infinite_sign(tree) for tree in (expected, answer)):
+        return Comparison(None, f"{_NO_ARITHMETIC}.")
+    wanted, given = infinite_sign(expected), infinite_sign(answer)
+    if wanted == given:
+        return SAME
+    return Comparison(False, "The sign is wrong." if wanted == -given else "That is not the right value.")
+
+
+def _is_set_of_reals(tree: Node) -> bool:
+    return tree.op == "set" or sort_of(tree) in ("interval", "statement")
+
+
 def _as_value(tree: Node) -> Node:
-    """`1, 2` as a vector, and ∞ as a symbol like any other."""
-    return substitute(tree._replace(op="list") if tree.op == "seq" else tree, {"inf": sym("∞")})
+    """`1, 2` as a vector."""
+    return tree._replace(op="list") if tree.op == "seq" else tree

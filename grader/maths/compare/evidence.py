@@ -5,19 +5,21 @@ for a formula that moves in steps, as gcd(n, 19) does, and for one whose changes
 the digits to show, as those of tanh(100000 x) are.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from grader.maths.compare import breakpoints
 from grader.maths.compare.setting import Setting
-from grader.maths.exceptions import MeaningError, TooLargeError, UndefinedError
+from grader.maths.exceptions import MathsError, MeaningError, TooLargeError, UndefinedError
 from grader.maths.parse.lexer import TRIGONOMETRIC
+from grader.maths.symbols import Symbol
 from grader.maths.tree import Node, walk
 from grader.maths.values import scalars
 from grader.maths.values.evaluate import Evaluator, Point
-from grader.maths.values.matrices import Value, entries
+from grader.maths.values.matrices import Value, entries, written
 
 _POINTS = 9
+_FINGERPRINT_DIGITS = 12
 _ALGEBRAIC = {"det", "trace", "transpose", "inv", "dot", "outer", "diag", "eye", "mean", "sum", "prod"}
 _ALGEBRAIC |= {"conj", "Re", "Im", "binomial", "factorial"}
 _SMOOTH = {"exp", "log", "log2", "log10", "sqrt", "cbrt", "root", "abs", "norm", *TRIGONOMETRIC}
@@ -36,6 +38,19 @@ def samples_suffice(setting: Setting) -> bool:
         return False
     inexact = {part for tree in setting.trees for part in _inexact_parts(tree)}
     return not any(_is_always_extreme(part, setting) for part in inexact)
+
+
+def fingerprint(tree: Node, symbols: Sequence[Symbol], domain: str) -> str:
+    """Its values at some points, which equal expressions share. Empty where points are no evidence."""
+    setting = Setting([tree], symbols, domain, ())
+    try:
+        values = [setting.value(tree, point) for point in setting.points(_POINTS)]
+        if None in values or breakpoints.boundaries(tree) or not samples_suffice(setting):
+            return ""
+    except MathsError:
+        return ""
+    digits = (written(value, lambda entry: scalars.describe(entry, _FINGERPRINT_DIGITS)) for value in values)
+    return "; ".join([*sorted(setting.shown), *digits])
 
 
 def _inexact_parts(node: Node) -> Iterator[Node]:

@@ -11,20 +11,20 @@ from grader.maths.cas import time_limited
 from grader.maths.compare.breakpoints import is_whole, poles, varies
 from grader.maths.compare.statements import plain, relations
 from grader.maths.parse.lexer import TRIGONOMETRIC
-from grader.maths.tree import STATEMENTS, Node, functions_in, names, walk
+from grader.maths.tree import NUMBER_SETS, STATEMENTS, Node, functions_in, names, walk
 
-_CONTAINERS = ("list", "set", "seq", *STATEMENTS)
+_CONTAINERS = ("list", "set", "seq", "for_integers", *NUMBER_SETS, *STATEMENTS)
 _ELEMENTARY = {"exp", "log", "sqrt", "cbrt", "root", "dot", "transpose", *TRIGONOMETRIC}
 _MAX_PRIME_DIGITS = 12
 
 IsRelevant = Callable[[Node], bool]
 
 
-def _expressions(tree: Node) -> Iterator[Node]:
+def expressions_in(tree: Node) -> Iterator[Node]:
     """Each entry, member or side."""
     if tree.op in _CONTAINERS:
         for arg in tree.args:
-            yield from _expressions(arg)
+            yield from expressions_in(arg)
     else:
         yield tree
 
@@ -88,7 +88,7 @@ def _exponents(node: Node) -> tuple[Node, ...]:
 def is_expanded(tree: Node, key: Node, variable: str = "") -> bool:
     """A sum of products. Given a variable, the coefficients of its powers may have any form."""
     is_relevant = _relevance(key, variable)
-    return all(_is_expanded(one, is_relevant, bool(variable)) for one in _expressions(tree))
+    return all(_is_expanded(one, is_relevant, bool(variable)) for one in expressions_in(tree))
 
 
 def _is_expanded(node: Node, is_relevant: IsRelevant, may_scale_sums: bool) -> bool:
@@ -118,7 +118,7 @@ def is_factored(tree: Node, key: Node) -> bool | None:
     """Whether no factor splits further over the rationals, or into primes. None if that cannot be told."""
     if _is_product_of_primes(key):
         return _is_product_of_primes(tree)
-    factors = [factor for one in _expressions(tree) for factor in _factors(one)]
+    factors = [factor for one in expressions_in(tree) for factor in _factors(one)]
     sums = [factor for factor in factors if factor.op == "add" and varies(factor)]
     if not sums:
         return True
@@ -149,7 +149,7 @@ def is_single_fraction(tree: Node, key: Node) -> bool:
     """At most one division, with everything else above or below it."""
     if tree.op == "add" and key.op == "div":  # 0.5x + 0.5 only hides its two fractions
         return False
-    return all(map(_is_one_fraction, _expressions(tree)))
+    return all(map(_is_one_fraction, expressions_in(tree)))
 
 
 def _is_one_fraction(node: Node) -> bool:

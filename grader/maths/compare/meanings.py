@@ -1,21 +1,16 @@
 """What else a typed formula may mean. A mark must not rest on a guess between two meanings."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from grader.maths.compare.setting import Setting
 from grader.maths.exceptions import MathsError, ReadError
-from grader.maths.parse.lexer import TRIGONOMETRIC
-from grader.maths.parse.reader import read
 from grader.maths.symbols import Symbol
-from grader.maths.tree import CONSTANTS, STATEMENTS, Node, minus, names, sym, walk
+from grader.maths.tree import STATEMENTS, Node, minus, walk
 from grader.maths.values import scalars
-from grader.maths.values.matrices import Matrix
 
 _POINTS = 9
-_CONSTANTS_OF_INTEGRATION = ("C", "c", "K")
-_WHOLE_PARAMETERS = {"n", "k", "m"}
 _RESPELLINGS = (
     (r"(?<=\d)(?:,|\{,\})(?=\d)", ".", "A comma parts two values here. Type a decimal point in a number."),
     (r"(?<=\d),(?=\d{3}(?!\d))", "", "A comma parts two values here. Type no thousands separator."),
@@ -26,10 +21,13 @@ _RESPELLINGS = (
         "The sign ° turns an angle into radians here. If it is only the unit, leave it out.",
     ),
     (r"\\?log(?![\w^])", " lg", "Here log is the natural logarithm. For base 10, type log10."),
+    (r"(?<=[)\]])\s*and\s*(?=[(\[])", "∩", "Here `and` lists intervals. Type their overlap as one interval."),
 )
 
 
-def other_readings(text: str, symbols: Sequence[Symbol]) -> Iterator[tuple[Node, str]]:
+def other_readings(
+    text: str, symbols: Sequence[Symbol], read: Callable[..., Node]
+) -> Iterator[tuple[Node, str]]:
     """Each tree that `text` may have been meant as, with how to type it so that it is read that way."""
     with suppress(ReadError):
         advice = "Add brackets to show how far a denominator or an exponent reaches."
@@ -66,33 +64,11 @@ def is_rising_pair(tree: Node, symbols: Sequence[Symbol], domain: str) -> bool:
     """Whether it is two real values of which the second is the larger, as an interval's ends are."""
     if tree.op != "list" or len(tree.args) != 2:
         return False
-    if "inf" in names(tree):
-        return True
     width = minus(tree.args[1], tree.args[0])
     setting = Setting([width], symbols, domain, ())
     try:
         widths = [setting.value(width, point) for point in setting.points(_POINTS)]
     except MathsError:
         return False
-    real = [one for one in widths if one is not None and not isinstance(one, Matrix) and scalars.is_real(one)]
+    real = [one for one in widths if one is not None and scalars.is_real_number(one)]
     return bool(real) and all(one > 0 for one in real)
-
-
-def constant_of_integration(key: Node) -> str:
-    """The letter of a key that ends `+ C`, if it does."""
-    *terms, last = key.args if key.op == "add" else (key,)
-    is_added_once = bool(terms) and not any(last.text in names(term) for term in terms)
-    return last.text if is_added_once and last in map(sym, _CONSTANTS_OF_INTEGRATION) else ""
-
-
-def may_be_periodic(key: Node, answer: Node) -> bool:
-    """Whether two statements may list the same angles with a letter for any whole number: `x = n pi`."""
-
-    def lists_angles(tree: Node) -> bool:
-        letters = names(tree) - CONSTANTS
-        return len(letters) > 1 and bool(letters & _WHOLE_PARAMETERS) and "pi" in names(tree)
-
-    def repeats(tree: Node) -> bool:
-        return lists_angles(tree) or any(part.text in TRIGONOMETRIC for part in walk(tree))
-
-    return (lists_angles(answer) and repeats(key)) or (lists_angles(key) and repeats(answer))

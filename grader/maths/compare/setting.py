@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from grader.maths.exceptions import TooLargeError, UndefinedError
 from grader.maths.symbols import Symbol, greek_name, size_names
-from grader.maths.tree import CONSTANTS, Node, counts, links, minus, names, walk
+from grader.maths.tree import CONSTANTS, MEMBER, Node, counts, links, minus, names, walk
 from grader.maths.values import matrices, sampling, scalars
 from grader.maths.values.evaluate import Evaluator, Point
 from grader.maths.values.matrices import Matrix, Value
@@ -35,6 +35,10 @@ class Comparison(NamedTuple):
     reason: str = ""
     """A sentence for the student: a counterexample, or what kind of slip it is."""
     timed_out: bool = False
+
+    def after(self, sentence: str) -> "Comparison":
+        """With that sentence, if there is one, before its reason."""
+        return self._replace(reason=f"{sentence} {self.reason}".strip())
 
 
 SAME = Comparison(True)
@@ -204,7 +208,7 @@ class Setting:
     def place(self, point: Point) -> str:
         """`At x = 2, y = -1`, to open a counterexample."""
         identities = {symbol.name for symbol in self.symbols if symbol.domain == "identity"}
-        shown = sorted((self.shown & point.keys()) - identities)
+        shown = sorted((self.shown & point.keys()) - identities - {MEMBER})
         values = [f"{greek_name(name)} = {matrices.describe(point[name])}" for name in shown[:_MAX_SHOWN]]
         if len(shown) > _MAX_SHOWN:
             values.append("…")

@@ -15,7 +15,7 @@ _FEWEST_POINTS = 3
 _NEAR = Fraction(1, 10**5)
 
 
-def slip(expected: Node, answer: Node, setting: Setting) -> str:
+def slip(expected: Node, answer: Node, setting: Setting, subject: str = "It") -> str:
     """A sentence that tells nothing of the key's form, or nothing if the error has no name."""
     points = setting.points(_POINTS)
     pairs = [(setting.value(expected, point), setting.value(answer, point)) for point in points]
@@ -45,12 +45,12 @@ def slip(expected: Node, answer: Node, setting: Setting) -> str:
         and factors
         and always(lambda wanted, given: equal(wanted, matrices.multiply(factors[0], given)))
     ):
-        return "It is out by a constant factor."
+        return f"{subject} is out by a constant factor."
     if isinstance(first_wanted, Matrix):
         return _wrong_entry(pairs)
     gap = matrices.subtract(first_wanted, first_given)
     if varies and always(lambda wanted, given: equal(wanted, matrices.add(given, gap))):
-        return "It is out by a constant term."
+        return f"{subject} is out by a constant term."
     return ""
 
 

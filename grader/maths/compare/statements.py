@@ -7,10 +7,12 @@ from grader.maths.compare import breakpoints, closeness, evidence
 from grader.maths.compare.expressions import ENOUGH_POINTS, Ask, is_seen_to_change_sign
 from grader.maths.compare.setting import SAME, UNDECIDED, Comparison, Setting
 from grader.maths.tree import (
+    MEMBER,
     STATEMENTS,
     Node,
     branches,
     equation,
+    infinite_sign,
     is_equation,
     joined,
     links,
@@ -37,6 +39,8 @@ def plain(statement: Node) -> Node:
     match statement:
         case Node("set", ()):
             return FALSE
+        case Node("for_integers", (body, *_)):
+            return plain(body)
         case Node("rel"):
             return joined("or", [_unchained(chain) for chain in branches(statement)])
         case Node("or", options):
@@ -72,10 +76,8 @@ def _link(left: Node, sign: str, right: Node) -> Node:
             return joined("and", [_link(a, sign, b) for a, b in zip(lefts, rights, strict=True)])
         case _, "=", Node("set", members) if members:
             return joined("or", [_link(left, sign, member) for member in members])
-        case (low, "<" | "<=", high) | (high, ">" | ">=", low) if high == sym("inf") or low == neg(
-            sym("inf")
-        ):
-            return TRUE
+        case (low, "<" | "<=", high) | (high, ">" | ">=", low) if infinite_sign(low) or infinite_sign(high):
+            return TRUE if infinite_sign(low) < infinite_sign(high) else FALSE
     return Node("rel", (left, right), sign.replace("~", "="))
 
 
@@ -149,10 +151,18 @@ def refute(
             if undefined_is_false:
                 return UNDECIDED
             continue
-        place = setting.place(point) if setting.symbols else "Here"
-        fault = "holds, but it should not" if given else "does not hold, but it should"
-        return Comparison(False, f"{place} your statement {fault}.")
+        return Comparison(False, _counterexample(point, setting, answer_holds=bool(given)))
     return None
+
+
+def _counterexample(point: Point, setting: Setting, *, answer_holds: bool) -> str:
+    if MEMBER in point:
+        start = f"{setting.place(point)} your" if len(setting.symbols) > 1 else "Your"
+        fault = "includes {}, but it should not" if answer_holds else "leaves out {}, but it should not"
+        return f"{start} answer {fault.format(matrices.describe(point[MEMBER]))}."
+    place = setting.place(point) if setting.symbols else "Here"
+    fault = "holds, but it should not" if answer_holds else "does not hold, but it should"
+    return f"{place} your statement {fault}."
 
 
 def _are_rearranged(expected: Node, answer: Node, setting: Setting, points: list[Point]) -> bool:

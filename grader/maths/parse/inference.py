@@ -4,7 +4,7 @@ Raises ReadError for a key that cannot be read, and MeaningError where a shape c
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from grader.maths.exceptions import MeaningError, UnknownWordError
 from grader.maths.parse.reader import read
@@ -15,12 +15,16 @@ _OF_MATRICES = ("transpose", "det", "trace", "inv", "norm")
 _OF_INTEGERS = ("gcd", "lcm")
 _MAX_WORDS = 30
 
+Reader = Callable[[str, Sequence[Symbol]], Node]
 
-def read_key(text: str, declared: Sequence[Symbol], others: Sequence[str] = ()) -> tuple[Node, list[Symbol]]:
+
+def read_key(
+    text: str, declared: Sequence[Symbol], others: Sequence[str] = (), reader: Reader = read
+) -> tuple[Node, list[Symbol]]:
     """The key, and the declared symbols with one more for each other name in it or in `others`."""
     symbols = [*declared, *_identity(declared)]
     for one in (text, *others):
-        tree = _read_with_words(one, symbols)
+        tree = _read_with_words(one, symbols, reader)
         known = {symbol.name for symbol in symbols} | size_names(symbols)
         undeclared = names(tree) - known - CONSTANTS
         if not declared and any(map(_is_matrix_operation, walk(tree))):
@@ -28,7 +32,7 @@ def read_key(text: str, declared: Sequence[Symbol], others: Sequence[str] = ()) 
         else:
             symbols += _scalar_symbols(tree, undeclared)
     symbols += _identity(symbols)
-    return read(text, symbols), symbols
+    return reader(text, symbols), symbols
 
 
 def _identity(symbols: Sequence[Symbol]) -> list[Symbol]:
@@ -38,14 +42,14 @@ def _identity(symbols: Sequence[Symbol]) -> list[Symbol]:
     return [Symbol("I", squares.pop(), domain="identity")] if is_free else []
 
 
-def _read_with_words(text: str, symbols: list[Symbol]) -> Node:
+def _read_with_words(text: str, symbols: list[Symbol], reader: Reader) -> Node:
     """In a key, a word that spells nothing else is a name: `rate*time`. Adds each to `symbols`."""
     for _ in range(_MAX_WORDS):
         try:
-            return read(text, symbols)
+            return reader(text, symbols)
         except UnknownWordError as error:
             symbols.append(Symbol(re.split(r"[\d_]", error.word)[0]))
-    return read(text, symbols)
+    return reader(text, symbols)
 
 
 def _is_matrix_operation(node: Node) -> bool:

@@ -45,8 +45,9 @@ FUNCTIONS = {
     "gradient": "grad",
     **dict.fromkeys(("matrix", "Matrix", "float64", "float32", "int64", "complex128"), "array"),
 }
-_KEYWORDS = {"and": "and", "or": "or", "not": "not", "in": "∈", "partial": "∂"}
+_KEYWORDS = {"and": "and", "or": "or", "not": "not", "in": "∈", "union": "∪", "partial": "∂"}
 _ENGLISH = ("all", "any", "for", "if", "is", "let", "no", "of", "one", "so", "the", "two", "yes")
+_INFINITIES = ("inf", "infty", "infinity")
 _OTHER_NAMES = {"inf": "inf", "infinity": "inf", "oo": "inf", "lam": "lambda", "lamda": "lambda", "PI": "pi"}
 _SIGNS = {"**": "^", "==": "=", ":=": "=", "<>": "!=", "=<": "<=", "+/-": "±", "+-": "±"}
 _SIGNS |= {"-/+": "∓", "->": "=>", "==>": "=>", "≈": "~", "~=": "~", "&&": "and"}
@@ -54,7 +55,7 @@ _BIG_SIGNS = {"∑": "sum", "∏": "prod", "∇": "grad"}
 _NUMBER = r"(?:[0-9]+(?:\.(?![a-df-zA-DF-Z]{2}|T)[0-9]*)?|\.[0-9]+)(?:[eE]([-+]?[0-9]+))?"
 _SIGN = (
     r"<=>|==>|\+/-|-/\+|\*\*|&&|[=:!<>~]=|<>|=<|[-=]>|\+-|\.T(?![a-z])"
-    r"|[-+*/^=<>()\[\]{},;:|!'%@&_~.·±∓≈∈∂⊤°‖⟨⟩⦃⦄⟦⟧⌊⌋⌈⌉⅟∁]"
+    r"|[-+*/^=<>()\[\]{},;:|!'%@&_~.·±∓≈∈∉∪∩∖∂⊤°‖⟨⟩⦃⦄⟦⟧⌊⌋⌈⌉⅟∁]"
 )
 _LONGEST_FUNCTION = max(map(len, FUNCTIONS))
 _compiled = cache(re.compile)  # on first use, since a plain number needs only one pattern
@@ -141,6 +142,9 @@ class _Lexer:
         if folded in _KEYWORDS:
             self.at += len(whole)
             return _KEYWORDS[folded], whole, ""
+        if folded in _INFINITIES:
+            self.at += len(whole)
+            return "name", "inf", ""
         if whole in _ENGLISH:
             raise self.unknown_word(self.at)
         if whole != folded and folded in FUNCTIONS:

@@ -46,6 +46,10 @@ _CHARACTERS = {
     "∞": " inf ",
     "∅": "⦃⦄",
     "ℒ": "L",
+    "∉": "∉",  # which would otherwise fall apart into ∈ and a stroke
+    "⋃": "∪",
+    "⧵": "∖",
+    "Ø": "⦃⦄",
 }
 _COMMANDS = {
     **GREEK,
@@ -74,6 +78,17 @@ _COMMANDS = {
     "approx": "≈",
     "equiv": "=",
     "in": "∈",
+    "notin": "∉",
+    "cup": "∪",
+    "cap": "∩",
+    "setminus": "∖",
+    "smallsetminus": "∖",
+    "backslash": "∖",
+    "mid": "|",
+    "colon": ":",
+    "lbrack": "[",
+    "rbrack": "]",
+    "R": " R ",
     "implies": "=>",
     "Rightarrow": "=>",
     "Longrightarrow": "=>",
@@ -193,6 +208,10 @@ def _from_latex(source: TrackedText, known_words: Callable[[str], bool]) -> None
         shown = name[:_MAX_COMMAND_SHOWN] if name.isprintable() else ""
         raise ReadError(f"I don't know the command \\{shown}", source.origins[match.start()])
 
+    # Between sets a backslash is their difference. As LaTeX it would be a space or a brace.
+    source.rewrite(r"(?<=[R)\]\[}])\s*\\\s*(?=\{(?:[^{}\\]|\\[a-z])*\})", "∖")
+    if not known_words("R"):
+        source.rewrite(r"(?<=\bR)\s*\\\s+(?=[(\[\]]|\\\{)", "∖")
     source.rewrite(r"\$|\\(?:left|right)\.", " ")
     source.rewrite(r"\\\\(?=\s*\\end)", "")
     source.rewrite(r"\\begin\{vmatrix\}", " det⟦")

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from grader.maths.exceptions import ReadError
-from grader.maths.parse.cursor import mark_derivatives, separate_entries
+from grader.maths.parse.cursor import CLOSERS, mark_derivatives, separate_entries
+from grader.maths.parse.intervals import REALS, IntervalReader, membership
 from grader.maths.parse.lexer import tokenise
-from grader.maths.parse.operands import OperandReader
 from grader.maths.symbols import Symbol, Vocabulary
-from grader.maths.tree import Node, call, equation, joined, links, num, sym
+from grader.maths.tree import Node, call, equation, is_equation, joined, num, sym
 
 MAX_LENGTH = 10_000
 MAX_NESTING = 40
@@ -46,6 +46,17 @@ def read(
     return tree
 
 
+def read_number_set(text: str, symbols: Iterable[Symbol] = (), *, tight_products: bool = False) -> Node:
+    """The whole of `text` as intervals, or as the statement in `{x | x > 2}`. Raises ReadError."""
+    check_length(text)
+    if said := in_words(text):
+        return REALS if is_equation(said) else Node("union", (said,))
+    vocabulary = Vocabulary(symbols)
+    tree = _FormulaReader(tokenise(text, vocabulary), vocabulary, tight_products).whole_set()
+    _check_depth(tree)
+    return tree
+
+
 def _check_depth(tree: Node) -> None:
     level = [tree]
     for _ in range(MAX_TREE_DEPTH):
@@ -68,7 +79,7 @@ def check_length(text: str) -> None:
         raise ReadError(f"That is too long: the limit is {MAX_LENGTH:,} characters")
 
 
-class _FormulaReader(OperandReader):
+class _FormulaReader(IntervalReader):
     """The operators, from the loosest to the tightest."""
 
     def whole(self) -> Node:
@@ -79,6 +90,39 @@ class _FormulaReader(OperandReader):
         if len(rows) > 1 and any(len(row) > 1 for row in rows):
             return Node("list", tuple(Node("list", tuple(row)) for row in rows))
         return joined("seq", [entry for row in rows for entry in row])
+
+    def whole_set(self) -> Node:
+        if self.comes_next("name", "∈"):
+            self.at += 2
+        is_built = self.token.kind in ("{", "⦃") and self.peek(2).kind in ("|", ":", "∈")
+        tree = self.built_set() if is_built else self.listed_sets()
+        if self.token.kind != "end":
+            raise self.unexpected()
+        return tree
+
+    def listed_sets(self) -> Node:
+        """Intervals that are listed, as in "it rises on (0, 1) and (2, 3)", are a union."""
+        parts = [self.number_set()]
+        while self.accept("or", "and", ",", ";"):
+            self.accept("or", "and")
+            parts.append(self.number_set())
+        tree = joined("union", parts)
+        return Node("union", (tree,)) if tree.op == "set" else tree
+
+    def built_set(self) -> Node:
+        """`{x ∈ R | x > 2}` as the statement `x > 2`."""
+        closer = CLOSERS[self.advance().kind]
+        member = self.name()
+        within = self.number_set() if self.accept("∈") else REALS
+        if not self.accept(":"):
+            self.expect("|")
+        conditions = [self.statement()]
+        while self.accept(","):
+            conditions.append(self.statement())
+        self.expect(closer)
+        if within != REALS:
+            conditions.append(membership(member, within))
+        return joined("and", conditions)
 
     def nested(self, rule: Callable[[], Node]) -> Node:
         if self.depth > MAX_NESTING:
@@ -110,29 +154,13 @@ class _FormulaReader(OperandReader):
             return Node("not", (self.nested(self.relation),))
         sides, signs = [self.sum()], []
         if self.accept("∈"):
-            return self.membership(sides[0])
+            return membership(sides[0], self.nested(self.number_set))
+        if self.accept("∉"):
+            return Node("not", (membership(sides[0], self.nested(self.number_set)),))
         while sign := self.accept(*_RELATIONS):
             signs.append(sign.kind)
             sides.append(self.sum())
         return Node("rel", tuple(sides), " ".join(signs)) if signs else sides[0]
-
-    def membership(self, member: Node) -> Node:
-        """`x ∈ [0, 1)` as inequalities, and `x ∈ {1, 2}` as equations."""
-        if opener := self.accept("(", "["):
-            low = self.sum()
-            self.expect(",")
-            high = self.sum()
-            if not (closer := self.accept(")", "]")):
-                raise self.unexpected()
-            signs = ["<" if end.kind in "()" else "<=" for end in (opener, closer)]
-            chain = Node("rel", (low, member, high), " ".join(signs))
-            bounds = [link for link in links(chain) if not _is_infinite(link[0], link[2])]
-            return Node("rel", bounds[0][::2], bounds[0][1]) if len(bounds) == 1 else chain
-        members = self.sum()
-        options = members.args if members.op == "set" else (members,)
-        if not options or self.peek(-1).kind not in ("}", "⦄"):
-            raise self.fail("After ∈ I expected an interval or a set of values")
-        return joined("or", [Node("rel", (member, option), "=") for option in options])
 
     def sum(self) -> Node:
         terms = [self.signed(self.term)]
@@ -175,7 +203,7 @@ class _FormulaReader(OperandReader):
     def starts_factor(self) -> bool:
         """Whether what comes next multiplies what came before, with no sign between."""
         kind = self.token.kind
-        if kind in ("|", "‖"):
+        if kind in ("|", "‖", "["):
             return kind not in self.open_bars
         follows_number = self.peek(-1).kind == "num" and self.peek(-2).kind != "^"
         if follows_number and kind == "num":
@@ -261,7 +289,3 @@ def _connect(parts: list[Node], signs: list[str], level: int) -> Node:
 
 def _degrees(angle: Node) -> Node:
     return Node("div", (Node("mul", (angle, sym("pi"))), num(180)))
-
-
-def _is_infinite(low: Node, high: Node) -> bool:
-    return low == Node("neg", (sym("inf"),)) or high == sym("inf")

@@ -24,6 +24,7 @@ def latex(node: Node) -> str:
 
 class _Latex(Printer):
     brackets = r"\left(%s\right)"
+    in_integers = r" \in \mathbb{Z}"
     signs = {"neg": "-", "pm": r"\pm ", "mp": r"\mp ", "not": r"\text{not}\; ", "percent": r"\%"}
     relations = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge", "~": r"\approx", "<": r"\lt", ">": r"\gt"}
     between = {
@@ -32,6 +33,9 @@ class _Latex(Printer):
         "implies": r" \implies ",
         "or": r"\;\text{or}\; ",
         "and": r"\;\text{and}\; ",
+        "union": r" \cup ",
+        "intersection": r" \cap ",
+        "without": r" \setminus ",
     }
     after = {"factorial": "!", "transpose": r"^{\top}", "inv": "^{-1}"}
 
@@ -44,6 +48,9 @@ class _Latex(Printer):
             case Node("call", _, "dot"):
                 return PRODUCT
         return super().binding(node)
+
+    def braced(self, nodes: Sequence[Node]) -> str:
+        return rf"\left\{{{self.listed(nodes)}\right\}}"
 
     def operator(self, node: Node) -> str:
         return f"\\{node.text}" if node.op == "over" else rf"\operatorname{{{node.text}}}"
@@ -72,7 +79,7 @@ class _Latex(Printer):
             case Node("list", rows) if rows:
                 return r"\begin{bmatrix}" + r" \\ ".join(map(self._row, rows)) + r"\end{bmatrix}"
             case Node("set", members):
-                return rf"\left\{{{self.listed(members)}\right\}}"
+                return self.braced(members)
         return super().bare(node)
 
     def _row(self, row: Node) -> str:

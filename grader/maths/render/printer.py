@@ -10,6 +10,7 @@ from grader.maths.tree import Node, sym
 LOOSEST, IFF, IMPLIES, OR, AND, NOT, RELATION, SUM, SIGN, PRODUCT, POWER, ATOM = range(12)
 _BINDING = {
     "seq": LOOSEST,
+    "for_integers": LOOSEST,
     "iff": IFF,
     "implies": IMPLIES,
     "or": OR,
@@ -41,6 +42,7 @@ class Printer:
     """Plain text. Another notation changes the tables, and overrides `bare` for what it lays out differently."""
 
     brackets = "(%s)"
+    in_integers = " ∈ ℤ"
     signs: ClassVar[Mapping[str, str]] = {"neg": "-", "pm": "±", "mp": "∓", "not": "not ", "percent": "%"}
     relations: ClassVar[Mapping[str, str]] = {"~": "≈"}
     between: ClassVar[Mapping[str, str]] = {
@@ -49,6 +51,9 @@ class Printer:
         "implies": " => ",
         "or": " or ",
         "and": " and ",
+        "union": " ∪ ",
+        "intersection": " ∩ ",
+        "without": " ∖ ",
     }
     after: ClassVar[Mapping[str, str]] = {"factorial": "!", "transpose": "ᵀ"}
 
@@ -104,6 +109,13 @@ class Printer:
                 return f"set({self.text(only)})"
             case Node("set", members):
                 return self.braced(members)
+            case Node("interval", ends, brackets):
+                return brackets[0] + self.listed(ends) + brackets[1]
+            case Node("union" | "intersection" | "without" as op, parts):
+                sets = (self.braced(part.args) if part.op == "set" else self.text(part) for part in parts)
+                return self.between[op].join(sets)
+            case Node("for_integers", (body, *letters)):
+                return self.text(body) + self.between["seq"] + self.listed(letters) + self.in_integers
             case Node("rel"):
                 return self._chain(node)
             case Node("not", (statement,)):

@@ -127,7 +127,7 @@ class Evaluator:
                 raise MeaningError("± gives two values where one is needed")
             case "best":
                 raise MeaningError(f"I can't work out this {text}")
-            case "set" | "seq":
+            case "set" | "seq" | "interval" | "union" | "intersection" | "without" | "for_integers":
                 raise MeaningError("Several values stand where one is needed")
         if op in STATEMENTS:
             raise MeaningError("A statement stands where a value is needed")

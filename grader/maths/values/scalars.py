@@ -83,6 +83,11 @@ def is_real(value: Scalar) -> bool:
     return not hasattr(value, "_mpc_")
 
 
+def is_real_number(value: object) -> bool:
+    """As `is_real`, for what may also be a matrix or None."""
+    return is_exact(value) or hasattr(value, "_mpf_")
+
+
 def is_integer(value: Scalar) -> bool:
     return is_exact(value) and value.denominator == 1
 

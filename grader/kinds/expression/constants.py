@@ -1,0 +1,66 @@
+"""The arbitrary constant of an antiderivative: which letter is one, and whether it is arbitrary."""
+
+from grader.kinds.expression.expected import Expected
+from grader.maths.compare import antiderivatives
+from grader.maths.compare.antiderivatives import USUAL_CONSTANTS, added_constant, terms_with
+from grader.maths.parse.wrapping import trees_in
+from grader.maths.tree import CONSTANTS, Node, branches, names, num, substitute
+from grader.result import Status
+
+
+def new_constants(given: Node, expected: Expected) -> set[str]:
+    """The letters that the key lacks and that are plainly meant as constants, even in a wrong answer."""
+    letters = names(given) - expected.names - CONSTANTS
+    beside_the_variable = names(terms_with(expected.variable, given))
+    if expected.variable not in names(given):  # it may be the right answer in another letter
+        beside_the_variable = letters
+    usual = {name for name in letters if name.partition("_")[0] in (*USUAL_CONSTANTS, "const")}
+    return usual | {name for name in letters - beside_the_variable if name.swapcase() not in expected.names}
+
+
+def fault(given: Node, expected: Expected) -> tuple[Status, str] | None:
+    """What is wrong with the constant of an answer whose derivative is right, if one is due."""
+    due = added_constant(expected.tree)
+    if not due:
+        return None
+    given = branches(given)[0]  # ± C is as good as + C
+    effects = [
+        antiderivatives.effect_of(letter, given, expected.symbols, expected.domain, expected.assume)
+        for letter in sorted(names(given) - CONSTANTS - {expected.variable})
+        if letter == due or _is_free(letter, expected)
+    ]
+    match [effect for effect in effects if effect != "none"]:
+        case []:
+            return Status.INCORRECT, "Its derivative is right, but the arbitrary constant is missing."
+        case ["any constant"]:
+            return None
+    return Status.INVALID, "Its derivative is right. Write one arbitrary constant, by itself, as in + C."
+
+
+def _is_free(letter: str, expected: Expected) -> bool:
+    """Whether the question leaves the letter open, as it does the k of a key `ln(k |x|) + C`."""
+    if letter not in expected.names:
+        return True
+    if any(letter in names(tree) for tree in trees_in(expected.prompt, expected.symbols)):
+        return False
+    return letter in USUAL_CONSTANTS and bool(
+        expected.compare(substitute(expected.tree, {letter: num(1)})).same
+    )
+
+
+def may_take_either_sign(given: Node, expected: Expected) -> bool:
+    """Whether it is like ln(C x), which stands for ln|x| if C takes the sign of x."""
+    constants = new_constants(given, expected) | {added_constant(expected.tree)}
+    if not constants & antiderivatives.names_in_logarithms(given):
+        return False
+    return bool(expected.compare(antiderivatives.with_absolute_values(given)).same)
+
+
+def differs_only_in_constant(given: Node, expected: Expected) -> bool:
+    """Whether it would be right if the spec, whose key ends + C, said `up_to: constant`."""
+    constant = added_constant(expected.tree)
+    variables = expected.names - {constant}
+    if expected.up_to or constant not in names(given) or len(variables) != 1:
+        return False
+    as_antiderivative = expected._replace(up_to="constant", variable=variables.pop())
+    return as_antiderivative.compare(given).same is not False

@@ -1,0 +1,102 @@
+"""The constant of an antiderivative, and the slips that have a name there.
+
+Whether two antiderivatives agree is for `trial.SlopeTrial`.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import Literal
+
+from grader.maths.compare.breakpoints import varies
+from grader.maths.compare.setting import Setting
+from grader.maths.compare.slips import slip
+from grader.maths.symbols import Symbol
+from grader.maths.tree import Node, call, is_call, joined, names, num, sym, walk
+from grader.maths.values import matrices, scalars
+
+USUAL_CONSTANTS = ("C", "c", "K", "k")
+_LOGARITHMS = ("log", "log2", "log10")
+_POINTS = 12
+_POINTS_FOR_A_SLIP = 3
+_EVENLY_SPACED = [Fraction(n, 7) for n in (-23, -8, 7, 22, 37)]
+_EVEN_IN_RATIO = [Fraction(7, 3) ** n for n in range(-2, 3)]
+
+
+def terms_of(tree: Node) -> Iterator[Node]:
+    if tree.op == "add":
+        for term in tree.args:
+            yield from terms_of(term)
+    else:
+        yield tree
+
+
+def terms_with(name: str, tree: Node) -> Node:
+    """The sum of those terms that have the name in them."""
+    return joined("add", [term for term in terms_of(tree) if name in names(term)] or [num(0)])
+
+
+def without_letters_added(answer: Node, key: Node) -> Node:
+    """Without each term, such as C, that has only letters which the key lacks."""
+    terms = terms_of(answer)
+    return joined("add", [term for term in terms if not varies(term) or names(term) & names(key)] or [num(0)])
+
+
+def added_constant(key: Node) -> str:
+    """The letter of a key that ends `+ C`, if it does."""
+    *rest, last = terms_of(key)
+    if not rest or last.op != "sym" or last.text not in USUAL_CONSTANTS:
+        return ""
+    # In k x + k the letter is a parameter.
+    return "" if any(last.text in names(term) for term in rest if term != last) else last.text
+
+
+def names_in_logarithms(tree: Node) -> set[str]:
+    return set().union(*(names(part) for part in walk(tree) if is_call(part, *_LOGARITHMS)))
+
+
+def with_absolute_values(tree: Node) -> Node:
+    """Each ln(u) as ln|u|."""
+    args = tuple(map(with_absolute_values, tree.args))
+    if is_call(tree, *_LOGARITHMS):
+        args = (call("abs", args[0]), *args[1:])
+    return tree._replace(args=args)
+
+
+def effect_of(
+    letter: str, answer: Node, symbols: Sequence[Symbol], domain: str, assume: Sequence[Node]
+) -> Literal["none", "any constant", "unclear"]:
+    """What a letter that leaves the derivative alone can add: `2C` and `ln(C x)` can add anything."""
+    terms = terms_with(letter, answer)
+    setting = Setting([terms], symbols, domain, assume)
+    effect: Literal["none", "unclear"] = "unclear"
+    for point in setting.points(_POINTS):
+        for tried in (_EVENLY_SPACED, _EVEN_IN_RATIO):
+            lost = scalars.lost_terms()
+            values = [setting.value(terms, {**point, letter: value}) for value in tried]
+            if None in values or scalars.lost_terms() > lost:
+                continue
+            first, *steps = (matrices.subtract(after, before) for before, after in pairwise(values))
+            if all(matrices.equal(first, step) for step in steps):
+                if any(matrices.entries(first)):
+                    return "any constant"
+                effect = "none"
+    return effect
+
+
+def slip_in_integrating(expected: Node, answer: Node, variable: str, setting: Setting) -> str:
+    """The name of the error, if it has one."""
+    answer = without_letters_added(answer, expected)
+    integrand = Node("diff", (expected, sym(variable)))
+    if _agree_at_points(Node("diff", (integrand, sym(variable))), answer, setting):
+        return "That is the derivative of the function, but its integral is due."
+    if _agree_at_points(integrand, answer, setting):
+        return "That is the function itself, but its integral is due."
+    return slip(integrand, Node("diff", (answer, sym(variable))), setting, subject="Its derivative")
+
+
+def _agree_at_points(wanted: Node, answer: Node, setting: Setting) -> bool:
+    """Good enough for naming a slip, on which no mark rests."""
+    points = setting.points(_POINTS_FOR_A_SLIP)
+    pairs = [(setting.value(wanted, point), setting.value(answer, point)) for point in points]
+    return bool(pairs) and all(None not in pair and matrices.equal(*pair) for pair in pairs)
