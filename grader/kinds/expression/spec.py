@@ -5,18 +5,22 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from grader.kinds.base import Answer, Context, Fault, Probe, Problem, Typed
+from grader.kinds.base import Answer, Context, Fault, Probe, Typed
 from grader.kinds.blanks import answer_from_blank, keys_with_blank
+from grader.kinds.expression import open_ended
 from grader.kinds.expression.expected import Expected
 from grader.kinds.expression.judge import judge
 from grader.kinds.expression.reading import read_answer
 from grader.kinds.expression.required_form import Form, shortfall
 from grader.kinds.expression.whole_letters import periodic_key
 from grader.kinds.maths_keys import Domain, Mistake, SymbolSpec, declared, symbol_faults
+from grader.kinds.open_ended import OpenEnded
+from grader.maths.compare.conditions import Truth
 from grader.maths.compare.equivalence import flaw, sort_of
 from grader.maths.compare.evidence import fingerprint
 from grader.maths.compare.meanings import has_inequality
 from grader.maths.exceptions import MathsError
+from grader.maths.parse.bindings import Binding
 from grader.maths.parse.inference import read_key
 from grader.maths.parse.lexer import FUNCTIONS
 from grader.maths.parse.reader import read
@@ -39,7 +43,7 @@ _HOW_TO_TYPE = {
 }
 
 
-class Expression(Problem, frozen=True, kw_only=True):
+class Expression(OpenEnded, frozen=True, kw_only=True):
     written_as = "formula"
 
     answer: Typed
@@ -57,8 +61,20 @@ class Expression(Problem, frozen=True, kw_only=True):
         given = read_answer(answer.text, expected, self._how_to_answer(expected))
         if self.handout:  # its key is a stand-in, which says nothing of the letters or the value that are due
             return self.verdict(Status.REVIEW, "", read_as=show(given.tree))
+        if self.is_open:
+            return open_ended.grade_open(self, expected, given)
         status, feedback, timed_out = judge(self, expected, given)
         return self.verdict(status, feedback, read_as=show(given.tree), timed_out=timed_out)
+
+    def binding(self, text: str) -> Binding:
+        expected = self.expected()
+        return open_ended.binding_of(read_answer(text, expected, "").tree, expected)
+
+    def truth_for_key(self, condition: str) -> Truth:
+        return open_ended.truth_for(condition, self.binding(self.answer), self.expected())
+
+    def follows_from(self, earlier: Mapping[str, Binding], answer: Answer) -> bool:
+        return open_ended.follows_from(self, earlier, read_answer(answer.text, self.expected(), ""))
 
     def preview(self, text: str) -> list[str]:
         expected = self.expected()
@@ -159,6 +175,7 @@ class Expression(Problem, frozen=True, kw_only=True):
             return
         yield from self._faults_of_meaning(expected)
         yield from self._faults_of_form(expected)
+        yield from self.open_faults()
         for index, mistake in enumerate(self.mistakes):
             try:
                 expected.read(mistake.answer)

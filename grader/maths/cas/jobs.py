@@ -8,6 +8,7 @@ from typing import Any
 import sympy
 
 from grader.maths.cas import regions
+from grader.maths.cas.checkers import call_checker as call_checker
 from grader.maths.cas.partial_fractions import degree_of_denominator
 from grader.maths.cas.to_sympy import Expr, to_sympy
 from grader.maths.compare import breakpoints

@@ -55,6 +55,6 @@ def to_sympy(node: Node, symbols: Mapping[str, Expr]) -> Expr:
     if node.op != "call":
         return _OPERATIONS[node.op](*args)
     # The name is one of the lexer's own, and none of these has a meaning for scalars in SymPy.
-    if node.text in ("diag", "eye", "prod", "trace", "det", "transpose"):
+    if node.text in ("diag", "eye", "prod", "trace", "det", "rank", "transpose"):
         raise NotImplementedError(node.text)
     return (_OPERATIONS.get(node.text) or getattr(sympy, node.text))(*args)

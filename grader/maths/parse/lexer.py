@@ -21,7 +21,7 @@ _CIRCULAR = "sin cos tan sec csc cot sinh cosh tanh sech csch coth"
 TRIGONOMETRIC = _CIRCULAR.split()
 _OTHERS = (
     "sqrt cbrt root exp log log2 log10 abs sign floor ceil factorial binomial conj Re Im "
-    "det trace transpose inv norm dot outer diag eye mean max min argmax argmin "
+    "det rank trace transpose inv norm dot outer diag eye mean max min argmax argmin "
     "sum prod grad diff array set round mod gcd lcm"
 )
 FUNCTIONS = {

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial, reduce
 
 from grader.maths.exceptions import MeaningError
-from grader.maths.values import matrices, scalars
+from grader.maths.values import matrices, scalars, spans
 from grader.maths.values.matrices import Matrix, Value, entries
 from grader.maths.values.scalars import ONE, Scalar, divide, transcendental
 
@@ -92,6 +92,7 @@ _OF_VALUES: dict[str, Callable[..., Value]] = {
     "abs": _bars,
     "norm": matrices.norm,
     "det": matrices.determinant,
+    "rank": spans.rank,
     "trace": matrices.trace,
     "transpose": matrices.transpose,
     "inv": matrices.inverse,

@@ -1,0 +1,175 @@
+"""A formula against `holds` and `follows`. An equation must hold for all values, and `!=` for some."""
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from grader.kinds.expression import misreadings, required_form
+from grader.kinds.expression.expected import Expected
+from grader.kinds.expression.reading import Given
+from grader.kinds.open_ended import ANSWER, first_unmet
+from grader.maths.compare.conditions import Truth, truth_of
+from grader.maths.compare.equivalence import compare, sort_of
+from grader.maths.compare.setting import Setting
+from grader.maths.exceptions import MathsError, MeaningError, TooLargeError
+from grader.maths.parse.bindings import Binding, Formula, read_formula
+from grader.maths.parse.reader import read
+from grader.maths.render.printer import show
+from grader.maths.symbols import Symbol, greek_name
+from grader.maths.tree import CONSTANTS, Node, call, has, names, num, sym
+from grader.maths.values import matrices
+from grader.maths.values.matrices import Value, shape
+from grader.result import Result, Status
+
+if TYPE_CHECKING:
+    from grader.kinds.expression.spec import Expression
+
+_ARBITRARY_CONSTANT = r"[ABCDKabck](_\d)?"
+_POINTS_FOR_A_VALUE = 50
+_ALWAYS = Node("rel", (num(0), num(0)), "=")
+
+
+def grade_open(problem: "Expression", expected: Expected, given: Given) -> Result:
+    """The Result for a spec whose key is only an example."""
+    read_as = show(given.tree)
+    tree = given.tree
+    try:
+        verdict = _unfit(problem, expected, tree)
+        if not verdict and expected.sort == "expression":
+            answer = binding_of(tree, expected)
+            tree, verdict = answer.tree, _unmet(problem, expected, answer)
+    except TooLargeError as error:
+        verdict = Status.INVALID, f"{error}."
+    except MeaningError as error:
+        verdict = Status.INCORRECT, f"{error}."
+    if not verdict:
+        return problem.checked(tree, read_as)
+    status, feedback = verdict
+    for mistake in problem.mistakes:
+        if expected.compare_trees(read(mistake.answer, expected.symbols), given.tree).same:
+            status, feedback = Status.INCORRECT, mistake.feedback
+            break
+    return problem.verdict(status, feedback, read_as=read_as)
+
+
+def _unfit(problem: "Expression", expected: Expected, given: Node) -> tuple[Status, str] | None:
+    """Why the answer is not even of the sort, the letters and the form that are due."""
+    if sort_of(given) != expected.sort:
+        return Status.INVALID, f"That is not the kind of answer that is due. {problem.how_to_answer()}"
+    unknown = names(given) - expected.names - CONSTANTS
+    are_constants = all(re.fullmatch(_ARBITRARY_CONSTANT, name) for name in unknown)
+    if unknown and not (are_constants and _is_differential(problem, expected)):
+        return Status.INVALID, f"{misreadings.advice_on_letters(given, expected)} {problem.how_to_answer()}"
+    if shortfall := required_form.shortfall(given, expected, problem.form, problem.forbid):
+        return Status.INCORRECT, f"That cannot count, since it {shortfall}."
+    return None
+
+
+def _is_differential(problem: "Expression", expected: Expected) -> bool:
+    """Whether a condition has a derivative, so that a solution may have arbitrary constants."""
+    return any(
+        has(_condition(one.condition, binding_of(expected.tree, expected), expected).tree, "diff")
+        for one in problem.conditions
+    )
+
+
+def _unmet(problem: "Expression", expected: Expected, answer: Binding) -> tuple[Status, str] | None:
+    if not problem.holds:
+        return None
+    truth, condition = first_unmet(problem.conditions, lambda text: truth_for(text, answer, expected))
+    if truth is Truth.FAILS:
+        return Status.INCORRECT, condition.failure
+    if truth is Truth.DOUBTFUL:
+        return Status.REVIEW, "A condition could be neither proved nor refuted. A person will check."
+    if "i" in names(answer.tree) - names(expected.tree) - expected.names and expected.domain != "complex":
+        return Status.REVIEW, "That meets the conditions with complex numbers. A person will check."
+    return None
+
+
+def binding_of(tree: Node, expected: Expected) -> Binding:
+    """An expression of the key's shape, as a function of the key's variable. Raises MathsError for another."""
+    if sort_of(tree) != "expression":
+        raise MeaningError("Only an expression, a vector or a matrix can stand in a formula")
+    tree = _as_value(tree)
+    value, key = _some_value(tree, expected), _some_value(_as_value(expected.tree), expected)
+    if value is None or key is None:
+        raise MeaningError("Your answer has no value")
+    if 1 in shape(key) and shape(value) != shape(key):
+        tree, value = call("transpose", tree), matrices.transpose(value)
+    if shape(value) != shape(key):
+        raise MeaningError(f"Your answer is not {matrices.describe_shape(key)}")
+    return Binding(tree, shape(key), _variable(expected))
+
+
+def _as_value(tree: Node) -> Node:
+    return tree._replace(op="list") if tree.op == "seq" else tree
+
+
+def _variable(expected: Expected) -> str:
+    if expected.variable or len(expected.names) == 1:
+        return expected.variable or min(expected.names)
+    usual = expected.names & {"x", "t"}
+    return usual.pop() if len(usual) == 1 else ""
+
+
+def _some_value(tree: Node, expected: Expected) -> Value | None:
+    setting = Setting([tree], expected.symbols, expected.domain, expected.assume)
+    for point in setting.points(_POINTS_FOR_A_VALUE):
+        if (value := setting.value(tree, point)) is not None:
+            return value
+    if setting.too_large:
+        raise setting.too_large
+    return None
+
+
+def _condition(text: str, answer: Binding, expected: Expected) -> Formula:
+    bindings = {ANSWER: answer}
+    height, width = answer.shape
+    if height == width and "I" not in expected.names:
+        bindings["I"] = Binding(call("eye", num(height)), answer.shape)
+    return read_formula(text, bindings, expected.symbols)
+
+
+def _under(formula: Formula, expected: Expected) -> Expected:
+    """With the symbols that a formula adds, each assumed to have its value."""
+    symbols = [Symbol(name, domain="real") for name in formula.places]
+    assume = [Node("rel", (sym(name), value), "=") for name, value in formula.places.items()]
+    return expected._replace(symbols=[*expected.symbols, *symbols], assume=[*expected.assume, *assume])
+
+
+def truth_for(condition: str, answer: Binding, expected: Expected) -> Truth:
+    """Raises MathsError if the condition cannot be read, or has no meaning."""
+    formula = _condition(condition, answer, expected)
+    within = _under(formula, expected)
+    _check_letters(formula.tree, within.names | names(answer.tree))
+
+    def same(a: Node, b: Node) -> Truth:
+        return Truth.of(compare(a, b, within.symbols, within.domain, within.assume).same)
+
+    def decide(left: Node, sign: str, right: Node) -> Truth:
+        if _some_value(left, within) is None or _some_value(right, within) is None:
+            return Truth.FAILS
+        if sign not in ("=", "~", "!="):
+            return same(_ALWAYS, Node("rel", (left, right), sign))
+        if left == num(0):  # on the right, it stands for zeros of any shape
+            left, right = right, left
+        return same(left, right).negated() if sign == "!=" else same(left, right)
+
+    return truth_of(formula.tree, decide)
+
+
+def _check_letters(tree: Node, known: set[str]) -> None:
+    if unknown := names(tree) - known - CONSTANTS:
+        raise MeaningError(f"{greek_name(min(unknown))} is not a symbol of this problem: add it to `symbols`")
+
+
+def follows_from(problem: "Expression", earlier: Mapping[str, Binding], given: Given) -> bool:
+    """Raises MathsError if `follows` cannot be read."""
+    expected = problem.expected()
+    formula = read_formula(problem.follows, earlier, expected.symbols)
+    if not _under(formula, expected)._replace(tree=formula.tree).compare(given.tree).same:
+        return False
+    try:
+        return not required_form.shortfall(given.tree, expected, problem.form, problem.forbid)
+    except MathsError:
+        return False
