@@ -15,12 +15,12 @@ from grader.cli import options
 from grader.errors import GraderError
 from grader.reports import term
 from grader.reports.gradebook import Gradebook, number
-from grader.reports.plain_text import count, shorten
+from grader.reports.names import listed
+from grader.reports.plain_text import count
 from grader.reports.terminal.class_view import remarks_view
 from grader.reports.terminal.console import show, unbroken
 
 _HEAVIEST = 1e6
-_LONGEST_LIST = 600  # characters of names
 
 
 @click.command()
@@ -73,8 +73,10 @@ def command(
 
     remarks = {"Assignments": [f"{part.heading}: weight {number(part.weight)}" for part in parts]}
     if names := [line.person.label for line in table.lines if line.is_open]:
-        listed = shorten(", ".join(names), length=_LONGEST_LIST)
-        remarks["No total yet"] = [f"{count(len(names), 'student')}: {listed}", "The `note` column says why."]
+        remarks["No total yet"] = [
+            f"{count(len(names), 'student')}: {listed(names)}",
+            "The `note` column says why.",
+        ]
     show(remarks_view(remarks), "", unbroken(f"Wrote {out}: {count(len(table.lines), 'student')}."))
 
 

@@ -11,15 +11,14 @@ from grader.batch.course.people import Directory, as_handed_in, distinct_keys, m
 from grader.batch.course.roster import people_in
 from grader.reports.files.moodle_worksheet import Line, lines_of, participant, placed
 from grader.reports.gradebook import Person, Student
-from grader.reports.names import letters_of
-from grader.reports.plain_text import count, shorten
+from grader.reports.names import letters_of, listed
+from grader.reports.plain_text import count
 
 ABSENT_HEADING = "Handed in nothing"
 _ABSENT = "Nothing was handed in."
 _MAY_NOT_BE_ABSENT = "Work under a name that the roster lacks may be this student's, so a person decides."
 _SUSPECTS_NAMED = 3
 _STRANGERS_NAMED = 20
-_LONGEST_LIST = 600  # characters of names
 
 
 def with_moodle_times(works: list[Work], worksheet: list[list[str]]) -> None:
@@ -80,13 +79,13 @@ class Enrolment:
         self, claims: list[Person], handins: list[Work], worksheet: list[list[str]]
     ) -> list[Person]:
         """It has the email or id that a folder's name lacks, and the participant number of those with no folder."""
-        listed = people_in(worksheet)
-        for index, line in zip(self._directory.place(listed), lines_of(worksheet), strict=True):
+        people = people_in(worksheet)
+        for index, line in zip(self._directory.place(people), lines_of(worksheet), strict=True):
             if index is not None:
                 self._participants[index] = participant(line)
         lines = placed(worksheet, [work.student for work in handins])
         return [
-            replace(listed[indexes[0]], name=claim.name, also=claim.also) if len(indexes) == 1 else claim
+            replace(people[indexes[0]], name=claim.name, also=claim.also) if len(indexes) == 1 else claim
             for claim, indexes in zip(claims, lines, strict=True)
         ]
 
@@ -120,9 +119,10 @@ class Enrolment:
             lines.append(f"and {len(self._strangers) - len(lines)} more.")
         if lines:
             lines.append(
-                "In the roster, give each a row, or put the name in a student's `also known as` column. "
-                "Until then, a student whose work it may be has no total."
+                "In the roster, give each a row, or put the name in a student's `also known as` column."
             )
+            if doubted:
+                lines.append("Until then, a student whose work it may be has no total.")
             self.remarks["Not recognised on the roster"] = lines
 
         for index in absent:
@@ -132,8 +132,7 @@ class Enrolment:
             note = "" if waiting else _ABSENT
             self.works.append(Work(replace(student, person=person, absent=True, note=note, waiting=waiting)))
         if names := [roster[index].label for index in absent if index not in doubted]:
-            listed = shorten(", ".join(names), length=_LONGEST_LIST)
-            self.remarks[ABSENT_HEADING] = [f"{count(len(names), 'student')}: {listed}"]
+            self.remarks[ABSENT_HEADING] = [f"{count(len(names), 'student')}: {listed(names)}"]
 
 
 def _about_stranger(claim: Person, suspects: list[Person]) -> str:

@@ -9,13 +9,13 @@ from grader.batch.course.assignment import EVERYONE_ELSE, Assignment, Grant
 from grader.batch.course.people import Directory, as_handed_in, as_typed, may_be
 from grader.errors import SpecError
 from grader.reports.gradebook import Person, Student, number
-from grader.reports.plain_text import count, shorten
+from grader.reports.names import listed
+from grader.reports.plain_text import count
 
 _FURTHEST_ZONES = (timezone(timedelta(hours=-12)), timezone(timedelta(hours=14)))
 _NO_TIME = "The download does not say when this was handed in, so a person decides whether it is late."
 _NO_ZONE = "How late this is depends on the time zone, so a person decides."
 _NO_NAME = "This is late, and may be covered by an extension under another name, so a person decides."
-_LONGEST_LIST = 600  # characters of names
 
 
 class Lateness:
@@ -135,7 +135,7 @@ class Lateness:
         file = self.assignment.file
         waiting = [each for each in self.students if each.waiting and not each.absent]
         if waiting:
-            names = shorten(", ".join(each.key for each in waiting), length=_LONGEST_LIST)
+            names = listed([each.key for each in waiting])
             self.remarks += [
                 f"No total until you say how late they were: {names}.",
                 f"In {file}, list each under `days_late:`, as `{waiting[0].key}: 2` or `{EVERYONE_ELSE}: 0`, "

@@ -66,7 +66,8 @@ def draw_sheets(assignment: Assignment, bank: Bank) -> tuple[Record, list[list[P
     """The record as it will be once the sheets are written, and the problems of each student on the roster."""
     record = read_record(assignment) or Record(1, 0, [])
     record.seed = assignment.seed or 0
-    common = [bank.get(id) for id in assignment.problems]
+    order = bank.in_order()
+    common = sorted(map(bank.get, assignment.problems), key=lambda problem: order.index(problem.origin.file))
     problems = []
     for person, sheet in zip(assignment.roster, record.sheets_of(assignment.roster), strict=True):
         if sheet is None:

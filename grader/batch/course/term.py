@@ -1,9 +1,12 @@
 """Several assignments' gradebooks as one table, with a line for each person."""
 
+from itertools import combinations
+
 import msgspec
 from msgspec.structs import replace
 
 from grader.batch.course.people import Directory, are_two, as_handed_in, may_be
+from grader.errors import GraderError
 from grader.reports.gradebook import Gradebook, Person, Row
 from grader.reports.term import Entry, Line, Part, Term
 
@@ -14,6 +17,7 @@ class Graded(msgspec.Struct, frozen=True):
 
 
 def add_up(assignments: list[Graded], roster: list[Person], drop: int) -> Term:
+    """Raises GraderError for two sections of one assignment."""
     people = _People(roster)
     books = [each.book for each in assignments]
     # Rosters know most about a person, and the latest has the name to use.
@@ -24,6 +28,13 @@ def add_up(assignments: list[Graded], roster: list[Person], drop: int) -> Term:
         people.take(index, [(as_handed_in(row.student, book.layout), row) for row in strangers])
 
     parts = [each.part for each in assignments]
+    for one, other in combinations(range(len(books)), 2):
+        same = books[one].assignment and books[one].title == books[other].title
+        if same and not any(one in rows and other in rows for rows in people.rows):
+            raise GraderError(
+                f"{parts[one].heading} and {parts[other].heading} have no student in common, so each would get "
+                "a zero for the other. If they are sections, make a table for each."
+            )
     lines = []
     for index, person in enumerate(people.directory.people):
         rows = people.rows[index]

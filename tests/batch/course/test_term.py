@@ -136,6 +136,14 @@ def test_a_week_under_logins_that_nothing_explains_gives_no_zeros(course):
     assert list(column(table(course), "total").values()) == ["", "", "", ""]
 
 
+def test_two_sections_are_not_taken_for_two_assignments(course):
+    for name, who in (("a", "al"), ("b", "bo")):
+        grade(course, name, {f"{who}/answers.yaml": RIGHT}, "title: Week 1\nproblems: hw-1\n")
+    done = course.cli("gradebook", "out-a", "out-b", "--out", "term.csv")
+    assert done.returncode == 2
+    assert "no student in common" in done.stderr
+
+
 def test_moodles_numbers_and_namesakes_join_nobody(course):
     for name, folders in (("w1", ("Al_1", "Bo_2", "Jo_3", "Jo_4")), ("w2", ("Al_2", "Bo_1", "Jo_3"))):
         answers = {each: RIGHT if each.startswith("Al") else HALF for each in folders}
