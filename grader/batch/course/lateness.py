@@ -23,6 +23,7 @@ class Lateness:
 
     def __init__(self, assignment: Assignment, students: list[Student], layout: str) -> None:
         self.assignment = assignment
+        self._layout = layout
         self.remarks: list[str] = []
         self._people = [student.person or as_handed_in(student, layout) for student in students]
         self._until: dict[int, datetime] = {}  # by index in `students`
@@ -143,6 +144,8 @@ class Lateness:
             ]
         if any(each.waiting == _NO_ZONE for each in waiting):
             self.remarks.append("Or give the time zone of `due`, as `timezone: America/New_York`.")
+        if self.assignment.late and not self._shows_lateness and self._layout == "Moodle":
+            self.remarks.append("Moodle's grading worksheet says who was late: pass it as --worksheet FILE.")
         if self.assignment.late and not self._shows_lateness and not waiting and not self._decided:
             has_times = any(each.handed_in for each in before)
             advice = "Add `due:`" if has_times else "List any late students under `days_late:`"

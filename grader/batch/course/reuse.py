@@ -26,14 +26,18 @@ def why_another(
     if earlier.assignment and _is_another_file(earlier, book):
         return f"it was graded with {earlier.assignment}, and this is {book.title}"
 
-    before = [(row.student, mark) for row in earlier.rows for mark in row.marks if mark.source]
-    answered_before = {mark.result.problem for _, mark in before}
+    renamed = earlier.title != book.title or earlier.source not in ("", book.source)
+    if renamed and _titles(earlier).keys().isdisjoint(_titles(book)):
+        return "this run has another folder or title, and none of its problems"
+
+    before = [mark for row in earlier.rows for mark in row.marks if mark.source]
+    answered_before = {mark.result.problem for mark in before}
     if left_out := answered_before - _titles(book).keys():
         # --only hides answers that are still there.
         known = {id for work in [*works, *collect_again(left_out)] for id in work.answers}
     else:
         known = {id for work in works for id in work.answers}
-    gone = [mark.result.problem not in known for _, mark in before]
+    gone = [mark.result.problem not in known for mark in before]
     new = [id not in answered_before for work in works for id in work.answers]
     if _at_least_half(gone) and _at_least_half(new):
         return f"its answers are to other problems, such as {min(answered_before - known)}"
@@ -49,8 +53,12 @@ def _is_other_work(
     """The same ids may be set again, or to another section. In the same place, though, answers may be edited."""
     titles = _titles(book)
     shared = {id: title for id, title in _titles(earlier).items() if id in titles}
-    retitled = _at_least_half([titles[id] != title for id, title in shared.items()])
-    in_place = earlier.source in ("", book.source) and not retitled
+    if earlier.source and not earlier.assignment:
+        in_place = earlier.source == book.source
+    else:  # an older store kept only the folder's name, as the title
+        in_place = earlier.title == book.title and earlier.source in ("", book.source)
+    if _at_least_half([titles[id] != title for id, title in shared.items()]):
+        in_place = False  # another bank, with the same ids
     if in_place and len(earlier.rows) <= _FEW:
         return False
     by_student = {_whose(work.student, book.layout): work for work in works}

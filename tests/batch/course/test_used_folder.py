@@ -43,6 +43,21 @@ def test_a_second_canvas_download_under_the_same_name_is_told_by_its_files(week)
     refused(week)
 
 
+def test_other_problems_under_another_title_are_refused_even_from_the_same_folder(week):
+    hand_in(week, "week1", {"answers.yaml": week.ALL_RIGHT})
+    week.grade("--only", "hw-1", "--title", "Week 1")
+    refused(week, "--only", "hw-2", "--title", "Week 2")
+
+
+def test_a_file_that_is_retitled_for_new_answers_is_refused(week):
+    hand_in(week, "week1", {"hw-1.txt": "0.7"})
+    week.assign(roster="")
+    week.run()
+    hand_in(week, "week1", {"hw-1.txt": "0.8"})
+    week.write({"week.yaml": "title: Resit\nproblems: [hw-1, hw-2]\n"}, week.root)
+    refused(week, "--assignment", "week.yaml")
+
+
 def test_another_file_or_none_is_refused(week):
     hand_in(week, "week1", {"answers.yaml": week.ALL_RIGHT})
     week.assign(roster="")
