@@ -8,10 +8,10 @@ import hashlib
 import os
 import shutil
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
 from grader.batch.review.decisions import decided
 from grader.batch.review.old_digests import upgraded
@@ -24,6 +24,10 @@ from grader.reports.files.step_summary import step_summary
 from grader.reports.gradebook import Gradebook
 from grader.reports.overview import Overview
 from grader.reports.pages.class_report import class_report
+from grader.reports.pages.feedback_page import FeedbackPages
+from grader.reports.pages.moodle_feedback import moodle_feedback
+
+_PIECES_AT_ONCE = 1000
 
 
 class Published(msgspec.Struct, frozen=True):
@@ -33,13 +37,9 @@ class Published(msgspec.Struct, frozen=True):
 
 
 def record(book: Gradebook, store: Store) -> Gradebook:
-    """Store a run's gradebook. What an earlier run was told about the platform holds until it is changed."""
+    """Store a run's gradebook, with the decisions that carry over to it."""
     earlier = store.gradebook()
     store.replace_decisions(upgraded(store.decisions(), earlier, book))
-    if earlier:
-        book = replace(book, out_of=book.out_of or earlier.out_of)
-        if book.layout == moodle_worksheet.LAYOUT:
-            book = replace(book, worksheet=book.worksheet or earlier.worksheet)
     store.save_gradebook(book)
     return book
 
@@ -50,10 +50,14 @@ def publish(book: Gradebook, store: Store) -> Published:
     folder = _ReportFolder(store)
     try:
         folder.prepare()
-        for name, row in zip(overview.feedback_files, overview.book.rows, strict=True):
-            folder.stage_letter(name, overview.letter(row).encode())
+        pages = FeedbackPages(overview)
+        for index, row in enumerate(overview.book.rows):
+            folder.stage_letter(overview.feedback_files[index], overview.letter(row).encode())
+            folder.stage_letter(overview.feedback_pages[index], pages.page(row).encode())
+        if book.worksheet:
+            folder.stage("moodle-feedback.zip", [moodle_feedback(overview, pages)])
         for name, pieces in _class_reports(overview):
-            folder.stage(name, pieces)
+            folder.stage(name, (piece.encode() for piece in _joined(pieces)))
         folder.commit()
     except OSError as error:
         advice = "Every result is stored, and the same command carries on."
@@ -86,6 +90,13 @@ def _class_reports(overview: Overview) -> Iterator[tuple[str, Iterable[str]]]:
     yield "results.jsonl", tables.results(book)
 
 
+def _joined(pieces: Iterable[str]) -> Iterator[str]:
+    """A template yields many small pieces, which cost more to write one by one than to join."""
+    rest = iter(pieces)
+    while some := list(islice(rest, _PIECES_AT_ONCE)):
+        yield "".join(some)
+
+
 class _ReportFolder:
     """Paths are strings here: with a file for each student, pathlib would be felt in a large class."""
 
@@ -103,10 +114,11 @@ class _ReportFolder:
         shutil.rmtree(self.staging, ignore_errors=True)
         for folder in (self.out, self.staging):
             os.makedirs(f"{folder}/{feedback.FOLDER}", exist_ok=True)
+            os.makedirs(f"{folder}/{feedback.PAGES}", exist_ok=True)
 
-    def stage(self, name: str, pieces: Iterable[str]) -> None:
+    def stage(self, name: str, pieces: Iterable[bytes]) -> None:
         path = f"{self.staging}/{name}"
-        with open(path, "w", encoding="utf-8", newline="") as file:
+        with open(path, "wb") as file:
             file.writelines(pieces)
         with open(path, "rb") as written:
             self.now[name] = hashlib.file_digest(written, "sha256").hexdigest()

@@ -6,9 +6,10 @@ one `not`, one number or two swapped names can turn a right answer into a wrong 
 
 import re
 
-# `a` is kept wherever it may be a name, as in "bulb a is lit".
-_ARTICLE = re.compile(r"\b(?:the|an)\b|\b(?<=\bis )a\b|\b(?<=\bin )a(?= [a-z]{4})")
-_OPENING = re.compile(r"^(?:(?:it is|this is|that is) )?because (?:of )?|^since |^i think (?:that )?")
+_SYMBOL = re.compile(
+    r"\b(?!(?i:[ai][nst]|be|by|do|if|no|o[fnr]|so|to|up|we)\b)([A-Za-z]{2})\b"
+)  # CO is not Co
+_PUNCTUATION = re.compile(r"(?:[.,;]|(?<=[a-z]{2})!)+(?=\s|$)")  # not that of 1.5 or n!
 _IN_FULL = {
     r"\bcan't\b|\bcannot\b": "can not",
     r"\bwon't\b": "will not",
@@ -18,12 +19,14 @@ _IN_FULL = {
     r"\b(?:had|have)\b": "has",
     r"\bwithin\b": "in",
 }
-_PUNCTUATION = re.compile(r"[.,;!](?=\s|$)")  # not the point in 1.5
+_OPENING = re.compile(r"^(?:(?:it is|this is|that is) )?because (?:of )?|^since |^i think (?:that )?")
+# `a` is kept wherever it may be a name, as in "bulb a is lit".
+_ARTICLE = re.compile(r"\b(?:the|an)\b|(?<=\b(?:is|in) )a(?= [a-z]{4})")
 
 
 def gist(text: str) -> str:
-    words = " ".join(_PUNCTUATION.sub(" ", text.casefold().replace("’", "'")).split())
+    words = " ".join(_PUNCTUATION.sub(" ", text.lower().replace("’", "'")).split())
     for short, full in _IN_FULL.items():
         words = re.sub(short, full, words)
     words = _ARTICLE.sub(" ", _OPENING.sub("", words))
-    return " ".join(words.split())
+    return " ".join([*words.split(), *_SYMBOL.findall(text)])

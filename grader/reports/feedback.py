@@ -4,10 +4,12 @@ import hashlib
 import re
 from collections import defaultdict
 
+from grader.reports.gradebook import Mark
 from grader.reports.plain_text import marks, printable
 from grader.result import Result, Status
 
 FOLDER = "feedback"
+PAGES = "feedback-pages"
 # A character or a first character that some file system refuses, or a name that Windows keeps for a device.
 _UNSAFE = re.compile(r"[^\w.@ -]|^[. -]|^(?i:con|prn|aux|nul|com\d|lpt\d)$")
 _LONGEST_NAME = 50
@@ -29,12 +31,25 @@ def file_names(students: list[str]) -> list[str]:
     return [name(student) for student in students]
 
 
+def page_name(file_name: str) -> str:
+    return f"{PAGES}{file_name.removeprefix(FOLDER).removesuffix('.txt')}.html"
+
+
 def verdict(result: Result) -> str:
     if result.status.final:
         return f"{result.status}, {marks(result.score, result.max_score)}"
     if result.status is Status.REVIEW:
         return "not marked yet: a person will decide"
     return "not marked yet: the grader failed"
+
+
+def handed_in(mark: Mark) -> str:
+    """The whole answer as an inert quotation that ends its line, or nothing if there is none."""
+    lines = mark.answer.split("\n") if mark.answer else []
+    lines += [f"[{document.source}]" for document in mark.documents]
+    if not lines:
+        return ""
+    return printable("You handed in:\n" + "".join(f"  > {line}\n" for line in lines))
 
 
 def in_words(result: Result) -> str:

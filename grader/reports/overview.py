@@ -1,65 +1,34 @@
 """What the class reports share: counts, means, the commonest mistakes, and each Result in words."""
 
 import math
-import re
 from collections import Counter, defaultdict
-from functools import cached_property
 
-import msgspec
-
-from grader.reports import feedback
-from grader.reports.gradebook import Column, Gradebook, Notice, Row
+from grader.reports import feedback, mistakes
+from grader.reports.gradebook import Column, Gradebook, Mark, Notice, Row
 from grader.reports.plain_text import count, marks, percent, printable, shorten
 from grader.result import Result, Status
 
-_MISTAKES_SHOWN = 4
-_ANSWERS_SHOWN = 3  # for each mistake
 _NOTICES_SHOWN = 10
-
-
-class CommonMistake(msgspec.Struct, frozen=True):
-    students: int
-    message: str
-    answers: list[str]  # the commonest, as they were read
 
 
 class ProblemOverview:
     """How the class did on one problem."""
 
-    def __init__(self, column: Column, results: list[Result]) -> None:
+    def __init__(self, column: Column, marks: list[Mark]) -> None:
         self.column = column
-        self.results = results
+        self.marks = marks
+        self.results = results = [mark.result for mark in marks]
         self.statuses = Counter(result.status for result in results)
         # Of those who tried: not handing in says nothing of how hard a problem is.
         tried = [result for result in results if result.status.final and result.status is not Status.MISSING]
         self.shares = [result.score / result.max_score for result in tried]
         self.mean = sum(self.shares) / len(self.shares) if self.shares else None
 
-    @cached_property
-    def mistakes(self) -> list[CommonMistake]:
-        answers: dict[str, Counter[str]] = defaultdict(Counter)
-        for result in self.results:
-            if result.status in (Status.PARTIAL, Status.INCORRECT, Status.INVALID):
-                for message in _mistakes_in(result):
-                    answers[message][result.read_as] += 1
-        commonest = sorted(answers, key=lambda message: -answers[message].total())
-        mistakes = []
-        for message in commonest[:_MISTAKES_SHOWN]:
-            examples = [answer for answer, _ in answers[message].most_common(_ANSWERS_SHOWN) if answer]
-            mistakes.append(CommonMistake(answers[message].total(), message, examples))
-        return mistakes
+    def common_mistakes(self) -> list[mistakes.CommonMistake]:
+        return mistakes.commonest(self.marks, self.column.writing)
 
-
-def _mistakes_in(result: Result) -> list[str]:
-    """Where the feedback singles out one mistake, the first check that it fails; else each failed check."""
-    failed = [check for check in result.checks if check.score < check.max_score]
-    singled_out = [check for check in failed if check.message and check.message in result.feedback]
-    found = []
-    for check in singled_out[:1] or failed:
-        # A part's message starts with what was read, which would split one mistake into many.
-        message = re.sub("^Read as: .*", "", check.message).strip()
-        found.append(f"{check.name}: {message}".rstrip(": "))
-    return list(dict.fromkeys(found)) or [result.feedback]
+    def waiting(self) -> list[tuple[str, list[int]]]:
+        return mistakes.waiting(self.marks)
 
 
 class Overview:
@@ -68,11 +37,12 @@ class Overview:
     def __init__(self, book: Gradebook) -> None:
         self.book = book
         self.problems = [
-            ProblemOverview(column, [row.marks[index].result for row in book.rows])
+            ProblemOverview(column, [row.marks[index] for row in book.rows])
             for index, column in enumerate(book.columns)
         ]
         self.statuses = sum((problem.statuses for problem in self.problems), Counter[Status]())
         self.feedback_files = feedback.file_names([row.student.key for row in book.rows])
+        self.feedback_pages = [feedback.page_name(name) for name in self.feedback_files]
         self.notices: dict[str, list[Notice]] = defaultdict(list)
         for notice in book.notices:
             self.notices[notice.student].append(notice)
@@ -134,9 +104,11 @@ class Overview:
         late = " (late)" if student.late else ""
         total = "not final yet" if row.total is None else marks(row.total, self.book.points)
         blocks = [printable(f"{self.book.title}: {student.name or student.key}{late}\nTotal: {total}")]
+        if working := row.working():
+            blocks[0] += f"\n{printable(working)}"
         for column, mark in zip(self.book.columns, row.marks, strict=True):
             heading = f"{column.id}: {column.title} ({feedback.verdict(mark.result)})"
-            blocks.append(f"{heading}\n{self.in_words(mark.result)}")
+            blocks.append(f"{heading}\n{feedback.handed_in(mark)}{self.in_words(mark.result)}")
         if notices := self.notices.get(student.key):
             lines = [f"- {notice.file}: {notice.reason}" for notice in notices]
             blocks.append(printable("\n".join(["Not graded:", *lines])))

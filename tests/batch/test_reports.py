@@ -10,6 +10,7 @@ import zipfile
 from xml.etree import ElementTree
 
 import pytest
+from bs4 import BeautifulSoup
 
 from grader import GraderError
 from grader.reports.files.moodle_worksheet import read_worksheet
@@ -114,22 +115,102 @@ def test_student_text_stays_text(course, nasty):
     assert NASTY[4] in [suite.get("name") for suite in ElementTree.parse(course.out / "junit.xml").getroot()]
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_class_report_in_a_browser(course, nasty):
-    playwright = pytest.importorskip("playwright.sync_api")
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        requests, complaints = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda message: complaints.append(message.text))
-        page.goto((course.out / "report.html").as_uri())
-        assert (len(requests), complaints, page.locator("img").count()) == (1, [], 0)
-        assert page.locator("article h3 small").all_inner_texts() == ["hw-1", "hw-2"]  # hardest first
-        page.get_by_role("button", name="Total").click()
-        totals = page.locator("#marks td:nth-child(2)").all_inner_texts()
-        assert totals == sorted(totals) and totals[0] != totals[-1]
-        page.get_by_label("Find a student").fill("<IMG")
-        assert page.locator("#marks tbody th:visible").all_inner_texts() == [NASTY[4]]
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs Chromium")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+def test_the_class_report_in_a_browser(course, nasty, browser):
+    page = browser.new_page()
+    requests, complaints = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("console", lambda message: complaints.append(message.text))
+    page.goto((course.out / "report.html").as_uri())
+    assert (len(requests), complaints, page.locator("img").count()) == (1, [], 0)
+    assert page.locator("article h3 small").all_inner_texts() == ["hw-1", "hw-2"]  # hardest first
+    page.get_by_role("button", name="Total").click()
+    totals = page.locator("#marks td:nth-child(2)").all_inner_texts()
+    assert totals == sorted(totals) and totals[0] != totals[-1]
+    page.get_by_label("Find a student").fill("<IMG")
+    assert page.locator("#marks tbody th:visible").all_inner_texts() == [NASTY[4]]
+    page.locator("#marks td a:visible").first.click()
+    assert page.locator(":target pre").first.inner_text() == NASTY[4]
+    assert (complaints, page.locator("img").count()) == ([], 0)
+
+
+def test_students_are_found_sorted_and_filtered_as_people_expect(course, browser):
+    names = ["zed_1", "Slater_2", "Émile_LATE_3", "s10_4", "s9_5", "Øberg_6"]
+    course.write({f"{name}_7_hw-1.txt": "0.8" for name in names})
+    course.grade("--only", "hw-[1C]*")
+    page = browser.new_page()
+    page.goto((course.out / "report.html").as_uri())
+
+    def shown():
+        return page.locator("#marks tbody th a:visible").all_inner_texts()
+
+    assert shown() == ["Émile", "Øberg", "s9", "s10", "Slater", "zed"]
+    assert page.locator("#marks thead small").all_inner_texts() == ["of 3", "of 1", "of 2"]
+    for typed, found in {"late": "Slater", "EMILE": "Émile", "oberg": "Øberg"}.items():
+        page.get_by_label("Find a student").fill(typed)
+        assert shown() == [found]
+    page.get_by_role("link", name="Øberg").click()
+    page.go_back()
+    assert shown() == ["Øberg"]
+    page.get_by_label("Find a student").fill("")
+    page.get_by_label("Late").check()
+    page.reload()
+    assert shown() == ["Émile"]
+
+
+def test_the_report_names_who_waits_and_groups_programs_by_their_failures(course):
+    long = "# " + "long " * 100 + "\n" + course.HALF
+    cells = [{"cell_type": "code", "source": long}]
+    course.write({"a/hw-C3.ipynb": json.dumps({"cells": cells}), "b/hw-C3.py": long + "# b"})
+    course.write({"c/hw-C3.py": "def double(x):\n    return 0", "Dee/hw-C3.pdf": "%PDF"})
+    course.grade("--only", "hw-C3")
+    report = BeautifulSoup(course.read("report.html"), "html.parser")
+    (waiting,) = report.select(".waiting li")
+    assert "cannot read PDF" in waiting.text and waiting.a.text == "Dee"
+    common, rare = report.select(".problem li")
+    assert [each.text for each in common.select("b, code, a")] == [
+        "2×",
+        "Doubles a negative number",
+        "a",
+        "b",
+    ]
+    assert long in common.pre.text and "Fails all 2 checks" in rare.text
+
+    assert "  >     return 2 * abs(x)" in course.read("feedback/a.txt")
+    assert "return 0" not in course.read("feedback-pages/a.html")
+    link = BeautifulSoup(course.read("feedback-pages/Dee.html"), "html.parser").a["href"]
+    assert course.read(f"feedback-pages/{link}") == "%PDF"
+
+
+def test_a_common_mistake_says_whether_a_step_was_missing_or_false(course):
+    spec = "id: sq\nkind: derivation\ntitle: A\nprompt: B\nstart: (x+1)^2 - 1\ngoal: x(x+2)\n"
+    course.write({"sq.yaml": spec}, course.bank)
+    course.write({"a/sq.txt": "(x+1)^2 - 1\n= x^2 + 1 - 1", "b/sq.txt": "(x+1)^2 - 1\n= x^2 + 2x + 1 - 1"})
+    course.grade("--only", "sq")
+    false, missing = BeautifulSoup(course.read("report.html"), "html.parser").select(".problem li")
+    assert (false.p.text, false.code.text) == ("A step is false", "= x^2 + 1 - 1")
+    assert missing.p.text.startswith("A step is missing")
+
+
+def test_feedback_goes_to_moodle_in_folders_named_for_each_participant(course):
+    folders = {"One_1": "0.8", "Two_2": "0.25", "Three_3": "0.5"}  # the worksheet has no participant 3
+    course.write({f"{who}_assignsubmission_file/hw-1.txt": answer for who, answer in folders.items()})
+    course.write({"sheet.csv": WORKSHEET}, course.root)
+    course.grade("--only", "hw-1", "--worksheet", "sheet.csv")
+    with zipfile.ZipFile(course.out / "moodle-feedback.zip") as archive:
+        assert archive.namelist() == [
+            f"{who}_assignsubmission_file_/feedback.{ending}"
+            for who in ("One_1", "Two_2")
+            for ending in ("html", "txt")
+        ]
+        assert "<pre>0.25</pre>" in archive.read("Two_2_assignsubmission_file_/feedback.html").decode()
 
 
 def test_fail_under_on_a_students_own_repository(course):
@@ -183,7 +264,7 @@ def test_the_report_names_the_failed_check_and_no_problem_hides_the_total(course
     course.grade()
     (row,) = course.table("grades.csv")
     assert (row["total (problem)"], row["total"]) == ("1", "2")
-    assert "Doubles a negative number: " in course.read("report.html").partition("Find a student")[0]
+    assert "Doubles a negative number" in course.read("report.html").partition("Find a student")[0]
 
 
 def test_canvas_gets_points_only_when_asked_and_then_on_every_later_run(course):

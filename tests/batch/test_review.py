@@ -1,8 +1,13 @@
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+import yaml
+
+from grader.batch.review.examples import with_item
+from grader.prose.gist import gist
 
 
 @pytest.fixture
@@ -104,3 +109,86 @@ def test_an_override_is_listed_when_a_shared_decision_takes_its_place(unsure):
     assert totals(unsure)[2] == "1" and len(lapsed(unsure)) == 1
     unsure.review("--set", "c", "hw-1", "0.25")
     assert lapsed(unsure) == []
+
+
+def test_copies_are_merged_and_a_conflict_stays_open_until_it_is_settled(unsure):
+    copy = unsure.root / "copy"
+    shutil.copytree(unsure.out, copy)
+    unsure.review("--reviewer", "ann", stdin="f\nh\n")
+    unsure.review("--reviewer", "ann", "--set", "d", "hw-1", "1")
+    unsure.cli("review", copy, "--reviewer", "bob", stdin="z\nh\n")
+    unsure.cli("review", copy, "--reviewer", "bob", "--set", "d", "hw-1", "0.25")
+    theirs = (copy / "store.sqlite").read_bytes()
+    said = unsure.review("--merge", copy).stdout
+    assert "3 decisions" in said and "2 conflicts" in said and "0/1 from bob, 20" in said
+    assert totals(unsure) == ["", "", "0.5", ""] and (copy / "store.sqlite").read_bytes() == theirs
+    assert "0/1 from bob" in unsure.read("report.html") and "bob" not in unsure.read("feedback/a.txt")
+
+    assert "0.25/1 from bob" in unsure.review("--reviewer", "cy", stdin="h\nf\n").stdout
+    assert "0 decisions" in unsure.review("--merge", copy / "store.sqlite").stdout
+    assert totals(unsure) == ["0.5", "0.5", "0.5", "1"]
+    unsure.review("--unset", "d", "hw-1")
+    unsure.cli("review", copy, "--merge", unsure.out)
+    assert (copy / "grades.csv").read_text() == unsure.read("grades.csv") and totals(unsure)[3] == "0"
+
+
+@pytest.mark.parametrize("content", [b"", b"not a database" * 100])
+def test_only_a_store_can_be_merged(unsure, content):
+    unsure.write({"other.sqlite": content}, unsure.root)
+    assert "other.sqlite" in unsure.review("--merge", "other.sqlite", exits=2).stderr
+    assert "Cannot read" in unsure.review("--merge", unsure.bank, exits=2).stderr
+
+
+def test_two_copies_of_a_released_store_merge_without_a_conflict(course):
+    for folder in (course.out, course.root / "copy"):
+        folder.mkdir()
+        with closing(sqlite3.connect(folder / "store.sqlite")) as db:
+            db.executescript((Path(__file__).parent / "store-1.sql").read_text("utf-8"))
+    course.cli("review", "copy", stdin="z\n")
+    said = course.review("--merge", "copy").stdout
+    assert "1 decision " in said and "conflict" not in said
+    assert totals(course) == ["0.5", "0", "1"]
+
+
+def test_names_are_hidden_in_the_terminal(course):
+    course.write({"Ann Lee/hw-1.txt": "0.8", "Ann Lee/hw-1 (1).txt": "0.1", "Ann Lee/Lee hw-1.pdf": "%PDF"})
+    course.grade("--only", "hw-1")
+    said = course.review("--hide-names").stdout
+    assert "0.1" in said and "Lee" not in said
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("Because the path wasn't closed.", "path is not  closed", True),
+        ("It's in a closed path", "it was in the closed path", True),
+        ("The path is closed.", "The path is not closed.", False),
+        ("Bulb A is lit", "Bulb is lit", False),
+        ("A heats B", "B heats A", False),
+        ("It is 1.5 V", "It is 1 5 V", False),
+        ("x < y", "x > y", False),
+        ("There are n! orders", "There are n orders", False),
+        ("It gives off CO", "It gives off Co", False),
+    ],
+)
+def test_prose_stands_together_only_where_it_means_the_same(one, other, same):
+    assert (gist(one) == gist(other)) is same
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "rubric:\n- claim: A  # why\n- claim: B\n",
+        "\ufeffrubric:\r\n  - claim: >\r\n      A\r\n\r\nid: x",
+        "rubric: [{claim: A}]",
+        "rubric:\n  - claim: A\n    terms:\n      - one",
+        "rubric:\n  - examples: []\n    claim: A\n",
+        "rubric:\n  - claim: A\n    examples:\n    - answer: old\n      met: true\n",
+    ],
+)
+def test_an_example_is_added_to_a_spec_however_that_is_laid_out(spec):
+    example = {"answer": 'é: "x" # 😀\n- claim: B\u2028\x85', "met": False}
+    edited = with_item(spec, ("rubric", 0, "examples"), example)
+    assert yaml.safe_load(edited)["rubric"][0]["examples"][0] == example
+    rest = iter(edited)
+    assert all(character in rest for character in spec)

@@ -1,8 +1,8 @@
 """Adds a person's decision to a problem's spec as graded examples, leaving every other byte as it was."""
 
-import copy
 import json
 import shutil
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +56,7 @@ def as_examples(spec: Path, item: Item, ruling: Ruling) -> Edit:
     try:
         source = before.decode()
         for place, example in examples:
-            source = _with_item(source, place, example)
+            source = with_item(source, place, example)
     except (ValueError, LookupError, yaml.YAMLError) as error:
         raise GraderError(f"Cannot add an example to {spec}: {error}. Add it by hand.") from error
     return Edit(spec, before, source.encode())
@@ -71,10 +71,10 @@ def _met(item: Item, ruling: Ruling) -> dict[str, bool]:
     return {}
 
 
-def _with_item(source: str, place: Key, item: dict[str, Any]) -> str:
+def with_item(source: str, place: Key, item: dict[str, Any]) -> str:
     """YAML with one more item in the list at `place`. Raises ValueError unless it then says just that more."""
     *path, name = place
-    expected = copy.deepcopy(yaml.safe_load(source))
+    expected = yaml.safe_load(source)
     mapping, node = expected, yaml.compose(source, yaml.SafeLoader)
     for step in path:
         mapping = mapping[step]
@@ -84,10 +84,9 @@ def _with_item(source: str, place: Key, item: dict[str, Any]) -> str:
         raise ValueError("it has this answer as an example already")
     mapping[name] = [item, *listed]
 
-    # JSON is YAML on one line, and in ASCII no character of a student's can end that line.
-    written = json.dumps(item)
-    if yaml.safe_load(written) != item:  # JSON spells an emoji as two halves, which YAML does not join
-        written = json.dumps(item, ensure_ascii=False)
+    # In double quotes, YAML escapes every character of a student's that could end the line.
+    pairs = [f"{key}: {_on_one_line(value)}" for key, value in item.items()]
+    written = f"{{{', '.join(pairs)}}}"
     newline = "\r\n" if "\r\n" in source else "\n"
     items = _values(node).get(str(name))
     if items is not None and getattr(items, "flow_style", False):
@@ -103,6 +102,12 @@ def _with_item(source: str, place: Key, item: dict[str, Any]) -> str:
     if yaml.safe_load(edited) != expected:
         raise ValueError("the rubric is laid out in a way that cannot be added to safely")
     return edited
+
+
+def _on_one_line(value: object) -> str:
+    if not isinstance(value, str):
+        return json.dumps(value)
+    return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=sys.maxsize).strip()
 
 
 def _values(mapping: Any) -> dict[str, Any]:

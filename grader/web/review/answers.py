@@ -35,6 +35,17 @@ def lines_of(mark: Mark, writing: str) -> list[Line]:
             doubts.setdefault(check.line, []).append(check.message or check.name)
     pairs = zip_longest(written, mark.formulas[: len(written)])
     return [
-        Line(line, typeset.mathml(rf"\displaystyle {tex}") if tex else Markup(), doubts.get(number, []))
-        for number, (line, tex) in enumerate(pairs, 1)
+        Line(line, _typeset(reading or "", writing), doubts.get(number, []))
+        for number, (line, reading) in enumerate(pairs, 1)
     ]
+
+
+def _typeset(reading: str, writing: str) -> Markup:
+    """A line of steps has its formulas between dollar signs. Any other is one formula."""
+    words_and_formulas = reading.split("$") if writing == "steps" else ["", reading]
+    if not any(words_and_formulas[1::2]):
+        return Markup()
+    return Markup().join(
+        typeset.mathml(rf"\displaystyle {piece}") if place % 2 else printable(piece)
+        for place, piece in enumerate(words_and_formulas)
+    )
