@@ -236,7 +236,7 @@ def test_what_students_hand_in_is_shown_and_never_run(taught):
             "a <img src=y onerror=alert(4)>/ice.txt": markup,
             "b/ice.png": PIXEL,
             "c/ice.html": page,
-            "d/ice.pdf": page,
+            "d/ice.pdf": f"%PDF {page}",
         }
     )
     with taught.review() as ann:
@@ -251,7 +251,7 @@ def test_what_students_hand_in_is_shown_and_never_run(taught):
         ann.press("z")
         with ann.page.expect_download() as saved:
             ann.press("o")
-        assert saved.value.path().read_text() == page
+        assert saved.value.path().read_text() == f"%PDF {page}"
         with urllib.request.urlopen(saved.value.url) as reply:
             assert reply.headers["Content-Security-Policy"].endswith("sandbox")
 
