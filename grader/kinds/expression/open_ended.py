@@ -4,16 +4,15 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from grader.kinds.expression import misreadings, required_form
+from grader.kinds.expression import constants, misreadings, required_form
 from grader.kinds.expression.expected import Expected
 from grader.kinds.expression.reading import Given
 from grader.kinds.open_ended import ANSWER, first_unmet
 from grader.maths.compare.conditions import Truth, truth_of
 from grader.maths.compare.equivalence import compare, sort_of
 from grader.maths.compare.setting import Setting
-from grader.maths.exceptions import MathsError, MeaningError, TooLargeError
+from grader.maths.exceptions import MeaningError, TooLargeError
 from grader.maths.parse.bindings import Binding, Formula, read_formula
-from grader.maths.parse.reader import read
 from grader.maths.render.printer import show
 from grader.maths.symbols import Symbol, greek_name
 from grader.maths.tree import CONSTANTS, Node, call, has, names, num, sym
@@ -46,7 +45,7 @@ def grade_open(problem: "Expression", expected: Expected, given: Given) -> Resul
         return problem.checked(tree, read_as)
     status, feedback = verdict
     for mistake in problem.mistakes:
-        if expected.compare_trees(read(mistake.answer, expected.symbols), given.tree).same:
+        if expected.compare_trees(expected.read(mistake.answer), given.tree).same:
             status, feedback = Status.INCORRECT, mistake.feedback
             break
     return problem.verdict(status, feedback, read_as=read_as)
@@ -164,12 +163,11 @@ def _check_letters(tree: Node, known: set[str]) -> None:
 
 
 def follows_from(problem: "Expression", earlier: Mapping[str, Binding], given: Given) -> bool:
-    """Raises MathsError if `follows` cannot be read."""
+    """Raises MathsError if `follows` cannot be read, or the form cannot be judged in time."""
     expected = problem.expected()
     formula = read_formula(problem.follows, earlier, expected.symbols)
     if not _under(formula, expected)._replace(tree=formula.tree).compare(given.tree).same:
         return False
-    try:
-        return not required_form.shortfall(given.tree, expected, problem.form, problem.forbid)
-    except MathsError:
+    if expected.up_to == "constant" and constants.fault(given.tree, expected):
         return False
+    return not required_form.shortfall(given.tree, expected, problem.form, problem.forbid)
