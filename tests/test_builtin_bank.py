@@ -14,6 +14,8 @@ from grader.bank import BUILTIN
 CH11 = "A1 A2 A3 A4 A5 A6 B1 B2 B3 B4 B5 C1 C2 C3 C4 D1 D2 R1 R2 R3 R4 R5 P1 P2 X1"
 COV = "A1 A2 A3 A4 A5 A6 A7 B1 B2 B3 C1 C2 C3 C4 C5 C6 C7 C8"
 IDS = [f"ch11-{name}" for name in CH11.split()] + [f"cov-{name}" for name in COV.split()]
+LINALG = "A1 A2 A3 B2 B3 B4 C1 C2 C3"
+IDS += [f"linalg-{name}" for name in LINALG.split()]
 DRILLS = sorted(path.stem for path in BUILTIN.glob("drill/*.yaml"))
 FUNCTIONS = ["ch11-C2", "ch11-C4", "ch11-X1", "cov-C6", "cov-C7", "cov-C8"]
 
@@ -121,6 +123,29 @@ def test_expression_keys_agree_with_sympy(bank):
     ]
     for id, answer in computed:
         assert grade(bank[id], str(answer)).status == "correct", (id, answer)
+
+
+def test_linalg_keys_agree_with_sympy(bank):
+    def rows(vectors):
+        return str([list(vector) for vector in vectors])
+
+    shifted = sympy.Matrix([[1, 2], [3, 2]]) - sympy.Symbol("t") * sympy.eye(2)
+    vectors, values = sympy.Matrix([[1, 2], [-1, 4]]).diagonalize(sort=True)
+    computed = [
+        (bank["linalg-A1"], str(list(sympy.Matrix([[2, 1], [-1, 3]]) * sympy.Matrix([4, 2])))),
+        (
+            bank["linalg-B2"].parts["rank"],
+            sympy.Matrix([[1, 2, 0, 1, 3], [0, 1, 1, 2, 1], [1, 3, 1, 3, 4]]).rank(),
+        ),
+        (bank["linalg-B3"], rows(sympy.Matrix([[1, 2, 0, -1], [2, 4, 1, 1]]).nullspace())),
+        (bank["linalg-B4"], rows(sympy.Matrix([[1, 2, 1], [2, 4, 3], [3, 6, 4]]).columnspace())),
+        (bank["linalg-C2"].parts["determinant"], shifted.det()),
+        (bank["linalg-C2"].parts["vector"], rows(shifted.subs("t", 4).nullspace())),
+        (bank["linalg-C3"].parts["P"], vectors[:, ::-1].tolist()),
+        (bank["linalg-C3"].parts["trace"], (values**4).trace()),
+    ]
+    for problem, answer in computed:
+        assert grade(problem, str(answer)).status == "correct", (problem.id, answer)
 
 
 @pytest.mark.parametrize("id", FUNCTIONS)
