@@ -63,7 +63,7 @@ class Decision(msgspec.Struct, frozen=True):
     score: Annotated[float, msgspec.Meta(ge=0)]
     max_score: Annotated[float, msgspec.Meta(gt=0)]  # at the time: a change of points rescales the score
     comment: str
-    id: str  # shared by all that one keystroke decided
+    id: str = ""  # shared by all that one keystroke decided
     reviewer: str = ""
     at: str = ""  # in ISO form
     replaces: tuple[str, ...] = ()  # the ids of the decisions on this subject that its maker knew of
