@@ -10,6 +10,16 @@ REL = 1e-4  # leaves room for single precision
 RNG = np.random.default_rng(1)
 WRONG = "That is not the projection onto the top components."
 IN_PLACE = "You changed the caller's X in place. `X - mean` makes a new array; `X -= mean` does not."
+ORDER = (
+    "The components are in the wrong order. Sort the eigenvectors by eigenvalue, largest first. "
+    "Reverse after sorting: `argsort(w)[::-1]` is not `argsort(w[::-1])`."
+)
+UNCENTRED = "You projected the uncentred data. Project the same centred data that gave the covariance."
+WRONG_MEAN = "The centring is wrong. Subtract each column's own mean: not one overall mean, nor each row's."
+PAIRS = (
+    "Sorting (eigenvalue, eigenvector) pairs fails when two eigenvalues are equal, because Python then "
+    "compares the vectors. Sort by the eigenvalue alone, with `key=` or `np.argsort`."
+)
 MISFIT = (
     "Two shapes do not fit together. The samples are in rows, not columns: take means with axis=0, "
     "make the covariance d × d (np.cov needs rowvar=False), and take eigenvectors as columns."
@@ -31,6 +41,8 @@ UNEQUAL = RNG.normal(size=(15, 3)) * [2e-3, 0.3, 0.02]
 FEW_SAMPLES = RNG.normal(size=(4, 7)) * [[9], [3], [1], [0]]
 PERPENDICULAR = np.array([[2.0, 2, 1], [-2, 1, 2], [1, -2, 2]]) * [[4], [4], [1]]
 TIED = np.vstack([PERPENDICULAR, -PERPENDICULAR]) + 3
+# Uncorrelated features, so that the eigenvalues are their variances, and three of them are exactly equal.
+ALONG_AXES = np.vstack([np.diag([5.0, 2, 5, 3, 5, 1]), -np.diag([5.0, 2, 5, 3, 5, 1])])
 OFF_CENTRE = cloud(10, [5.0, 1.0, 3.0], mean=[7.0, -3.0, 2.0])
 
 
@@ -80,16 +92,20 @@ def value_fault(got, X):
         return None
     if among(used, right):
         if shifted:
-            return "You projected the uncentred data. Project the same centred data that gave the covariance."
+            return UNCENTRED
         if np.abs(np.linalg.norm(used, axis=0) - 1).max() > 0.01:
             return "The directions are right but the result is rescaled. Project onto unit eigenvectors."
         if same_up_to_sign(used, right[:, : got.shape[1]], 0.02):
             return "The result is close, but not accurate enough. Do not round, or stop iterating early."
-        return "The components are in the wrong order. Sort the eigenvectors by eigenvalue, largest first."
+        return ORDER
     if among(used, axes(X)):
         return "The covariance came from uncentred data. Subtract each column's mean before anything else."
-    if shifted or np.abs(used.sum(axis=0)).max() < 1e-6:
-        return "The centring is wrong. Subtract each column's own mean: not one overall mean, nor each row's."
+    if np.abs(used.sum(axis=0)).max() < 1e-6:  # as when each row's mean was subtracted
+        return WRONG_MEAN
+    if shifted and np.abs(X @ used - got).max() <= slack:
+        return UNCENTRED
+    if shifted:
+        return WRONG_MEAN if len(X) > X.shape[1] else None  # few samples cannot tell what was subtracted
     if close(used, np.abs(right[:, : got.shape[1]]), REL):
         return "The signs within an eigenvector matter. Flip a whole vector or none of it."
     if np.abs(np.abs(used)[:, :, None] - np.abs(right).ravel()).min(axis=2).max() < 1e-5:
@@ -146,6 +162,11 @@ def test_order(solution):
     """Puts the components in order of variance."""
     expect(solution, OUT_OF_ORDER, 5)
     expect(solution, OUT_OF_ORDER[:, :2], 1)
+    try:
+        result = as_real(solution.pca_project(ALONG_AXES.copy(), 6))
+    except ValueError:
+        return  # failing on a tie is for the next check to mark
+    assert result is not None and close(result.var(0), np.sort(ALONG_AXES.var(0))[::-1], REL), ORDER
 
 
 @check(points=0.75)
@@ -154,8 +175,16 @@ def test_awkward(solution):
     expect(solution, INTEGERS, 2, "The result is off for integer data. Work in floats.")
     expect(solution, UNEQUAL, 2, "The result is off for features on unequal scales.")
     expect(solution, FEW_SAMPLES, 2, "The samples are the rows, even when there are more columns than rows.")
-    result, wanted = project(solution, TIED.copy(), 2), projection(TIED, 2)
-    assert same_subspace(result, wanted, REL) and close(as_real(result).var(0), wanted.var(0), REL), (
+    try:
+        result = project(solution, TIED.copy(), 2)
+        project(solution, ALONG_AXES.copy(), 2)
+    except ValueError as error:
+        assert "truth value of an array" not in str(error), PAIRS
+        raise
+    wanted = projection(TIED, 2)
+    assert not (fault := form_fault(result, *TIED.shape, 2)), fault
+    assert close(as_real(result).var(0), wanted.var(0), REL), ORDER
+    assert same_subspace(result, wanted, REL), (
         "With equal eigenvalues, keep a different unit eigenvector for each."
     )
 
