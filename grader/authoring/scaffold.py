@@ -5,6 +5,7 @@ import os
 import re
 from pathlib import Path
 
+from grader.authoring.existing_suite import ExistingSuite, suite_files
 from grader.authoring.json_schema import json_schema
 from grader.bank import Bank
 from grader.bank.spec_types import keys_of
@@ -16,9 +17,10 @@ SCHEMA_FILE = "spec.schema.json"
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
-def scaffold(kind: str, name: Path, folder: Path) -> list[Path]:
+def scaffold(kind: str, name: Path, folder: Path, suite: ExistingSuite | None = None) -> list[Path]:
     """Writes the problem `name`, which is `id` or `set/id`, into a bank: all of its files or none.
 
+    With `suite`, it is a code problem made of that and not of a template.
     Raises GraderError if the name cannot be an id, or if the id or one of the files is taken.
     """
     id = name.name
@@ -36,32 +38,40 @@ def scaffold(kind: str, name: Path, folder: Path) -> list[Path]:
     # Only a folder called `problems` gets a new folder beside it.
     beside = bank.solutions.is_dir() or folder.resolve().name == "problems"
     solutions = bank.solutions if beside else folder / "solutions"
-    files = _filled(kind, id, {"spec": home, "solutions": solutions}, folder / SCHEMA_FILE)
+    if suite:
+        files = suite_files(suite, id, home, solutions)
+    else:
+        files = _filled(kind, id, {"spec": home, "solutions": solutions})
+    spec = home / f"{id}.yaml"
+    files[spec] = _schema_line(folder / SCHEMA_FILE, home) + files[spec]
     other_solutions = [file for file in solutions.glob(f"{id}.*") if file.stem == id]
     for file in (*files, *other_solutions):
         if os.path.lexists(file):
             raise GraderError(f"{file} is there already. Nothing was written.")
     if not (folder / SCHEMA_FILE).exists():
-        files[folder / SCHEMA_FILE] = json.dumps(json_schema(), indent=2) + "\n"
-    for file, text in files.items():
+        files[folder / SCHEMA_FILE] = f"{json.dumps(json_schema(), indent=2)}\n".encode()
+    for file, data in files.items():
         file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("x", encoding="utf-8") as stream:
-            stream.write(text)
+        with file.open("xb") as stream:
+            stream.write(data)
     return list(files)
 
 
-def _filled(kind: str, id: str, folders: dict[str, Path], schema: Path) -> dict[Path, str]:
-    """A template holds several files, each after a line `=== folder/name`."""
-    pointer = Path(os.path.relpath(schema, folders["spec"])).as_posix()
+def _schema_line(schema: Path, home: Path) -> bytes:
+    """The comment by which an editor finds the schema."""
+    pointer = Path(os.path.relpath(schema, home)).as_posix()
     if not pointer.startswith("."):
         pointer = f"./{pointer}"
+    return f"# yaml-language-server: $schema={pointer}\n".encode()
+
+
+def _filled(kind: str, id: str, folders: dict[str, Path]) -> dict[Path, bytes]:
+    """A template holds several files, each after a line `=== folder/name`."""
     files = {}
     for section in re.split(r"(?m)^=== ", _template(kind).replace("@ID@", id))[1:]:
         path, _, text = section.partition("\n")
         folder, _, name = path.partition("/")
-        if name.endswith(".yaml"):
-            text = f"# yaml-language-server: $schema={pointer}\n{text}"
-        files[folders[folder] / name] = text
+        files[folders[folder] / name] = text.encode()
     return files
 
 

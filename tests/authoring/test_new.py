@@ -84,3 +84,56 @@ def test_the_plugin_is_inert_in_another_project(write, tmp_path):
         {"test_other.py": test, "other_tests.py": "def test_never(): 1 / 0", "ci.yml": "run: test_other.py"}
     )
     assert "1 passed in" in run_pytest(tmp_path).stdout
+
+
+EXISTING = {
+    "old/sums_test.py": """
+        import unittest
+        from cases import SECRET
+        from sums import double
+
+        class T(unittest.TestCase):
+            def test_small(self):
+                self.assertEqual(double(2), 4)
+            def test_secret(self):
+                self.assertEqual(double(SECRET), 2 * SECRET)
+    """,
+    "old/cases.py": "SECRET = 987654",
+    "old/sums.py": "def double(x):\n    pass",
+    "old/key/example.py": "from tools import TWO\ndef double(x):\n    return TWO * x",
+    "old/key/tools.py": "TWO = 2",
+}
+FROM_EXISTING = ["new", "code", "p", "--tests", "old/sums_test.py", "--solution", "old/key/example.py"]
+
+
+def test_a_problem_made_from_an_existing_suite_works(write, cli, tmp_path):
+    write(EXISTING)
+    assert cli(*FROM_EXISTING).returncode == 0
+    copy = tmp_path / "problems/p_tests/sums_test.py"
+    assert copy.read_bytes() == (tmp_path / "old/sums_test.py").read_bytes()
+    checked = cli("validate", "--strict")
+    assert checked.returncode == 0 and "mutants" in checked.stdout, checked.stdout
+    assert cli("p", "old/sums.py", "--json").json["status"] == "incorrect"
+    assert "2 passed" in run_pytest(tmp_path, "problems").stdout
+    assert "2 failed" in run_pytest(tmp_path, "problems", "--grade-answer", "old/sums.py").stdout
+
+
+def test_its_handout_has_the_visible_test_and_the_files_and_no_more(write, cli, tmp_path):
+    write(EXISTING)
+    cli(*FROM_EXISTING)
+    with (tmp_path / "problems/p.yaml").open("a") as spec:
+        spec.write("visible: [test_small]\n")
+    assert cli("export", "student", "out").returncode == 0
+    given = " ".join(file.read_text() for file in (tmp_path / "out").rglob("*.*"))
+    assert "assertEqual(double(2), 4)" in given and "TWO = 2" in given
+    assert not any(secret in given for secret in ("987654", "SECRET", "test_secret", "TWO * x"))
+    for answer, status in {"old/sums.py": "incorrect", "old/key/example.py": "review"}.items():
+        assert cli("p", answer, "--problems", "out/problems", "--json").json["status"] == status
+
+
+@pytest.mark.parametrize("tests", ["import one, two", "def broken(:", "import os"])
+def test_a_suite_that_cannot_be_understood_is_refused(write, cli, tmp_path, tests):
+    write(EXISTING | {"old/sums_test.py": tests})
+    done = cli(*FROM_EXISTING)
+    assert done.returncode == 2 and "sums_test.py" in done.stderr
+    assert not (tmp_path / "problems").exists()
