@@ -67,7 +67,7 @@ class _MutationRun:
             return
         others = [other for other in others if self._passes(other)]
         enough = max(_MIN_SECONDS, _TIME_FACTOR * (time.perf_counter() - start))
-        seconds = min(self.problem.limits.seconds, enough)
+        seconds = min(self.problem.seconds, enough)
         self.problem = replace(self.problem, limits=replace(self.problem.limits, seconds=seconds))
         survivors = [mutant for mutant in changed if self._passes(mutant.source)]
         findings = list(self._judge(source, others, survivors)) if survivors else []

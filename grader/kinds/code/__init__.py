@@ -16,8 +16,12 @@ if TYPE_CHECKING:
     from grader.kinds.code.attempt import Attempt
 
 
+_SECONDS = 2.0
+_SECONDS_FOR_A_MODULE = 10.0  # suites that were written for plain pytest had no limit to keep to
+
+
 class Limits(Spec, frozen=True):
-    seconds: Annotated[float, msgspec.Meta(gt=0, le=600)] = 2.0  # for each check, and for the top level
+    seconds: Annotated[float, msgspec.Meta(gt=0, le=600)] | None = None  # see `Code.seconds`
     memory_mb: Annotated[int, msgspec.Meta(ge=64, le=65536)] = 512  # beyond what Python and numpy take
 
     @property
@@ -41,6 +45,12 @@ class Code(Problem, frozen=True, kw_only=True):
     @property
     def tests_file(self) -> Path:
         return self.origin.file.parent / self.tests
+
+    @property
+    def seconds(self) -> float:
+        """The time limit for each check, and for the answer's top level."""
+        default = _SECONDS_FOR_A_MODULE if self.module and not self.function else _SECONDS
+        return self.limits.seconds or default
 
     @property
     def supplied_files(self) -> dict[str, Path]:
@@ -145,7 +155,8 @@ class Code(Problem, frozen=True, kw_only=True):
     def _attempt(self, answer: Answer, context: Context) -> "Attempt":
         from grader.sandbox.host import launch
 
-        if "numpy" not in sys.modules:  # the sandbox gets ready on one core while this one imports it
+        # The first time, the sandbox gets ready on one core while this one imports the rest.
+        if "grader.kinds.code.attempt" not in sys.modules:
             launch.reserve(self.limits.memory, self.private(context))
         from grader.kinds.code.attempt import Attempt
 

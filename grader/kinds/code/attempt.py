@@ -77,7 +77,7 @@ class Attempt:
                 _supplied(problem),
                 own,
             ),
-            seconds=problem.limits.seconds,
+            seconds=problem.seconds,
             memory=problem.limits.memory,
             private=private,
             trust=context.trust,
@@ -169,7 +169,7 @@ class Attempt:
 
     def stop_cause(self, stop: Stopped) -> str:
         return {
-            StopReason.TIME: f"ran past the limit of {self.problem.limits.seconds:g} s (is there an endless loop?)",
+            StopReason.TIME: f"ran past the limit of {self.problem.seconds:g} s (is there an endless loop?)",
             StopReason.MEMORY: f"used more than {self.problem.limits.memory_mb} MB of memory",
             StopReason.DISK: f"wrote more than {scratch.MAX_BYTES // 10**6} MB or {scratch.MAX_ENTRIES} files",
             StopReason.THREADS: f"started more than {watchdog.MAX_THREADS} threads",

@@ -3,6 +3,10 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+# The beginnings of all the names in a module to which pytest gives a meaning, other than `test`.
+PYTESTS_NAMES = ("Test", "pytest_", "pytestmark", "setup", "setUp", "teardown", "tearDown", "__test__")
+RETURNS_A_VALUE = "a test returns a value, which nothing looks at. Use `assert`"
+
 
 class Case(NamedTuple):
     """A test with one set of parameters."""
@@ -25,13 +29,15 @@ class MisusedTest(Exception):
     """A test that cannot judge anything as it is written. The text is ours, and safe to show."""
 
 
-RETURNS_A_VALUE = "a test returns a value, which nothing looks at. Use `assert`"
-
-
 class FormattedMessage(str):
     """The text of one of unittest's failures, which remembers the part that the author wrote."""
 
     authors_part: str
+
+
+def is_fixture(value: object) -> bool:
+    """Whether `pytest.fixture` made it. This does not import pytest."""
+    return type(value).__name__ == "FixtureFunctionDefinition"
 
 
 class Fixtures:

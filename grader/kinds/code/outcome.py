@@ -64,7 +64,7 @@ def _load(suite: Suite) -> None:
         attempt.session.begin(test_seconds=LOADING_SECONDS)
         suite.load()
     except BaseException as error:
-        if isinstance(error, LevelFailed | SpecError) or is_interruption(error):
+        if isinstance(error, LevelFailed | SpecError | Unreadable) or is_interruption(error):
             raise
         start = f"{attempt.problem.tests_file}:1"
         status, message = blame(error, attempt, "As the tests loaded", start, attempt.session.called)
@@ -87,7 +87,9 @@ def _run_tests(suite: Suite, only: str) -> dict[str, Outcome]:
             outcome = Outcome(check, len(test.collected.cases))
         outcomes[test.collected.key] = outcome
     passes = any(outcome.check.score for outcome in outcomes.values())
-    if passes and not (only or suite.used_answer or suite.fixtures.taken):
+    if passes and not (
+        only or suite.attempt.session.module_used or suite.used_answer or suite.fixtures.taken
+    ):
         raise SpecError(
             f"{suite.problem.tests_file}:1: no test uses the answer. "
             "Give the name under which they import it as `module`, or take the `solution` fixture."

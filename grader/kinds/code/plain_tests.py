@@ -8,10 +8,16 @@ import sys
 from functools import partial
 from types import FunctionType, ModuleType
 
-from grader.kinds.code.cases import RETURNS_A_VALUE, Case, CollectedTest, Fixtures, MisusedTest
+from grader.kinds.code.cases import (
+    PYTESTS_NAMES,
+    RETURNS_A_VALUE,
+    Case,
+    CollectedTest,
+    Fixtures,
+    MisusedTest,
+    is_fixture,
+)
 
-# The beginnings of all the names in a module to which pytest gives a meaning, other than tests' own.
-_PYTESTS_NAMES = ("Test", "pytest_", "pytestmark", "setup", "setUp", "teardown", "tearDown", "__test__")
 _NEVER_CALLED = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
@@ -19,7 +25,7 @@ def plain_tests(module: ModuleType, fixtures: Fixtures) -> list[CollectedTest] |
     """The module's tests, or None if it needs pytest."""
     tests = []
     for name, value in vars(module).items():
-        if name.startswith(_PYTESTS_NAMES) or _is_fixture_or_test_case(value):
+        if name.startswith(PYTESTS_NAMES) or is_fixture(value) or _is_test_case(value):
             return None
         if not name.startswith("test"):
             continue
@@ -29,10 +35,7 @@ def plain_tests(module: ModuleType, fixtures: Fixtures) -> list[CollectedTest] |
     return tests
 
 
-def _is_fixture_or_test_case(value: object) -> bool:
-    """By its type alone: asking one of the answer's objects anything would run the answer."""
-    if type(value).__module__ == "_pytest.fixtures":
-        return True
+def _is_test_case(value: object) -> bool:
     unittest = sys.modules.get("unittest")
     return unittest is not None and isinstance(value, type) and unittest.TestCase in value.__mro__
 

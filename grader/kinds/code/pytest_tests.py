@@ -7,8 +7,8 @@ pytest up costs more than grading an answer, so one configuration serves them al
 import os
 import sys
 import unittest
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
@@ -24,12 +24,13 @@ from grader.kinds.code.cases import (
     Fixtures,
     FormattedMessage,
     MisusedTest,
+    is_fixture,
 )
 
 # These report, debug, or keep things from one run to the next.
 _UNUSED_PLUGINS = """
-    assertion cacheprovider doctest faulthandler junitxml legacypath pastebin setuponly setupplan stepwise
-    terminal threadexception tmpdir unraisableexception
+    assertion cacheprovider debugging doctest faulthandler junitxml legacypath pastebin setuponly setupplan
+    stepwise terminal threadexception tmpdir unraisableexception
 """
 _ARGUMENTS = [
     *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()),
@@ -42,40 +43,49 @@ _ARGUMENTS = [
 ]
 
 
+# The options that the unused plugins would have added, and that the rest still read.
+_MISSING_OPTIONS = {"verbose": 0, "assertmode": "plain", "usepdb": False, "trace": False}
+
+
 @cache
-def _configuration() -> pytest.Config:
-    # The options are those that the unused plugins would have added, and that the rest still read.
-    config = pytest.Config.fromdictargs({"verbose": 0, "assertmode": "plain"}, list(_ARGUMENTS))
+def _configuration() -> tuple[pytest.Config, ModuleType]:
+    """With pytest's own fixtures gathered into one plugin: a search for them would be half of each session."""
+    config = pytest.Config.fromdictargs(_MISSING_OPTIONS, list(_ARGUMENTS))
     config.hook.pytest_configure.call_historic(kwargs={"config": config})
-    return config
+    gathered = ModuleType("pytests_fixtures")
+    for plugin in config.pluginmanager.get_plugins():
+        if isinstance(plugin, ModuleType):
+            vars(gathered).update({name: value for name, value in vars(plugin).items() if is_fixture(value)})
+    return config, gathered
 
 
 @contextmanager
 def pytest_session(
     conftests: Sequence[ModuleType], fixtures: Fixtures, new_folder: Callable[[], Path]
 ) -> Iterator["PytestRun"]:
-    config = _configuration()
+    config, pytests_fixtures = _configuration()
     plugins = config.pluginmanager
-    # pluggy tells each new session of every plugin that there has ever been, and has no call to forget one.
-    history = config.hook.pytest_plugin_registered._call_history or []
-    lasting = list(history)
     before = plugins.get_plugins()
     try:
         run = PytestRun(pytest.Session.from_config(config))
+        plugins.register(run)
+        # pluggy would give this session the fixtures of every plugin that there has ever been, earlier
+        # answers' among them. It has no public way to forget them.
+        config.hook.pytest_plugin_registered._call_history = []
         # Ours come last and so win, since a conftest's own `solution` would not be the student's.
-        for plugin in (*conftests, grader_fixtures(fixtures, new_folder), run):
+        for plugin in (pytests_fixtures, *conftests, _grader_fixtures(fixtures, new_folder)):
             plugins.register(plugin, name=f"grader-{id(plugin)}")
         config.hook.pytest_sessionstart(session=run.session)
-        with ExitStack() as stack:
-            stack.callback(run.tear_down)
+        try:
             yield run
+        finally:
+            run.tear_down()
     finally:
         added = plugins.get_plugins() - before
         if any(map(_may_configure, added)):
             _configuration.cache_clear()
         for plugin in added:
             plugins.unregister(plugin)
-        history[:] = lasting
 
 
 def _may_configure(plugin: object) -> bool:
@@ -83,7 +93,7 @@ def _may_configure(plugin: object) -> bool:
     return isinstance(plugin, ModuleType) and any(name.startswith("pytest_") for name in vars(plugin))
 
 
-def grader_fixtures(fixtures: Fixtures, new_folder: Callable[[], Path]) -> ModuleType:
+def _grader_fixtures(fixtures: Fixtures, new_folder: Callable[[], Path]) -> ModuleType:
     """A plugin with the grader's fixtures, and with temporary folders that the answer can reach too."""
 
     def legacy_folder() -> Any:
@@ -94,7 +104,7 @@ def grader_fixtures(fixtures: Fixtures, new_folder: Callable[[], Path]) -> Modul
     factory = SimpleNamespace(mktemp=lambda basename, numbered=True: new_folder())
     plugin = ModuleType("grader_fixtures")
     for name in fixtures.values:
-        setattr(plugin, name, _fixture(name, partial(fixtures.take, name), lasting=name != "capsys"))
+        setattr(plugin, name, _fixture(name, partial(fixtures.take, name), lasting=True))
     vars(plugin).update(
         tmp_path=_fixture("tmp_path", new_folder, lasting=False),
         tmpdir=_fixture("tmpdir", legacy_folder, lasting=False),
@@ -122,18 +132,26 @@ class PytestRun:
 
     def __init__(self, session: pytest.Session) -> None:
         self.session = session
+        self._items: dict[Callable[[], None], pytest.Item] = {}  # by what runs each
         self._following: dict[pytest.Item, pytest.Item] = {}
-        self._last: pytest.Item | None = None
         self._failures: list[BaseException] = []
         self._skips: list[BaseException] = []
 
-    def collect(self, module: ModuleType) -> list[CollectedTest]:
-        """Raises whatever pytest does for a file that it cannot collect."""
+    def collect(self, module: ModuleType, from_answer: Iterable[object]) -> list[CollectedTest]:
+        """Raises whatever pytest does for a file that it cannot collect.
+
+        pytest is not shown what the module took from the answer, which could claim to be a test or a fixture.
+        """
         config = self.session.config
         config.pluginmanager.consider_module(module)
         node = _LoadedModule.from_parent(self.session, path=Path(os.path.abspath(module.__file__ or "")))
-        node.loaded = module
+        hidden = set(map(id, from_answer))
+        node.loaded = ModuleType(module.__name__)
+        vars(node.loaded).update(
+            {name: value for name, value in vars(module).items() if id(value) not in hidden}
+        )
         items = list(_items(node))
+        node.obj = module
         config.hook.pytest_collection_modifyitems(session=self.session, config=config, items=items)
         self.session.items = list(items)
         tests: dict[str, CollectedTest] = {}
@@ -142,24 +160,22 @@ class PytestRun:
             key = "::".join([*classes, item.originalname])
             parameters = item.callspec.params if hasattr(item, "callspec") else {}
             test = tests.setdefault(key, CollectedTest(key, item.function, []))
-            test.cases.append(Case(parameters, partial(self._run, item)))
+            case = Case(parameters, partial(self._run, item))
+            test.cases.append(case)
+            self._items[case.run] = item
         return list(tests.values())
 
     def plan(self, cases: Sequence[Case]) -> None:
         """Say in what order the cases will run, so that fixtures which they share are kept between them."""
-        items = [case.run.args[0] for case in cases if isinstance(case.run, partial)]
-        self._following = dict(pairwise(items))
+        self._following = dict(pairwise(self._items[case.run] for case in cases))
 
     def tear_down(self) -> None:
         """End all fixtures. The next case, whichever it is, sets up its own."""
-        item, self._last = self._last, None
-        if item and item in self._following:
-            # The case has failed already, and the answer's process may be gone.
-            with suppress(BaseException):
-                item.ihook.pytest_runtest_teardown(item=item, nextitem=None)
+        # Something is left only after a failure, and then the answer's process may be gone.
+        with suppress(BaseException):
+            self.session._setupstate.teardown_exact(None)
 
     def _run(self, item: pytest.Function) -> None:
-        self._last = item
         self._failures, self._skips = [], []
         if isinstance(item.instance, unittest.TestCase):
             _keep_authors_messages(item.instance)

@@ -16,6 +16,7 @@ from grader.kinds.code import isolation
 from grader.kinds.code.attempt import Attempt
 from grader.kinds.code.cases import CollectedTest, Fixtures
 from grader.kinds.code.plain_tests import plain_tests
+from grader.kinds.code.star_import import imports_everything, safe_to_import
 from grader.kinds.code.unreachable import first_unreachable
 from grader.testing import Marking
 
@@ -54,7 +55,7 @@ class Suite:
 
             session = pytest_session(conftests, self.fixtures, self._shared_folder)
             self._pytest = self._stack.enter_context(session)
-            collected = self._pytest.collect(module)
+            collected = self._pytest.collect(module, self.attempt.session.objects.stand_ins.values())
         for test, name in zip(collected, _names(collected), strict=True):
             self.tests.append(GradedTest(name, self._marking(test), test))
 
@@ -107,8 +108,14 @@ class Suite:
         if unreachable := first_unreachable(isolation.authors_lines(str(file))):
             line, name = unreachable
             raise SpecError(f"{file}:{line}: `{name}` cannot reach into the sandbox.")
+        self._limit_star_import(file.read_bytes())
         exec(code, vars(module))
         return module
+
+    def _limit_star_import(self, source: bytes) -> None:
+        if self.problem.module and imports_everything(source, self.problem.module):
+            solution = self.attempt.fixtures["solution"]
+            solution.__all__ = safe_to_import(solution.__all__, source, self.problem)
 
     def _marking(self, test: CollectedTest) -> Marking:
         attributes = getattr(test.function, "__dict__", {})
