@@ -112,5 +112,5 @@ def book(status, source, digest, notices=()):
     ],
 )
 def test_an_old_decision_moves_only_to_the_same_work(earlier, now, digest):
-    decision = Decision("hw-1", earlier.rows[0].marks[0].digest, "a", 1, 1, "")
+    decision = Decision("hw-1", earlier.rows[0].marks[0].digest, "a", 1, 1, "", id="1")
     assert [each.digest for each in upgraded([decision], earlier, now)] == [digest]

@@ -70,6 +70,8 @@ def test_a_flat_rule_follows_canvass_mark_and_shows_both_numbers(week):
     week.assign("late: 25%\nout_of: 20\n")
     canvas(week)
     week.run()
+    for name in ("feedback/diazcy.txt", "feedback-pages/diazcy.html", "report.html"):
+        assert "Late, which costs 25%. Marks 2, less a penalty of 0.5." in week.read(name)
     row = next(row for row in week.table("grades.csv") if row["student"] == "diazcy")
     assert [row[key] for key in ("raw_total", "penalty", "total", "scaled_total")] == [
         "2",
