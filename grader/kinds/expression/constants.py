@@ -20,7 +20,7 @@ def new_constants(given: Node, expected: Expected) -> set[str]:
 
 def fault(given: Node, expected: Expected) -> tuple[Status, str] | None:
     """What is wrong with the constant of an answer whose derivative is right, if one is due."""
-    due = added_constant(expected.tree)
+    due = added_constant(expected.tree, expected.variable)
     if not due:
         return None
     given = branches(given)[0]  # ± C is as good as + C
@@ -50,7 +50,7 @@ def _is_free(letter: str, expected: Expected) -> bool:
 
 def may_take_either_sign(given: Node, expected: Expected) -> bool:
     """Whether it is like ln(C x), which stands for ln|x| if C takes the sign of x."""
-    constants = new_constants(given, expected) | {added_constant(expected.tree)}
+    constants = new_constants(given, expected) | {added_constant(expected.tree, expected.variable)}
     if not constants & antiderivatives.names_in_logarithms(given):
         return False
     return bool(expected.compare(antiderivatives.with_absolute_values(given)).same)

@@ -12,7 +12,7 @@ from grader.maths.compare.equivalence import Comparison
 from grader.maths.exceptions import MeaningError, OutOfTimeError, TooLargeError, UndefinedError
 from grader.maths.parse.wrapping import trees_in
 from grader.maths.render.printer import show
-from grader.maths.tree import Node, names, walk
+from grader.maths.tree import Node, has, names, walk
 from grader.maths.values.evaluate import Evaluator
 from grader.result import Status
 
@@ -112,6 +112,8 @@ def _not_understood(problem: "Expression", expected: Expected, given: Node) -> V
         return Verdict(Status.INVALID, advice)
     if advice := misreadings.advice_on_letters(given, expected):
         return Verdict(Status.INVALID, f"{advice} {problem.how_to_answer()}")
+    if expected.up_to == "constant" and has(given, "rel", "seq"):  # as in `x^2 + C, C ∈ R`
+        return Verdict(Status.INVALID, "Type only the antiderivative, with no remark after it.")
     if expected.up_to == "constant" and constants.may_take_either_sign(given, expected):
         return Verdict(Status.REVIEW, "That is right if its constant may change sign. A person will check.")
     if constants.differs_only_in_constant(given, expected):

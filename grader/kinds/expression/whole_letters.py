@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from grader.maths.compare import periodic
+from grader.maths.compare.meanings import has_inequality
 from grader.maths.parse.lexer import TRIGONOMETRIC
 from grader.maths.symbols import Symbol
 from grader.maths.tree import CONSTANTS, Node, functions_in, names, sym
@@ -32,7 +33,8 @@ def possibly_periodic(key: Node, symbols: Sequence[Symbol]) -> Node | None:
     domains = {symbol.name: symbol.domain for symbol in symbols}
     letters = {name for name in _USUAL_IN_A_KEY if not domains.get(name)}
     letters |= {name for name, domain in domains.items() if domain == "integer"}
-    return _marked(key, letters)
+    # Bands such as 2nπ < x < (2n + 1)π cannot be compared, but must not be refuted at one n either.
+    return _marked(key, letters, must_be_linear=not has_inequality(key))
 
 
 def periodic_answer(answer: Node, key: Node, known: set[str]) -> Node:

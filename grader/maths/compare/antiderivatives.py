@@ -12,7 +12,7 @@ from grader.maths.compare.breakpoints import varies
 from grader.maths.compare.setting import Setting
 from grader.maths.compare.slips import slip
 from grader.maths.symbols import Symbol
-from grader.maths.tree import Node, call, is_call, joined, names, num, sym, walk
+from grader.maths.tree import CONSTANTS, Node, call, is_call, joined, names, num, sym, walk
 from grader.maths.values import matrices, scalars
 
 USUAL_CONSTANTS = ("C", "c", "K", "k")
@@ -42,13 +42,21 @@ def without_letters_added(answer: Node, key: Node) -> Node:
     return joined("add", [term for term in terms if not varies(term) or names(term) & names(key)] or [num(0)])
 
 
-def added_constant(key: Node) -> str:
-    """The letter of a key that ends `+ C`, if it does."""
-    *rest, last = terms_of(key)
-    if not rest or last.op != "sym" or last.text not in USUAL_CONSTANTS:
+def added_constant(key: Node, variable: str = "") -> str:
+    """The letter that a key adds as a term and uses nowhere else, as in `+ C`.
+
+    If the variable is not known, only a usual letter at the end counts.
+    """
+    terms = list(terms_of(key))
+    if len(terms) == 1:
         return ""
-    # In k x + k the letter is a parameter.
-    return "" if any(last.text in names(term) for term in rest if term != last) else last.text
+    for term in terms if variable else terms[-1:]:
+        if term.op != "sym" or term.text in (variable, *CONSTANTS):
+            continue
+        is_a_parameter = any(term.text in names(other) for other in terms if other != term)
+        if not is_a_parameter and (variable or term.text in ("C", "c", "K")):
+            return term.text
+    return ""
 
 
 def names_in_logarithms(tree: Node) -> set[str]:

@@ -200,7 +200,7 @@ class _Comparer:
         wanted, given = periodic.solutions(expected), periodic.solutions(answer)
         if wanted and given and wanted.unknown and given.unknown and wanted.unknown != given.unknown:
             return Comparison(False, f"That is solved for {greek_name(given.unknown)}.")
-        if wanted and given and not self.assume:
+        if wanted and given and not (self.assume or wanted.are_excluded or given.are_excluded):
             with self.setting(*periodic.trees_of(wanted, given)) as setting:
                 return periodic.compare_progressions(wanted, given, setting)
         free = sorted((names(expected) | names(answer)) - CONSTANTS)

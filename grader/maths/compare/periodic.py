@@ -43,26 +43,33 @@ class Solutions(NamedTuple):
     unknown: str
     """Empty if only the values are listed."""
     progressions: list[Progression]
+    are_excluded: bool
+    """Whether it is every other value that is a solution, as with `x != nπ`."""
 
 
 def solutions(tree: Node) -> Solutions | None:
     """What `x = ... or x = ...`, or a list of values, comes to. None for any other tree."""
     body, *letters = tree.args if tree.op == "for_integers" else (tree,)
     whole = {letter.text for letter in letters}
-    unknowns, progressions = set(), []
+    subjects, progressions = set(), []
     for option in _options(body):
         match option:
-            case Node("rel", (Node("sym", _, name), value), "=") if name not in names(value) | whole:
-                unknowns.add(name)
+            case Node("rel", (Node("sym", _, name), value), "=" | "!=" as sign) if (
+                name not in names(value) | whole
+            ):
+                subjects.add((name, sign))
             case value if value.op not in STATEMENTS:
-                unknowns.add("")
+                subjects.add(("", "="))
             case _:
                 return None
         found = _progressions(value, whole)
         if found is None:
             return None
         progressions += found
-    return Solutions(unknowns.pop(), progressions) if len(unknowns) == 1 else None
+    if len(subjects) != 1:
+        return None
+    unknown, sign = subjects.pop()
+    return Solutions(unknown, progressions, are_excluded=sign == "!=")
 
 
 def _options(tree: Node) -> Iterator[Node]:
@@ -127,7 +134,8 @@ def as_statement(found: Solutions, unknown: str) -> Node:
         else:
             turns = Node("div", (minus(sym(unknown), start), period))
             options.append(equation(call("sin", Node("mul", (sym("pi"), turns))), num(0)))
-    return joined("or", options)
+    listed = joined("or", options)
+    return Node("not", (listed,)) if found.are_excluded else listed
 
 
 def trees_of(*lists: Solutions) -> list[Node]:
@@ -216,6 +224,6 @@ def _describe(angle: Scalar) -> str:
     """As a multiple of π, where it is a simple one."""
     turns = _simple_fraction(scalars.divide(angle, scalars.inexact(scalars.context().pi)))
     if not turns:
-        return scalars.describe(angle)
+        return scalars.describe(angle, fractions=False)
     above = {1: "", -1: "-"}.get(turns.numerator, str(turns.numerator))
     return f"{above}π" if turns.denominator == 1 else f"{above}π/{turns.denominator}"

@@ -7,7 +7,7 @@ from grader.maths.compare import breakpoints, closeness
 from grader.maths.compare.setting import Comparison, Setting
 from grader.maths.compare.slips import is_near
 from grader.maths.exceptions import TooLargeError
-from grader.maths.tree import Node, functions_in, is_call, minus, num, sym, walk
+from grader.maths.tree import Node, equation, functions_in, is_call, minus, num, sym, walk
 from grader.maths.values import matrices, scalars
 from grader.maths.values.evaluate import Point
 from grader.maths.values.matrices import Matrix, Value, describe, entries, shape
@@ -150,7 +150,7 @@ class SlopeTrial(Trial):
         lost = scalars.lost_terms()
         key_near, key_far = (self.setting.value(self.expected, one) for one in (near, far))
         given_near, given_far = (self.setting.value(self.answer, one) for one in (near, far))
-        if not (self._counts(key_near) and self._counts(key_far)) or None in (given_near, given_far):
+        if None in (key_near, key_far, given_near, given_far) or not self._key_is_real(near):
             return None
         if not scalars.close(scalars.subtract(key_far, key_near), scalars.subtract(given_far, given_near)):
             is_rounding = scalars.close(scalars.add(key_far, given_near), scalars.add(given_far, key_near))
@@ -163,6 +163,10 @@ class SlopeTrial(Trial):
         self.agreed.append(point)
         self._look_for_jump(near)
         return None
+
+    def _key_is_real(self, point: Point) -> bool:
+        """In every part of it: ln|x + sqrt(x² - 1)| comes out real at 0, but has no meaning there."""
+        return self.setting.truth(equation(self.expected, num(0)), point) is not None
 
     def _counts(self, value: Value | None) -> bool:
         return value is not None and (self.setting.is_complex or scalars.is_real(value))

@@ -73,8 +73,13 @@ def _without_whole_numbers(text: str) -> tuple[str, set[str]]:
     letters: set[str] = set()
 
     def noted(remark: re.Match[str]) -> str:
-        letters.update(re.findall("[a-z]", remark["letters"]))
-        return " " * len(remark[0])  # so that an error still points at the right place
+        named = re.findall("[a-z]", remark["letters"])
+        kept = ""
+        before = text[remark.start() : remark.start("letters")]
+        if len(named) > 1 and not re.sub(_GAP, "", before):  # in `π n, n ∈ Z` the first n is the formula's
+            kept = before + named.pop(0)
+        letters.update(named)
+        return kept.ljust(len(remark[0]))  # so that an error still points at the right place
 
     if not re.search(r"[Zℤ…]|integer|\.\.|dots", text):  # most answers need none of the patterns compiled
         return text, letters
