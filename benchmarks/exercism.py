@@ -27,6 +27,7 @@ def write_files(folder, files):
 def as_problem(exercise, folder):
     spec = {"id": "exercise", "kind": "code", "title": exercise["name"], "prompt": "See Exercism."}
     spec |= {"module": exercise["module"], "tests": exercise["tests"]}
+    spec["files"] = [name for name in exercise["files"] if name != exercise["tests"]]
     write_files(folder, exercise["files"] | {"exercise.yaml": json.dumps(spec)})
     return load_bank(folder)["exercise"]
 

@@ -27,7 +27,11 @@ def suite_files(suite: ExistingSuite, id: str, home: Path, solutions: Path) -> d
     folder = suite.tests.parent
     conftest = list(folder.glob("conftest.py"))
     for_tests = _with_helpers([suite.tests, *conftest], folder, module)
-    for_answer = _with_helpers([suite.solution], suite.solution.parent, module)[1:]
+    for_answer = {  # a solution kept elsewhere is still run beside the tests, and imports from there too
+        file.relative_to(place): file
+        for place in (folder, suite.solution.parent)
+        for file in _with_helpers([suite.solution], place, module)[1:]
+    }
     # A conftest or a helper would act on the tests of every problem in its folder.
     tests_home = home / f"{id}_tests" if len(for_tests) > 1 else home
     tests = tests_home / suite.tests.name if len(for_tests) > 1 else home / f"{id}_tests.py"
@@ -35,12 +39,12 @@ def suite_files(suite: ExistingSuite, id: str, home: Path, solutions: Path) -> d
     optional = {
         "module": module,
         "tests": tests.relative_to(home).as_posix(),
-        "files": [file.relative_to(suite.solution.parent).as_posix() for file in for_answer],
+        "files": [path.as_posix() for path in for_answer],
     }
     text = yaml.safe_dump(spec | {key: value for key, value in optional.items() if value}, sort_keys=False)
     copies = {tests: suite.tests, solutions / f"{id}.py": suite.solution}
     copies |= {tests_home / file.relative_to(folder): file for file in for_tests[1:]}
-    copies |= {home / file.relative_to(suite.solution.parent): file for file in for_answer}
+    copies |= {home / path: file for path, file in for_answer.items()}
     return {home / f"{id}.yaml": text.encode()} | {to: file.read_bytes() for to, file in copies.items()}
 
 

@@ -12,7 +12,7 @@ from grader.errors import GraderError, Unreadable
 from grader.kinds.base import Answer, Context, Problem
 from grader.kinds.code import Code
 from grader.kinds.code.attempt import Attempt
-from grader.kinds.code.suite import importable
+from grader.kinds.code.suite import answer_importable
 
 
 def collect(spec: Path, tests: Path, parent: pytest.Collector) -> pytest.Module | None:
@@ -57,10 +57,7 @@ class _AnswerUnderTest:
 
     def importable(self) -> ExitStack:
         """Until this is closed, the problem's `module` is the answer."""
-        stack = ExitStack()
-        if self.leaf.module:
-            stack.enter_context(importable(self.leaf.module, self.attempt().fixtures["solution"]))
-        return stack
+        return answer_importable(self.attempt()) if self.leaf.module else ExitStack()
 
     def close(self) -> None:
         self._stack.close()

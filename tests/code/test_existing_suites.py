@@ -3,11 +3,12 @@
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import msgspec
 import pytest
 
-from grader import Answer, grade, reads
+from grader import Answer, GraderError, grade, reads
 from grader.kinds.code import suite
 
 RIGHT = """
@@ -412,3 +413,62 @@ def test_a_star_import_cannot_replace_what_the_tests_compare_with(problem, tmp_p
 def test_a_built_in_name_that_the_problem_asks_for_is_the_students(problem):
     made = problem("def test_a(): assert max(1, 2) == 2", **{"solutions/p.py": "def max(a, b): return b"})
     assert marked(made, "def max(a, b): return a").status == "incorrect"
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "class T(unittest.TestCase):\n def test_b(self): n = double(1); self.assertEqaul(n, 2)",
+        "class TestIt:\n def test_b(self): table = {}; assert double(table['key'])",
+    ],
+)
+def test_a_slip_in_a_test_is_not_blamed_on_what_an_earlier_one_got(problem, slip):
+    head = "import unittest\nfrom sums import double\n"
+    made = problem(f"def test_a(): assert double(1) == 2\n{slip}", head=head)
+    assert [check.status for check in marked(made, RIGHT).checks] == ["correct", "error"]
+
+
+def test_a_bad_result_in_a_shared_fixture_is_the_students_fault_in_every_check(problem):
+    tests = """
+        @pytest.fixture(scope="module")
+        def pair(solution): return solution.double([1])
+        def test_a(pair): assert pair[0] == 1
+        def test_b(pair): assert pair[1] == 1
+    """
+    result = marked(problem(tests, "", "import pytest\n"), "def double(x): pass")
+    assert [check.status for check in result.checks] == ["incorrect"] * 2
+
+
+def test_a_plugin_beside_the_tests_is_new_for_each_answer(problem):
+    tests = "pytest_plugins = ['kit']\ndef test_a(items): assert f(items) == 0"
+    made = problem(tests, **{"problems/kit.py": CONFTEST})
+    assert marked(made, "def f(items): items.append(1)").status == "incorrect"
+    assert marked(made, "def f(items): return len(items)").status == "correct"
+
+
+def test_the_answer_can_be_a_module_within_a_package(problem):
+    tests = """
+        import shop.sums
+        from shop.prices import ITEMS
+        from shop.sums import f
+        def test_a(): assert f(ITEMS) == 0 == shop.sums.f([])
+    """
+    made = problem(tests, "module: shop.sums", "", **{"problems/shop/prices.py": "ITEMS = []"})
+    with reads.recording() as found:
+        assert marked(made, "def f(items): items.append(1)").status == "incorrect"
+    assert any(place.endswith("prices.py") for place in found)
+    assert marked(made, "def f(items): return len(items)").status == "correct"
+
+
+@pytest.mark.parametrize("name", ["p_tests.py", "../secret.txt", "/etc", "link.txt", "absent.csv", "."])
+def test_files_that_would_leak_or_are_not_there_are_refused(problem, tmp_path, name):
+    (tmp_path / "problems").mkdir()
+    (tmp_path / "secret.txt").touch()
+    (tmp_path / "problems/link.txt").symlink_to(tmp_path / "secret.txt")
+    with pytest.raises(GraderError, match=r"p\.yaml:6"):
+        problem("def test_a(): pass", f"files: [{name}]")
+
+
+def test_the_example_suite_validates(cli):
+    done = cli("validate", "--strict", Path(__file__).parents[2] / "examples/unittest-suite")
+    assert done.returncode == 0, done.stdout

@@ -62,7 +62,9 @@ class Code(Problem, frozen=True, kw_only=True):
     def faults(self) -> Iterator[Fault]:
         if self.function and not self.function.isidentifier():
             yield ("function",), "give the function's name alone, with no brackets."
-        if self.module and not self.module.isidentifier():
+        if self.module and (
+            self.module.endswith(".py") or not all(map(str.isidentifier, self.module.split(".")))
+        ):
             yield ("module",), "give the name that the tests import, such as `two_fer`, with no `.py`."
         for index, name in enumerate(self.supplied):
             if fault := self._supplied_fault(name):

@@ -158,6 +158,10 @@ def _handles_a_result(error: BaseException, attempt: Attempt) -> bool:
         return False
     for trace, words in _failing_words(error):
         frame = trace.tb_frame
+        if owner is not None and owner is frame.f_locals.get(
+            "self"
+        ):  # a name that the test's own class lacks
+            return False
         for word in words:
             imported = word in attempt.session.outline.names and word in frame.f_globals
             if word in frame.f_locals or imported or frame.f_globals.get(word) is solution:

@@ -69,7 +69,7 @@ class Helpers:
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         package = _package(name)
-        if package not in self._packages and (path or _importer().f_code.co_filename not in self.files):
+        if package not in self._packages and not self._is_wanted_by_author(name, path, _importer()):
             return None
         others = (finder.find_spec(name, path, target) for finder in sys.meta_path if finder is not self)
         spec = next(filter(None, others), None)
@@ -88,6 +88,16 @@ class Helpers:
                 self._depends(os.path.join(folder, f"{stem}.py"))
                 self._depends(os.path.join(folder, stem, "__init__.py"))
         return spec
+
+    def _is_wanted_by_author(self, name: str, path: Sequence[str] | None, importer: FrameType) -> bool:
+        """A module beside the tests is theirs even if `mock.patch` or `pytest_plugins` imports it for them."""
+        by_author = importer.f_code.co_filename in self.files
+        if path:  # within a package that no import has found, as those around a dotted `module` are
+            return by_author and getattr(sys.modules.get(_package(name)), "__spec__", True) is None
+        if by_author:
+            return True
+        beside = os.path.join(self.folders[0], name)
+        return os.path.isfile(f"{beside}.py") or os.path.isdir(beside)
 
     def _is_library(self, spec: ModuleSpec) -> bool:
         if spec.name in _OURS or spec.origin in ("built-in", "frozen"):

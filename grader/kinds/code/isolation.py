@@ -228,6 +228,7 @@ def _reporting(look: Callable[..., _Value]) -> Callable[..., _Value]:
 @contextmanager
 def _settings_kept() -> Iterator[None]:
     folder, path, depth = os.getcwd(), list(sys.path), sys.getrecursionlimit()
+    switching = sys.getswitchinterval()
     environment, names = os.environ.copy(), vars(builtins).copy()
     try:
         yield
@@ -235,6 +236,7 @@ def _settings_kept() -> Iterator[None]:
         os.chdir(folder)
         sys.path[:] = path
         sys.setrecursionlimit(depth)
+        sys.setswitchinterval(switching)
         for name in vars(builtins).keys() - names.keys():
             delattr(builtins, name)
         vars(builtins).update(names)

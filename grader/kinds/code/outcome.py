@@ -74,7 +74,6 @@ def _load(suite: Suite) -> None:
             raise Faulty(" ".join([message, *attempt.notes()])) from None
         cause = authors_fault(error, attempt)
         raise SpecError(f"{place_of(error) or start}: the tests do not load: {cause}.") from error
-    suite.used_answer = attempt.session.called
 
 
 def _run_tests(suite: Suite, only: str) -> dict[str, Outcome]:
@@ -87,9 +86,7 @@ def _run_tests(suite: Suite, only: str) -> dict[str, Outcome]:
             outcome = Outcome(check, len(test.collected.cases))
         outcomes[test.collected.key] = outcome
     passes = any(outcome.check.score for outcome in outcomes.values())
-    if passes and not (
-        only or suite.attempt.session.module_used or suite.used_answer or suite.fixtures.taken
-    ):
+    if passes and not only and not suite.has_used_answer:
         raise SpecError(
             f"{suite.problem.tests_file}:1: no test uses the answer. "
             "Give the name under which they import it as `module`, or take the `solution` fixture."
@@ -138,7 +135,6 @@ class _TestRun:
                 self._note_skip(error)
             else:
                 self._note_failure(error, case)
-        self.suite.used_answer |= session.called
 
     def _note_skip(self, error: BaseException) -> None:
         self.skipped += 1
@@ -150,7 +146,7 @@ class _TestRun:
         function = self.test.collected.function
         code = getattr(inspect.unwrap(function), "__code__", None)
         start = f"{code.co_filename}:{code.co_firstlineno}" if code else f"{self.suite.problem.tests_file}:1"
-        has_results = self.session.called or (self.suite.used_answer and self.suite.may_share_results)
+        has_results = self.session.called or self.suite.shares_results
         found = blame(error, self.attempt, f'In the check "{self.test.name}"', start, has_results)
         if found.status is Status.REVIEW:
             self.session.tripped = self.session.tripped or self.attempt.forbidden_and_missing()

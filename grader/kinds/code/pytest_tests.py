@@ -7,7 +7,7 @@ pytest up costs more than grading an answer, so one configuration serves them al
 import os
 import sys
 import unittest
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from itertools import pairwise
@@ -26,6 +26,7 @@ from grader.kinds.code.cases import (
     MisusedTest,
     is_fixture,
 )
+from grader.sandbox.host.session import Session
 
 # These report, debug, or keep things from one run to the next.
 _UNUSED_PLUGINS = """
@@ -61,13 +62,13 @@ def _configuration() -> tuple[pytest.Config, ModuleType]:
 
 @contextmanager
 def pytest_session(
-    conftests: Sequence[ModuleType], fixtures: Fixtures, new_folder: Callable[[], Path]
+    conftests: Sequence[ModuleType], fixtures: Fixtures, new_folder: Callable[[], Path], sandbox: Session
 ) -> Iterator["PytestRun"]:
     config, pytests_fixtures = _configuration()
     plugins = config.pluginmanager
     before = plugins.get_plugins()
     try:
-        run = PytestRun(pytest.Session.from_config(config))
+        run = PytestRun(pytest.Session.from_config(config), sandbox)
         plugins.register(run)
         # pluggy would give this session the fixtures of every plugin that there has ever been, earlier
         # answers' among them. It has no public way to forget them.
@@ -130,14 +131,16 @@ class _LoadedModule(pytest.Module):
 class PytestRun:
     """One answer's session. It is also the plugin that hears how each test ends."""
 
-    def __init__(self, session: pytest.Session) -> None:
+    def __init__(self, session: pytest.Session, sandbox: Session) -> None:
         self.session = session
+        self.shares_results = False  # whether a fixture that outlasts one case has used the answer
+        self._sandbox = sandbox
         self._items: dict[Callable[[], None], pytest.Item] = {}  # by what runs each
         self._following: dict[pytest.Item, pytest.Item] = {}
         self._failures: list[BaseException] = []
         self._skips: list[BaseException] = []
 
-    def collect(self, module: ModuleType, from_answer: Iterable[object]) -> list[CollectedTest]:
+    def collect(self, module: ModuleType) -> list[CollectedTest]:
         """Raises whatever pytest does for a file that it cannot collect.
 
         pytest is not shown what the module took from the answer, which could claim to be a test or a fixture.
@@ -145,7 +148,7 @@ class PytestRun:
         config = self.session.config
         config.pluginmanager.consider_module(module)
         node = _LoadedModule.from_parent(self.session, path=Path(os.path.abspath(module.__file__ or "")))
-        hidden = set(map(id, from_answer))
+        hidden = set(map(id, self._sandbox.objects.stand_ins.values()))
         node.loaded = ModuleType(module.__name__)
         vars(node.loaded).update(
             {name: value for name, value in vars(module).items() if id(value) not in hidden}
@@ -184,6 +187,15 @@ class PytestRun:
             vars(sys).pop(name, None)
         if endings := self._failures + self._skips:
             raise endings[0]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, request: pytest.FixtureRequest) -> Generator[None, object, object]:
+        before = self._sandbox.requests
+        try:
+            return (yield)
+        finally:
+            if request.scope != "function" and self._sandbox.requests > before:
+                self.shares_results = True
 
     @pytest.hookimpl(specname="pytest_runtest_makereport")
     def pytest_wordless_report(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:

@@ -38,7 +38,7 @@ class Suite:
         self.problem = attempt.problem
         self.fixtures = Fixtures(attempt.fixtures)
         self.tests: list[GradedTest] = []  # in the file's order
-        self.used_answer = False  # whether the loading or any case so far has called it
+        self._loaded_results = False  # whether the top level has used the answer
         self._stack = stack
         self._pytest: PytestRun | None = None
 
@@ -46,23 +46,28 @@ class Suite:
         """Raises SpecError, or whatever the test file, a conftest or pytest's collection does."""
         self.attempt.session.echo = True
         if self.problem.module:
-            self._stack.enter_context(importable(self.problem.module, self.attempt.fixtures["solution"]))
+            self._stack.enter_context(answer_importable(self.attempt))
         conftests = [self._module(file) for file in self._conftest_files()]
         module = self._module(self.problem.tests_file)
+        self._loaded_results = self.attempt.session.called
         collected = None if conftests else plain_tests(module, self.fixtures)
         if collected is None:
             from grader.kinds.code.pytest_tests import pytest_session
 
-            session = pytest_session(conftests, self.fixtures, self._shared_folder)
+            session = pytest_session(conftests, self.fixtures, self._shared_folder, self.attempt.session)
             self._pytest = self._stack.enter_context(session)
-            collected = self._pytest.collect(module, self.attempt.session.objects.stand_ins.values())
+            collected = self._pytest.collect(module)
         for test, name in zip(collected, _names(collected), strict=True):
             self.tests.append(GradedTest(name, self._marking(test), test))
 
     @property
-    def may_share_results(self) -> bool:
+    def shares_results(self) -> bool:
         """Whether a test can hold what the answer gave to the top level, or to a fixture of an earlier test."""
-        return bool(self._pytest or self.problem.module)
+        return self._loaded_results or bool(self._pytest and self._pytest.shares_results)
+
+    @property
+    def has_used_answer(self) -> bool:
+        return self.fixtures.taken or self.attempt.session.module_used or self.attempt.session.requests > 0
 
     def in_running_order(self, only: str = "") -> list[GradedTest]:
         """Visible tests go first: afterwards, the student's code could print what a hidden one gave it."""
@@ -103,7 +108,7 @@ class Suite:
         module = ModuleType(".".join([*packages, file.stem]))
         module.__file__ = str(file)
         module.__package__ = ".".join(packages)
-        self._stack.enter_context(importable(module.__name__, module))
+        self._stack.enter_context(_importable(module.__name__, module))
         code = isolation.authors_code(file)
         if unreachable := first_unreachable(isolation.authors_lines(str(file))):
             line, name = unreachable
@@ -127,8 +132,23 @@ class Suite:
         return marking
 
 
+def answer_importable(attempt: Attempt) -> ExitStack:
+    """Until this is closed, the problem's `module` is the answer, inside packages if its name has dots."""
+    stack = ExitStack()
+    name, module = attempt.problem.module, attempt.fixtures["solution"]
+    stack.enter_context(_importable(name, module))
+    while "." in name:
+        name, _, inner = name.rpartition(".")
+        package = ModuleType(name)
+        package.__path__ = [str(attempt.problem.origin.file.parent.joinpath(*name.split(".")))]
+        setattr(package, inner, module)
+        module = package
+        stack.enter_context(_importable(name, package))
+    return stack
+
+
 @contextmanager
-def importable(name: str, module: ModuleType) -> Iterator[None]:
+def _importable(name: str, module: ModuleType) -> Iterator[None]:
     """While this is open, importing `name` gives this module, whatever file has that name."""
     before = sys.modules.get(name)
     sys.modules[name] = module
