@@ -59,7 +59,7 @@ def cases(*rows):
         "invalid": ["t^4/4 + C", "X^4/4 + C", "x^4/4 + C^2", "x^4/4 + |C|", "x^4/4 + C_1 + C_2", "x^4/4 dx + C"],
         "review": ["x^4/4 + sign(x) + C", "x^4/4 + floor(x) + C", "x^4/4 + sqrt(x^2)/x + C"],
     }),
-    ("x^4/4+C", INTEGRAL, {"incorrect": ["x^4/4"], "invalid": ["x^4/4 + C, C ∈ R"]}),
+    ("x^4/4+C", INTEGRAL, {"incorrect": ["x^4/4", "x^4/4 + 1/0 + C"], "invalid": ["x^4/4 + C, C ∈ R"]}),
     ("A_1 + x^4/4", INTEGRAL, {"incorrect": ["x^4/4"], "correct": ["x^4/4 + C"]}),
     ("ln|x + sqrt(x^2 - 1)|", INTEGRAL, {"correct": ["-ln|x - sqrt(x^2 - 1)|", "sign(x) acosh|x|"]}),
     ("sin(x)^2/2", INTEGRAL, {"correct": ["-cos(x)^2/2", "-cos(2x)/4 + C"], "incorrect": ["cos(x)^2/2"]}),

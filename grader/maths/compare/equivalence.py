@@ -6,7 +6,6 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from grader.maths.cas import time_limited
 from grader.maths.compare import periodic
 from grader.maths.compare.antiderivatives import slip_in_integrating, terms_with
 from grader.maths.compare.expressions import compare_expressions
@@ -31,7 +30,7 @@ from grader.maths.tree import (
     sym,
 )
 
-__all__ = ["Comparison", "compare", "flaw", "members", "sort_of"]
+__all__ = ["Comparison", "ask_sympy", "compare", "flaw", "members", "sort_of"]
 
 _SORTS = {
     "statement": "an equation or inequality",
@@ -79,6 +78,11 @@ def compare(
     return found
 
 
+def ask_sympy(job: str, *args: Any) -> Any:
+    """A job that needs no declared symbols. None if it fails. Raises OutOfTimeError."""
+    return _Comparer((), "real", (), "", "").ask(job, *args)
+
+
 def flaw(key: Node, symbols: Sequence[Symbol], domain: str, assume: Sequence[Node]) -> str:
     """Why nothing could be compared with this key, if that is plain."""
     if key.op == "for_integers":
@@ -115,14 +119,17 @@ class _Comparer:
     ) -> None:
         self.symbols, self.domain, self.assume = symbols, domain, assume
         self.up_to, self.variable = up_to, variable
-        self.seconds_left = time_limited.MAX_SECONDS
+        self.seconds_used = 0.0
         self.steps_left = MAX_STEPS
 
     def ask(self, job: str, *args: Any) -> Any:
+        from grader.maths.cas import time_limited  # most answers need no child process
+
+        seconds_left = time_limited.MAX_SECONDS - self.seconds_used
         result, seconds = time_limited.ask(
-            job, (self.symbols, self.domain, self.assume), *args, seconds=self.seconds_left
+            job, (self.symbols, self.domain, self.assume), *args, seconds=seconds_left
         )
-        self.seconds_left -= seconds
+        self.seconds_used += seconds
         return result
 
     def compare(self, expected: Node, answer: Node, *, explain: bool = True) -> Comparison:
@@ -171,6 +178,10 @@ class _Comparer:
             return found
 
     def antiderivatives(self, expected: Node, answer: Node) -> Comparison:
+        with self.setting(answer) as setting:  # its constant terms are dropped below, and may be 1/0
+            values = (setting.value(answer, point) for point in setting.points(_POINTS_FOR_A_VALUE))
+            if all(value is None for value in values) and not setting.too_large:
+                return Comparison(False, "Your answer has no value.")
         wanted, given = terms_with(self.variable, expected), terms_with(self.variable, answer)
         if wanted == given:
             return SAME

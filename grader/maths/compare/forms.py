@@ -7,8 +7,8 @@ function or power is beyond it, so `unfamiliar_parts` holds that against the key
 from collections.abc import Callable, Iterator
 from math import isqrt
 
-from grader.maths.cas import time_limited
 from grader.maths.compare.breakpoints import is_whole, poles, varies
+from grader.maths.compare.equivalence import ask_sympy
 from grader.maths.compare.statements import plain, relations
 from grader.maths.parse.lexer import TRIGONOMETRIC
 from grader.maths.tree import NUMBER_SETS, STATEMENTS, Node, functions_in, names, walk
@@ -122,8 +122,7 @@ def is_factored(tree: Node, key: Node) -> bool | None:
     sums = [factor for factor in factors if factor.op == "add" and varies(factor)]
     if not sums:
         return True
-    no_symbols = ((), "real", ())
-    found, _ = time_limited.ask("are_irreducible", no_symbols, sums, seconds=time_limited.MAX_SECONDS)
+    found = ask_sympy("are_irreducible", sums)
     return None if found is None else bool(found)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from grader.maths.cas import time_limited
+from grader.maths.compare.equivalence import ask_sympy
 from grader.maths.compare.forms import expressions_in
 from grader.maths.exceptions import OutOfTimeError
 from grader.maths.tree import CONSTANTS, Node, joined, names, num, sym, walk
@@ -55,10 +55,7 @@ def _highest_degree(tree: Node, variable: str) -> int | None:
     """Of the factors that its terms are over. None if one of them is no partial fraction."""
     terms = [term for one in expressions_in(tree) for term in _terms(one, variable)]
     quotients = [_as_quotient(term) for term in terms]
-    no_symbols = ((), "real", ())
-    degrees, _ = time_limited.ask(
-        "denominator_degrees", no_symbols, quotients, variable, seconds=time_limited.MAX_SECONDS
-    )
+    degrees = ask_sympy("denominator_degrees", quotients, variable)
     if degrees is None:
         raise OutOfTimeError("Its denominators could not be factored")
     return None if None in degrees else int(max(degrees, default=0))
