@@ -75,9 +75,9 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
         given = self._given(answer.text, key)
         read_as = _as_read(given)
         if self.handout and (
-            key.unit or self.up_to or self.precision(key)
+            given.infinite or key.unit or self.up_to or self.precision(key)
         ):  # a stand-in says nothing of these
-            reason = work_left(given.tree, self.form, self.prompt)
+            reason = "" if given.infinite else work_left(given.tree, self.form, self.prompt)
             return self.verdict(Status.INVALID if reason else Status.REVIEW, reason, read_as=read_as)
         status, feedback = judge(self, key, given)
         if status is Status.CORRECT and self.checker:
@@ -244,6 +244,6 @@ def _in_decimals(entry: Scalar) -> str:
 def _as_read(given: Numbers) -> str:
     typed = show(given.tree)
     is_plain = all(part.op in PLAIN and part.op != "percent" for part in walk(given.tree))
-    if not is_plain and not given.rivals:
+    if not is_plain and not given.rivals and not given.infinite:
         typed += f" = {matrices.describe(given.value, fractions=False)}"
     return f"{typed} {units.written(given.unit)}".strip()

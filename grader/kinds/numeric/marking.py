@@ -65,6 +65,8 @@ def _is_exact(spec: "Numeric", key: Numbers) -> bool:
 
 def judge(spec: "Numeric", key: Numbers, given: Numbers, *, is_strict: bool = False) -> Verdict:
     """Raises Unreadable for a unit that is in doubt. With `is_strict`, a rounding of the key is not enough."""
+    if key.infinite or given.infinite:
+        return _with_infinity(spec, key, given)
     if reason := work_left(given.tree, spec.form, spec.prompt):
         return Status.INVALID, reason
     try:
@@ -87,6 +89,13 @@ def judge(spec: "Numeric", key: Numbers, given: Numbers, *, is_strict: bool = Fa
     if is_strict or spec.precision(key):
         return Status.INCORRECT, _slip(spec, key, given, change)
     return _outside_the_tolerance(spec, key, given, change)
+
+
+def _with_infinity(spec: "Numeric", key: Numbers, given: Numbers) -> Verdict:
+    if given.infinite == key.infinite:
+        return RIGHT
+    slip = "Check the sign." if given.infinite == -key.infinite else "That is not the right value."
+    return Status.INCORRECT, foreseen(spec, key, given) or slip
 
 
 def _accepted(spec: "Numeric", key: Numbers, given: Numbers, change: Conversion) -> Verdict | None:
@@ -164,6 +173,8 @@ def foreseen(spec: "Numeric", key: Numbers, given: Numbers) -> str:
     precision = spec.precision(key)
     for mistake in spec.mistakes:
         wrong = spec.read(mistake.answer, key)
+        if wrong.infinite != given.infinite:
+            continue
         wrong = wrong._replace(unit=wrong.unit or key.unit)
         with suppress(UnitFault, Unreadable):
             target = _converted_target(spec, wrong, spec.conversion(wrong, given))
