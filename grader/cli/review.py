@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from grader.batch.publish import publish
-from grader.batch.review.decisions import EVERYONE, in_conflict, signature
+from grader.batch.review.decisions import EVERYONE, signature
 from grader.batch.review.desk import Desk
 from grader.cli import options
 from grader.reports.plain_text import count, marks, printable
@@ -132,7 +132,9 @@ def _merge(desk: Desk, copies: tuple[Path, ...]) -> None:
     for other in copies:
         new = desk.merge(other)
         click.echo(printable(f"Took in {count(len(new), 'decision')} from {other}."))
-    conflicts = [decisions for decisions in desk.snapshot().current.values() if in_conflict(decisions)]
+    now = desk.snapshot()
+    groups = [group for queues in now.queues.values() for group in queues.unsure(now.current, grouped=False)]
+    conflicts = [group.decisions for group in groups if group.in_conflict]
     if conflicts:
         click.echo(f"{count(len(conflicts), 'conflict')}, to settle with: grade review {desk.folder}")
     for decisions in conflicts:

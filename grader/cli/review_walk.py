@@ -38,7 +38,7 @@ def walk(desk: Desk, hide_names: bool) -> None:
     try:
         while at < len(queue):
             column, item = queue[at]
-            mark = without_names(item) if hide_names else item.mark
+            mark = without_names(item).mark if hide_names else item.mark
             who = count(len(item.students), "student")
             if not hide_names:
                 who += f": {shorten(', '.join(student.key for student in item.students), length=60)}"

@@ -6,9 +6,10 @@ one `not`, one number or two swapped names can turn a right answer into a wrong 
 
 import re
 
+# Two letters with a capital keep their case unless they are a common word: CO is not Co, nor mV MV.
 _SYMBOL = re.compile(
-    r"\b(?!(?i:[ai][nst]|be|by|do|if|no|o[fnr]|so|to|up|we)\b)([A-Za-z]{2})\b"
-)  # CO is not Co
+    r"\b(?!(?i:[ai][nst]|be|by|do|if|no|o[fnr]|so|to|up|we)\b)(?:[A-Z][A-Za-z]|[a-z][A-Z])\b"
+)
 _PUNCTUATION = re.compile(r"(?:[.,;]|(?<=[a-z]{2})!)+(?=\s|$)")  # not that of 1.5 or n!
 _IN_FULL = {
     r"\bcan't\b|\bcannot\b": "can not",
@@ -21,7 +22,7 @@ _IN_FULL = {
 }
 _OPENING = re.compile(r"^(?:(?:it is|this is|that is) )?because (?:of )?|^since |^i think (?:that )?")
 # `a` is kept wherever it may be a name, as in "bulb a is lit".
-_ARTICLE = re.compile(r"\b(?:the|an)\b|(?<=\b(?:is|in) )a(?= [a-z]{4})")
+_ARTICLE = re.compile(r"\b(?:the|an)\b|(?:(?<=\b(?:is|in|on|by) )|(?<=\bhas )|(?<=\bwith ))a(?= [a-z]{4})")
 
 
 def gist(text: str) -> str:

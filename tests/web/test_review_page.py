@@ -35,7 +35,7 @@ CLASS = {
     "Bob Ray/ice.txt": "because ice is lighter",
     "Cy Young/ice.txt": "The ice is lighter.",
     "Di Moss/ice.txt": "The ice is not lighter.",
-    "Ed Fox/ice.txt": "It has gaps inside. Signed, Ed Fox",
+    "Ed Fox/ice.txt": "There are gaps inside. Signed, Ed Fox",
 }
 
 
@@ -163,7 +163,7 @@ def test_an_answer_can_leave_its_group_and_names_can_be_hidden(taught):
         ann.press("f")
         assert ann.answers() == ["because ice is lighter"]
         ann.press("z", "n")
-        assert ann.answers() == ["It has gaps inside. Signed, [name]"] and "Fox" not in ann.page.content()
+        assert ann.answers() == ["There are gaps inside. Signed, [name]"] and "Fox" not in ann.page.content()
         ann.press("i")
         assert ann.text(".whose") == "Ed Fox"
     assert taught.totals() == ["2", "0", "2", "", ""]
@@ -240,18 +240,16 @@ def test_what_students_hand_in_is_shown_and_never_run(taught):
         }
     )
     with taught.review() as ann:
-        assert ann.answers() == [markup] and ann.page.locator("main img, main math").count() == 0
+        assert ann.page.locator("main img").evaluate("image => image.decode().then(() => image.width)") == 1
         ann.press("c")
         ann.page.keyboard.type('"><img src=z>')
         ann.press("Enter", "z")
-        ann.page.wait_for_selector(".document img")
-        assert ann.page.locator("main img").evaluate("image => image.decode().then(() => image.width)") == 1
-        ann.press("z")
-        assert ann.answers() == [page]
-        ann.press("z")
         with ann.page.expect_download() as saved:
             ann.press("o")
         assert saved.value.path().read_text() == f"%PDF {page}"
+        for text in (markup, page):
+            ann.press("z")
+            assert ann.answers() == [text] and ann.page.locator("main img, main math").count() == 0
         with urllib.request.urlopen(saved.value.url) as reply:
             assert reply.headers["Content-Security-Policy"].endswith("sandbox")
 

@@ -5,12 +5,12 @@ import re
 from msgspec.structs import replace
 
 from grader.batch.review.queues import Item
-from grader.reports.gradebook import Document, Mark
+from grader.reports.gradebook import Document
 
 _WORD = re.compile(r"[^\W\d_]+")  # alone, a name such as Max or Ada may also be part of the answer
 
 
-def without_names(item: Item) -> Mark:
+def without_names(item: Item) -> Item:
     """With no file name, since most hold the student's, and with no full name, address or numbered login."""
     mark = item.mark
     paths = [*mark.source.split(", "), *(document.source for document in mark.documents)]
@@ -22,7 +22,7 @@ def without_names(item: Item) -> Mark:
         names = [student.key, student.name, *([person.email, person.login] if person else [])]
         stand_ins |= {name: "[name]" for name in names if _WORD.search(name) and not _WORD.fullmatch(name)}
     if not stand_ins:
-        return mark
+        return item
     pattern = re.compile(
         rf"(?<!\w)({'|'.join(map(re.escape, sorted(stand_ins, key=len, reverse=True)))})(?!\w)"
     )
@@ -30,9 +30,17 @@ def without_names(item: Item) -> Mark:
     def hidden(text: str) -> str:
         return pattern.sub(lambda match: stand_ins[match[0]], text)
 
-    notes = [hidden(note) for note in mark.result.notes]
-    result = replace(mark.result, feedback=hidden(mark.result.feedback), notes=notes)
-    documents = tuple(Document(hidden(each.source), each.copy) for each in mark.documents)
-    return replace(
-        mark, result=result, source=hidden(mark.source), answer=hidden(mark.answer), documents=documents
+    result = mark.result
+    checks = [
+        replace(each, message=hidden(each.message), detail=hidden(each.detail)) for each in result.checks
+    ]
+    notes = [hidden(note) for note in result.notes]
+    mark = replace(
+        mark,
+        result=replace(result, feedback=hidden(result.feedback), checks=checks, notes=notes),
+        source=hidden(mark.source),
+        answer=hidden(mark.answer),
+        formulas=tuple(map(hidden, mark.formulas)),
+        documents=tuple(Document(hidden(each.source), each.copy) for each in mark.documents),
     )
+    return replace(item, mark=mark)

@@ -71,27 +71,25 @@ class Queues:
             if mark.result.status is Status.REVIEW:  # one answer in two files can meet two verdicts
                 item.mark = mark
 
+        self._unsure = [item for item in self._items.values() if item.mark.result.status is Status.REVIEW]
+        self._unsure.sort(key=lambda item: -len(item.students))
         alike: dict[Hashable, list[Item]] = {}
-        for item in sorted(self._items.values(), key=lambda item: -len(item.students)):
-            if item.mark.result.status is Status.REVIEW:
-                alike.setdefault(_likeness(item.mark), []).append(item)
-        self._alike = sorted(alike.values(), key=lambda items: -Group(items, []).size)
+        for item in self._unsure:
+            alike.setdefault(_likeness(item.mark), []).append(item)
+        self._alike = sorted(alike.values(), key=_place_in_line)
 
     def unsure(self, current: Standing, grouped: bool = True) -> list[Group]:
         """The answers under review, decided or not, the commonest first. Then any other conflict."""
-        groups = []
-        for items in self._alike:
+        groups: list[Group] = []
+        for items in self._alike if grouped else [[item] for item in self._unsure]:
             # Those of a group that were left out of its decision, or decided apart, go their own way.
-            parts: dict[Hashable, Group] = {}
+            parts: dict[frozenset[str], Group] = {}
             for item in items:
-                if self._is_overridden(item, current):
-                    continue
-                decisions = current.get(item.subject, [])
-                key = frozenset(each.id for each in decisions) if grouped else item.name
-                parts.setdefault(key, Group([], decisions)).items.append(item)
+                if not self._is_overridden(item, current):
+                    decisions = current.get(item.subject, [])
+                    ids = frozenset(each.id for each in decisions)
+                    parts.setdefault(ids, Group([], decisions)).items.append(item)
             groups += parts.values()
-        if not grouped:
-            groups.sort(key=lambda group: -group.size)
         return groups + self._other_conflicts(current)
 
     def sample(self, current: Standing, size: int) -> list[Group]:
@@ -141,5 +139,12 @@ def _likeness(mark: Mark) -> Hashable:
     if not mark.gist:
         return mark.digest
     points = tuple((check.name, check.status, check.score) for check in result.checks if check.max_score)
-    faults = {check.status for check in result.checks} - {Status.CORRECT}
-    return mark.gist, result.score, result.suggested_score, points, frozenset(faults)
+    faults = frozenset(check.status for check in result.checks) - {Status.CORRECT}
+    # With a line in doubt, the suggestion says how far the rest of the answer gets. Otherwise it is a guess.
+    has_line_in_doubt = any(check.status is Status.REVIEW and not check.max_score for check in result.checks)
+    return mark.gist, result.score, points, faults, result.suggested_score if has_line_in_doubt else None
+
+
+def _place_in_line(items: list[Item]) -> tuple[int, str]:
+    """The commonest first, and then by their words, so that like follows like."""
+    return -sum(len(item.students) for item in items), items[0].mark.answer.casefold()

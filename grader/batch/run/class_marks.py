@@ -1,5 +1,7 @@
 """One student's mark for one problem, from however many answers they handed in."""
 
+import textwrap
+
 from msgspec.structs import replace
 
 from grader.batch.collect.matching import Candidate, Work, contents, digest
@@ -126,10 +128,12 @@ def _one_of_several(problem: Problem, candidates: list[Candidate], results: list
 
 
 def _with_rubric(problem: Problem) -> str:
-    """The question and, for the marker's eyes only, the claims that earn its points."""
+    """The question and, for the marker's eyes only, its key and the claims that earn its points."""
     blocks = [problem.question()]
     if problem.figure:
         blocks.append(f"![The figure](<{problem.figure}>)")
+    if key := problem.key():
+        blocks += ["**Key**", textwrap.indent(key, "    ")]
     if claims := problem.claims():
         blocks += ["**Rubric**", "\n".join(f"- **{name}:** {claim}" for name, claim in claims)]
     return "\n\n".join(blocks)

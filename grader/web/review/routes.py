@@ -43,9 +43,10 @@ def make_app(desk: Desk, settings: Settings, changed: Callable[[], None]) -> Fla
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    helpers = (count, lines_of, marks, number, percent, printable, signature, without_names)
+    helpers = (count, lines_of, marks, number, percent, printable, signature)
     app.jinja_env.globals |= {helper.__name__: helper for helper in helpers}
     app.jinja_env.globals |= {"typeset": typeset, "reviewer": desk.reviewer, "Path": Path}
+    app.jinja_env.filters["without_names"] = without_names
     routes = _Routes(desk, settings, changed)
     app.get("/")(routes.page)
     app.post("/decide")(routes.decide)
@@ -95,9 +96,11 @@ class _Routes:
         else:
             ruling = Ruling(read_score(posted.score, most), comment)
 
-        edit = as_examples(self._spec(queues.column), items[0], ruling) if posted.example else None
-        if edit:
-            edit.apply()
+        edit = None
+        if posted.example:
+            with self.desk.opened():  # so that no other reviewer edits the spec meanwhile
+                edit = as_examples(self._spec(queues.column), items[0], ruling)
+                edit.apply()
         id = self.desk.decide(items, ruling, posted.seen)
         self.changed()
         students = sum(len(item.students) for item in items)
