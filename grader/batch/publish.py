@@ -8,7 +8,6 @@ import hashlib
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -26,8 +25,6 @@ from grader.reports.overview import Overview
 from grader.reports.pages.class_report import class_report
 from grader.reports.pages.feedback_page import FeedbackPages
 from grader.reports.pages.moodle_feedback import moodle_feedback
-
-_PIECES_AT_ONCE = 1000
 
 
 class Published(msgspec.Struct, frozen=True):
@@ -57,7 +54,7 @@ def publish(book: Gradebook, store: Store) -> Published:
         if book.worksheet:
             folder.stage("moodle-feedback.zip", [moodle_feedback(overview, pages)])
         for name, pieces in _class_reports(overview):
-            folder.stage(name, (piece.encode() for piece in _joined(pieces)))
+            folder.stage(name, map(str.encode, pieces))
         folder.commit()
     except OSError as error:
         advice = "Every result is stored, and the same command carries on."
@@ -88,13 +85,6 @@ def _class_reports(overview: Overview) -> Iterator[tuple[str, Iterable[str]]]:
     yield "report.html", class_report(overview)
     yield "grades.csv", tables.grades(book)
     yield "results.jsonl", tables.results(book)
-
-
-def _joined(pieces: Iterable[str]) -> Iterator[str]:
-    """A template yields many small pieces, which cost more to write one by one than to join."""
-    rest = iter(pieces)
-    while some := list(islice(rest, _PIECES_AT_ONCE)):
-        yield "".join(some)
 
 
 class _ReportFolder:

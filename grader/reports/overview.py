@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 
 from grader.reports import feedback, mistakes
 from grader.reports.gradebook import Column, Gradebook, Mark, Notice, Row
@@ -47,6 +48,7 @@ class Overview:
         for notice in book.notices:
             self.notices[notice.student].append(notice)
         self._words: dict[int, str] = {}
+        self._paragraphs: dict[Hashable, str] = {}
 
     def headline(self) -> str:
         students = count(len(self.book.rows), "student")
@@ -106,10 +108,15 @@ class Overview:
         blocks = [printable(f"{self.book.title}: {student.name or student.key}{late}\nTotal: {total}")]
         if working := row.working():
             blocks[0] += f"\n{printable(working)}"
-        for column, mark in zip(self.book.columns, row.marks, strict=True):
-            heading = f"{column.id}: {column.title} ({feedback.verdict(mark.result)})"
-            blocks.append(f"{heading}\n{feedback.handed_in(mark)}{self.in_words(mark.result)}")
+        blocks += map(self._paragraph, self.book.columns, row.marks)
         if notices := self.notices.get(student.key):
             lines = [f"- {notice.file}: {notice.reason}" for notice in notices]
             blocks.append(printable("\n".join(["Not graded:", *lines])))
         return "\n\n".join(blocks) + "\n"
+
+    def _paragraph(self, column: Column, mark: Mark) -> str:
+        key = id(mark.result), mark.answer, mark.documents
+        if key not in self._paragraphs:
+            heading = f"{column.id}: {column.title} ({feedback.verdict(mark.result)})"
+            self._paragraphs[key] = f"{heading}\n{feedback.handed_in(mark)}{self.in_words(mark.result)}"
+        return self._paragraphs[key]

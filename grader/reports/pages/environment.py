@@ -1,7 +1,7 @@
 """What every template can use. Whatever one prints is escaped and made printable, so it may be a student's."""
 
 import statistics
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import jinja2
@@ -42,7 +42,7 @@ def environment() -> jinja2.Environment:
         "mean": statistics.fmean,
         "median": statistics.median,
         "percent": percent,
-        "points": _points,
+        "points": points,
         "thousands": "{:,}".format,
         "verdict": feedback.verdict,
         "without_repeats": without_repeats,
@@ -63,5 +63,6 @@ def _binned(shares: list[float]) -> list[int]:
     return bins
 
 
-def _points(score: float | None) -> str:
+@lru_cache(maxsize=1024)
+def points(score: float | None) -> str:
     return "" if score is None else number(round(score, 2))

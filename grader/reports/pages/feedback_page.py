@@ -1,5 +1,6 @@
 """Each student's feedback as a page: every answer whole, with its reasons. It holds nothing about anyone else."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from markupsafe import Markup
@@ -19,7 +20,7 @@ class FeedbackPages:
         self._macros: Any = environment().get_template("answer.html").module
         self._style = inlined("base.css", "feedback.css")
         self._reasons: dict[int, str] = {}
-        self._sections: dict[tuple[int, str], str] = {}
+        self._sections: dict[Hashable, str] = {}
 
     def page(self, row: Row, with_links: bool = True) -> str:
         """The links lead to copies of documents, which a page that leaves the output folder cannot reach."""
@@ -32,9 +33,7 @@ class FeedbackPages:
         )
 
     def _section(self, column: Column, mark: Mark, with_links: bool) -> str:
-        key = id(mark.result), mark.answer
-        if mark.documents:  # which are named as this student named them
-            return self._render(column, mark, with_links)
+        key = id(mark.result), mark.answer, mark.documents, with_links
         if key not in self._sections:
             self._sections[key] = self._render(column, mark, with_links)
         return self._sections[key]
