@@ -86,7 +86,7 @@ def _same_failures(result: Result) -> list[Mistake]:
     if not (failed := _failed(result)):
         return [Mistake(result.feedback)]
     counted = [check for check in result.checks if check.max_score]
-    if len(failed) == len(counted) > 1:
+    if len(counted) > 1 and failed == counted:
         return [Mistake(f"Fails all {len(counted)} checks")]
     return [Mistake(f"Fails {len(failed)} of {len(counted)} checks", tuple(check.name for check in failed))]
 

@@ -298,3 +298,16 @@ def test_a_teachers_edits_are_kept_and_named(course):
     assert "feedback/same.txt.old1" in course.review("--set", "same", "hw-1", "0").stdout
     assert course.read("feedback/same.txt.old1") == "my feedback/same.txt"
     assert (course.read("grades.csv.old1"), course.read("grades.csv.old2")) == ("my grades.csv", "mine again")
+
+
+def test_a_penalty_and_an_absence_show_in_the_report_and_the_feedback(course):
+    course.write({"leeann_LATE_11_1_hw-1.txt": "0.8"})
+    assignment = "problems: [hw-1]\nroster: roster.csv\nlate: 25%\n"
+    course.write(
+        {"week.yaml": assignment, "roster.csv": 'Student,ID\n"Lee, Ann",11\n"Ray, Bo",12\n'}, course.root
+    )
+    course.grade("--assignment", "week.yaml")
+    late, absent = BeautifulSoup(course.read("report.html"), "html.parser").select("#marks tbody tr")
+    assert late.has_attr("data-late") and "0.75 1 − 0.25" in late.text and absent.has_attr("data-absent")
+    for name in ("feedback/leeann.txt", "feedback-pages/leeann.html"):
+        assert "Marks 1, less a penalty of 0.25." in course.read(name)

@@ -127,6 +127,7 @@ def test_copies_are_merged_and_a_conflict_stays_open_until_it_is_settled(unsure)
     assert "0.25/1 from bob" in unsure.review("--reviewer", "cy", stdin="h\nf\n").stdout
     assert "0 decisions" in unsure.review("--merge", copy / "store.sqlite").stdout
     assert totals(unsure) == ["0.5", "0.5", "0.5", "1"]
+    assert unsure.results()["a", "hw-1"]["decided_by"].startswith("cy, 20")
     unsure.review("--unset", "d", "hw-1")
     unsure.cli("review", copy, "--merge", unsure.out)
     assert (copy / "grades.csv").read_text() == unsure.read("grades.csv") and totals(unsure)[3] == "0"

@@ -46,7 +46,8 @@ def as_examples(spec: Path, item: Item, ruling: Ruling) -> Edit:
     problem = Bank(spec.parent).load(spec, "", 0)
     if problem.parameters:
         raise GraderError("This problem varies, so an example of one student's would not suit the next.")
-    examples = problem.graded_examples(text, _met(item, ruling)) if item.mark.gist or item.points else []
+    is_one_text = bool(item.mark.gist) or item.mark.result.status.final
+    examples = problem.graded_examples(text, _met(item, ruling)) if is_one_text else []
     if not examples:
         raise GraderError(
             "To keep an example, mark one written answer point by point, or give it all or nothing."
@@ -75,7 +76,8 @@ def with_item(source: str, place: Key, item: dict[str, Any]) -> str:
     """YAML with one more item in the list at `place`. Raises ValueError unless it then says just that more."""
     *path, name = place
     expected = yaml.safe_load(source)
-    mapping, node = expected, yaml.compose(source, yaml.SafeLoader)
+    mapping = expected
+    node: Any = yaml.compose(source, yaml.SafeLoader)
     for step in path:
         mapping = mapping[step]
         node = node.value[step] if isinstance(step, int) else _values(node)[step]

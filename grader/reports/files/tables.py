@@ -23,6 +23,7 @@ def results(book: Gradebook) -> Iterator[str]:
                 "penalty": row.student.penalty,
                 "absent": row.student.absent,
                 "decided": mark.decided,
+                "decided_by": mark.decided_by if mark.decided else "",
             }
             about = {"student": row.student.key} | {key: value for key, value in optional.items() if value}
             # Two objects are joined as text, which is much quicker than turning each Result into a dict.
