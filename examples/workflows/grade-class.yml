@@ -27,6 +27,11 @@ jobs:
       - run: pip install "${EIGENGRADE:?Set the repository variable EIGENGRADE}"
         env:
           EIGENGRADE: ${{ vars.EIGENGRADE }}
+      # The model for written answers, as converted, so that its 870 MB are downloaded once and not each run.
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/huggingface/assets
+          key: eigengrade-model-${{ vars.EIGENGRADE }}
       # Commit results/store.sqlite after `grade review`, and its decisions count here too.
       - run: grade batch submissions --problems problems --out results
       - uses: actions/upload-artifact@v4

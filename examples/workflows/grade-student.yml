@@ -23,4 +23,4 @@ jobs:
       - run: pip install "${EIGENGRADE:?Set the variable EIGENGRADE}"
         env:
           EIGENGRADE: ${{ vars.EIGENGRADE }}
-      - run: grade batch work --out results --student "$GITHUB_ACTOR" --only 'ch11-A*,ch11-C2' --fail-under 80
+      - run: grade batch work --out results --student "$GITHUB_ACTOR" --only "ch11-A*,ch11-C2" --fail-under 80
