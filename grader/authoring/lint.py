@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.authoring.findings import Finding
+from grader.authoring.lint_markdown import lint_texts
 from grader.bank import Bank
 from grader.bank.advice import closest
 from grader.encoding import to_text
 from grader.kinds.base import Problem
+from grader.reports.lessons import IMAGE_TYPES
 from grader.result import Status
 
 # Unquoted prose with ` #` in it, where YAML drops the rest of the line. Two spaces mark a real comment.
@@ -26,6 +28,7 @@ def lint(bank: Bank, problem: Problem) -> Iterator[Finding]:
     for leaf in problem.leaves():
         if leaf is not problem:
             yield from _lint_one(leaf, problem)
+    yield from lint_texts(bank, problem)
     yield from _misfiled(bank, problem)
 
 
@@ -33,6 +36,8 @@ def _lint_one(part: Problem, whole: Problem) -> Iterator[Finding]:
     place = part.origin.place
     if part.figure and not (part.origin.file.parent / part.figure).is_file():
         yield Finding(f"{place(('figure',))}: there is no file {part.figure} beside the spec. Add it.")
+    elif part.figure and Path(part.figure).suffix.lower() not in IMAGE_TYPES:
+        yield Finding(f"{place(('figure',))}: the page cannot show this. Save it as SVG, PNG or JPEG.")
     if not whole.parameters and (match := re.search(r"<<\w+>>", part.question())):
         fix = "Add `parameters` if it is a placeholder."
         yield Finding.warning(place(("prompt",)), f"students will see `{match[0]}` as it is. {fix}")

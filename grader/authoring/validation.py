@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grader.authoring.findings import Finding, Validation
 from grader.authoring.lint import lint, stray_solutions
+from grader.authoring.lint_markdown import lint_lessons
 from grader.authoring.probes import PlacedProbe, probes
 from grader.bank import Bank, load_bank, matching
 from grader.errors import GraderError, SpecError
@@ -48,15 +49,16 @@ def bank_findings(
         if problem.id in reserved
     ]
     findings = [Finding(fault) for fault in faults]
+    lessons = [] if only else list(lint_lessons(bank, within))
     if within == bank.folder and not only:
-        return problems, findings + list(stray_solutions(bank, problems))
+        return problems, findings + lessons + list(stray_solutions(bank, problems))
     files = {file for file in map(Path, bank.files) if file.resolve().is_relative_to(within.resolve())}
     ids = {file: file.stem for file in files} | {p.origin.file: p.id for p in problems}
     wanted = matching([ids[file] for file in files], only)
     files = {file for file in files if ids[file] in wanted}
     places = tuple(f"{file}:" for file in files)
     problems = [problem for problem in problems if problem.origin.file in files]
-    return problems, [finding for finding in findings if finding.text.startswith(places)]
+    return problems, [finding for finding in findings if finding.text.startswith(places)] + lessons
 
 
 def validate(bank: Bank, problem: Problem, context: Context | None = None, mutate: bool = True) -> Validation:

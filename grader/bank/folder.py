@@ -39,7 +39,7 @@ class Bank:
 
     def in_order(self) -> list[Path]:
         """Every spec file, with A2 before A10."""
-        return [Path(file) for file in sorted(self.files, key=_natural)]
+        return [Path(file) for file in sorted(self.files, key=natural_order)]
 
     @cached_property
     def solutions(self) -> Path:
@@ -177,6 +177,6 @@ def _stem(file: str) -> str:
     return name.rpartition(".")[0]
 
 
-def _natural(name: str) -> list[str]:
+def natural_order(name: str) -> list[str]:
     """A sort key that puts A2 before A10, by padding each number to one width."""
     return [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", name.casefold())]

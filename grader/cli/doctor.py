@@ -64,10 +64,12 @@ def _try_level(level: str) -> str:
 
 
 def _report_on_written_answers() -> None:
-    from grader.prose.model import NAME, prepared_folder
+    from grader.prose.model import NAME, prepared_folder, why_it_cannot_run
 
     if os.environ.get("GRADE_JUDGE_URL"):
         _say(Status.REVIEW, "written answers", "They are sent to GRADE_JUDGE_URL, which was not tried.")
+    elif reason := why_it_cannot_run():
+        _say(Status.REVIEW, "written answers", f"They go to `review`. {reason}")
     elif (folder := prepared_folder(os.environ.get("GRADE_MODEL_DIR", ""))).is_dir():
         _say(Status.CORRECT, "written answers", f"The language model is ready in {folder}.")
     else:

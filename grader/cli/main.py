@@ -56,7 +56,8 @@ def _first_argument(args: list[str]) -> int | None:
 class _Grade(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         _tolerate_any_encoding()
-        return super().main(*args, **kwargs)
+        # On Windows click would match `ch11-A*`, or an answer's `2*x`, against the folder's files.
+        return super().main(*args, windows_expand_args=False, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)

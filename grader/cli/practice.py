@@ -26,6 +26,8 @@ def command(id: str | None, problems: Path | None, student: str, seed: int, trus
     if not course.problems:
         raise SpecError(*course.faults)
     group = course.set_named(id or "")
+    if group and not group.problems:
+        raise SpecError(f"The set {group.name} has no problems to ask.", *course.faults_in(group))
     first = course.problem(id) if id and not group else None
     options.warn("\n".join(course.faults))
     practise(course, group.problems if group else course.problems, trust, first)

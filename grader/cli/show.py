@@ -12,6 +12,7 @@ from grader.kinds.base import Problem
 from grader.practice import screens
 from grader.practice.course import Course, ProblemSet
 from grader.practice.forms import form_of
+from grader.reports.shell import command_line
 from grader.reports.terminal.console import show, spaced
 from grader.reports.terminal.result_view import markdown_view, section
 
@@ -52,5 +53,8 @@ def _problem(course: Course, problem: Problem) -> list[RenderableType]:
 
 def _lesson(course: Course, group: ProblemSet) -> list[RenderableType]:
     lesson = markdown_view(group.lesson()) or screens.listing([group], course.standings())
-    step = (f"grade practice {group.name}", "work through its problems")
+    options.warn("\n".join(course.faults_in(group)))
+    if not group.problems:
+        return [lesson]
+    step = (command_line("grade", "practice", group.name), "work through its problems")
     return [lesson, screens.commands(step, flags=options.carried())]

@@ -1,6 +1,5 @@
 """`grade start`."""
 
-import shlex
 from pathlib import Path
 
 import click
@@ -10,6 +9,7 @@ from grader.cli import options
 from grader.practice import screens
 from grader.practice.course import Course, start_file
 from grader.practice.forms import form_of
+from grader.reports.shell import command_line
 from grader.reports.terminal.console import show, spaced, unbroken
 
 
@@ -30,7 +30,7 @@ def command(id: str | None, file: Path | None, problems: Path | None, student: s
         file, written = start_file(problem, file)
         blank = "" if problem.starter else ", blank for your answer"
         news = f"Wrote {file}{blank}." if written else f"{file} already exists, and is left as it is."
-        step = (f"grade {problem.id} {shlex.quote(str(file))} --watch", "grade it each time you save")
+        step = (command_line("grade", problem.id, str(file), "--watch"), "grade it each time you save")
     else:
         news, step = "This one needs no file.", (f"grade {problem.id} ANSWER", "grade your answer")
     steps = screens.commands(step, flags=options.carried())

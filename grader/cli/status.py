@@ -10,6 +10,7 @@ from grader.cli import options
 from grader.errors import SpecError
 from grader.practice import screens
 from grader.practice.course import Course
+from grader.reports.shell import command_line
 from grader.reports.terminal.console import indented, plain, show, spaced
 
 
@@ -36,7 +37,7 @@ def _next_steps(course: Course) -> RenderableType:
         steps += [("grade practice", "work from there, one problem after another")]
         steps += [(f"grade show {problem.id}", "read the question")]
         if (group := course.set_of(problem)) and group.lesson():
-            steps += [(f"grade show {group.name}", "read the lesson")]
+            steps += [(command_line("grade", "show", group.name), "read the lesson")]
     steps += [("grade serve", "work in your browser"), ("grade list", "see every problem")]
     more = plain("`grade --help` has the other commands.", "dim")
     commands = screens.commands(*steps, flags=options.carried())

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from grader.errors import GraderError, NoIsolation
 from grader.grading import grade
@@ -44,14 +45,13 @@ def looks_like_a_file(text: str) -> bool:
 class RecordingGrader:
     """Grades into a student's progress. A person at the keyboard is asked once if code cannot be confined."""
 
-    def __init__(self, progress: Progress, trust: bool, ask: bool = True) -> None:
+    def __init__(self, progress: Progress, trust: bool) -> None:
         self.progress = progress
         self.trust = trust
-        self.ask = ask
 
     def __call__(self, problem: Problem, answer: Answer) -> Result:
         result = self.trial(problem, answer)
-        self.progress.record(problem, result)
+        self.progress.record(problem, answer, result)
         return result
 
     def trial(self, problem: Problem, answer: Answer) -> Result:
@@ -62,7 +62,7 @@ class RecordingGrader:
             question = (
                 "This machine cannot confine code, so it would run with your rights. Is the file your own?"
             )
-            if not (self.ask and sys.stdin.isatty() and click.confirm(question, err=True)):
+            if not (sys.stdin.isatty() and click.confirm(question, err=True)):
                 raise
             self.trust = True
             return self.grade(problem, answer)
@@ -84,8 +84,15 @@ def explanation(problem: Problem) -> str:
 
 
 def show_result(problem: Problem, result: Result, painter: Painter | None = None) -> None:
+    """Draw a Result outside a practice run, with the way on from `review`."""
+    if result.status is Status.REVIEW and not problem.handout:
+        note = f"If you are practising, `grade practice {problem.id}` lets you compare and mark it yourself."
+        result = replace(result, notes=[*result.notes, note])
+    draw_result(problem, result, painter or Painter())
+
+
+def draw_result(problem: Problem, result: Result, painter: Painter) -> None:
     """Draw a Result, and then whatever it has earned the student sight of."""
-    painter = painter or Painter()
     painter.draw(worded(problem, result), problem.title, revealed(problem, result))
 
 

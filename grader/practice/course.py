@@ -1,7 +1,9 @@
 """A bank as a student meets it: sets of problems with their lessons, hints, and what comes next."""
 
 import os
+from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -9,23 +11,34 @@ import msgspec
 
 from grader.bank import Bank
 from grader.bank.advice import closest
+from grader.bank.folder import natural_order
 from grader.encoding import to_text
 from grader.errors import GraderError, SpecError
 from grader.kinds.base import Problem
 from grader.practice.answering import explanation
-from grader.practice.progress import Progress, Standing, variant_of
+from grader.practice.progress import Progress, variant_of
+from grader.practice.standing import SELF_CHECKED, Standing
+from grader.reports.lessons import lesson_files
+from grader.reports.plain_text import count, marks
+from grader.result import Status
+
+# How a problem is counted, in the words that follow the count.
+_SOLVED = "solved"
+_READY = "ready to hand in"
+_UNSURE = "to reword or mark yourself"
+_DONE = (_SOLVED, SELF_CHECKED, _READY)
 
 
 class ProblemSet(msgspec.Struct):
-    """The problems in one folder."""
+    """The problems in one folder, and its lesson. It may have only one of the two."""
 
     name: str
     folder: Path
+    lesson_file: Path | None
     problems: list[Problem] = []
 
     def lesson(self) -> str:
-        file = self.folder / "lesson.md"
-        return to_text(file.read_bytes()) if file.is_file() else ""
+        return to_text(self.lesson_file.read_bytes()) if self.lesson_file else ""
 
     def solved(self, standings: dict[str, Standing]) -> int:
         return sum(standings[problem.id].solved for problem in self.problems)
@@ -51,9 +64,10 @@ class Course:
         self._stamps: dict[str, int] = {}
 
     def refresh(self) -> None:
-        """Notice specs that were edited, added or removed, for a process that runs on."""
+        """Notice specs and lessons that were edited, added or removed, for a process that runs on."""
         bank = Bank(self.bank.folder)
-        stamps = {file: os.lstat(file).st_mtime_ns for file in bank.files}
+        files = [*bank.files, *map(str, lesson_files(bank.folder))]
+        stamps = {file: os.lstat(file).st_mtime_ns for file in files}
         if stamps != self._stamps:
             self._scanned = _scan(bank)
             self.bank = bank
@@ -76,20 +90,24 @@ class Course:
     def sets(self) -> list[ProblemSet]:
         return self._scanned.sets
 
+    def faults_in(self, group: ProblemSet) -> list[str]:
+        places = tuple(f"{file}:" for file in self.bank.in_order() if file.parent == group.folder)
+        return [fault for fault in self.faults if fault.startswith(places)]
+
     def set_named(self, name: str) -> ProblemSet | None:
         return next((s for s in self.sets if s.name.casefold() == name.strip("/ ").casefold()), None)
 
     def set_of(self, problem: Problem) -> ProblemSet | None:
         return next((group for group in self.sets if group.folder == problem.origin.file.parent), None)
 
-    def problem(self, id: str | None) -> Problem:
-        """The problem with this id; with none, the one that the student is on."""
+    def problem(self, id: str | None, draw: int = 0) -> Problem:
+        """The problem with this id; with none, the one that the student is on. Each `draw` is one seed on."""
         if id is None:
             if not (problem := self.next()):
                 raise SpecError(*self.faults) if self.faults else GraderError("None is left: give an id.")
             id = problem.id
         try:
-            return self.bank.get(id, self.student, self.seed)
+            return self.bank.get(id, self.student, self.seed + draw)
         except GraderError as error:
             raise self.explained(error, id) from None
 
@@ -113,12 +131,61 @@ class Course:
         known = self.progress.standings()
         return {problem.id: known.get(problem.id.casefold()) or Standing() for problem in self.problems}
 
-    def standing(self, problem: Problem) -> Standing:
-        return self.progress.standings().get(problem.id.casefold()) or Standing()
+    def _overall(self, id: str) -> Standing:
+        return self.progress.standings().get(id.casefold()) or Standing()
+
+    def draw(self, id: str) -> int:
+        """Which draw of a drill is being practised. Draw 0 is the one that `grade ID` and a batch mark."""
+        return self._overall(id).draws.get(self._start, 0)
+
+    def new_numbers(self, problem: Problem) -> None:
+        """Move on to a draw that has not been solved or, if all have been, to any other."""
+        from grader.bank.variants import COUNT
+
+        now = self.draw(problem.id)
+        shown = variant_of(problem)
+        passed = self._overall(problem.id).passed
+        again = []
+        for draw in range(now + 1, now + COUNT):
+            with suppress(SpecError):
+                variant = variant_of(self.problem(problem.id, draw))
+                if variant != shown and variant not in passed:
+                    return self.set_draw(problem, draw)
+                if variant != shown:
+                    again.append(draw)
+        if not again:
+            raise GraderError("This problem has no other numbers.")
+        return self.set_draw(problem, again[0])
+
+    def set_draw(self, problem: Problem, draw: int) -> None:
+        self.progress.record_draw(problem.id, self._start, draw)
+
+    @property
+    def _start(self) -> str:
+        return f"{self.student}/{self.seed}"
+
+    def variant_note(self, problem: Problem, draw: int = 0) -> str:
+        if not problem.parameters:
+            return ""
+        if draw:
+            return f"These numbers are for practice. Other commands need --seed {self.seed + draw} for them."
+        whose = f"the variant for {self.student}" if self.student else "the variant for no named student"
+        return f"This is {whose}, seed {self.seed}. In a class, set --student to your name there."
+
+    def record_of(self, problem: Problem) -> list[str]:
+        """The best marks for this variant, and how many variants are solved."""
+        words = []
+        standing = self.progress.standing(problem)
+        if standing.attempts and not problem.handout:
+            words.append(f"best {marks(standing.share * problem.points, problem.points)}")
+        if problem.parameters:
+            words.append(draws_solved(self._overall(problem.id)))
+        return words
 
     def earned_explanation(self, problem: Problem) -> str:
-        """Empty until this very variant is passed: another's explanation would give its answer away."""
-        return explanation(problem) if variant_of(problem) in self.standing(problem).passed else ""
+        """Empty until this very variant is done: another's explanation would give its answer away."""
+        earned = self.progress.standing(problem).look in (Status.CORRECT, SELF_CHECKED)
+        return explanation(problem) if earned else ""
 
     def next(
         self, among: Sequence[Problem] | None = None, after: str = "", skipping: Collection[str] = ()
@@ -129,28 +196,53 @@ class Course:
         places = {problem.id.casefold(): place for place, problem in enumerate(problems)}
         start = next((places[id] for id in (after.casefold(), *reversed(standings)) if id in places), 0)
         for problem in problems[start:] + problems[:start]:
-            if standings.get(problem.id.casefold(), Standing()).open and problem.id not in skipping:
+            standing = standings.get(problem.id.casefold(), Standing())
+            if _state(problem, standing) not in _DONE and problem.id not in skipping:
                 return problem
         return None
 
     def hints(self, problem: Problem, more: int = 0) -> list[str]:
         """The hints that the student has been given, after giving `more`."""
-        hints = problem.hints[: self.standing(problem).hints + more]
+        hints = problem.hints[: self._overall(problem.id).hints + more]
         if more and hints:
             self.progress.record_hints(problem.id, len(hints))
         return hints
 
 
+def _state(problem: Problem, standing: Standing) -> str:
+    if standing.look == Status.REVIEW:
+        return _READY if problem.handout else _UNSURE  # `review` is the best that a handout can give
+    return _SOLVED if standing.solved else standing.look
+
+
+def summary(problems: Sequence[Problem], standings: dict[str, Standing]) -> str:
+    """As in `22 of 25 solved, 1 self-checked`."""
+    if not problems:
+        return "no problems"
+    counts = Counter(_state(problem, standings[problem.id]) for problem in problems)
+    others = [f"{counts[state]} {state}" for state in (SELF_CHECKED, _READY, _UNSURE) if counts[state]]
+    return ", ".join([f"{counts[_SOLVED]} of {len(problems)} {_SOLVED}", *others])
+
+
+def draws_solved(standing: Standing) -> str:
+    return f"{count(len(standing.passed), 'draw')} solved"
+
+
 def _scan(bank: Bank) -> _Contents:
     problems, faults = bank.scan()
+    lessons = {file.parent: file for file in lesson_files(bank.folder)}
     sets: dict[Path, ProblemSet] = {}
+    for folder in sorted({Path(file).parent for file in bank.files} | lessons.keys(), key=_reading_order):
+        inner = folder.relative_to(bank.folder).as_posix()
+        name = folder.resolve().name if inner == "." else inner
+        sets[folder] = ProblemSet(name, folder, lessons.get(folder))
     for problem in problems:
-        folder = problem.origin.file.parent
-        if folder not in sets:
-            inner = folder.relative_to(bank.folder).as_posix()
-            sets[folder] = ProblemSet(folder.resolve().name if inner == "." else inner, folder)
-        sets[folder].problems.append(problem)
+        sets[problem.origin.file.parent].problems.append(problem)
     return _Contents(problems, list(sets.values()), faults)
+
+
+def _reading_order(folder: Path) -> list[str]:
+    return natural_order(f"{folder}{os.sep}")
 
 
 def figure_of(problem: Problem) -> Path | None:

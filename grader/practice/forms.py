@@ -4,7 +4,10 @@ import json
 from collections.abc import Mapping
 from typing import Literal
 
+from msgspec.structs import replace
+
 from grader.kinds.base import Answer, Problem, Writing
+from grader.result import Result, Status
 
 Form = Literal["line", "choice", "lines", "prose", "code", "parts"]
 _FORMS: dict[Writing, Form] = {
@@ -27,13 +30,24 @@ def parts_answer(texts: Mapping[str, str]) -> Answer:
     return Answer.typed(json.dumps(texts))
 
 
-def preview(problem: Problem, text: str) -> list[str]:
-    """How each line of typed maths is read, as LaTeX. It judges nothing, and may raise Unreadable."""
-    return problem.preview(Answer.typed(text).text) if text.strip() else []
+def part_by_part(problem: Problem, result: Result) -> Result:
+    """A Result for parts that were asked one by one, without its advice on laying them out in a file."""
+    if not problem.named_parts():
+        return result
+    checks = [
+        replace(check, message="Not answered.") if check.status is Status.MISSING else check
+        for check in result.checks
+    ]
+    feedback = result.feedback.replace(problem.how_to_answer(), "").strip()
+    return replace(result, feedback=feedback, checks=checks)
 
 
-def variant_note(problem: Problem, student: str, seed: int) -> str:
-    if not problem.parameters:
-        return ""
-    whose = f"This is the variant for {student}" if student else "This variant is for no named student"
-    return f"{whose}, seed {seed}. Set --student to your name in the class, or --seed for other numbers."
+def preview(problem: Problem, text: str) -> list[list[str]]:
+    """How each line is read: words and LaTeX by turns, words first, or nothing if it has no formula.
+
+    It judges nothing, and may raise Unreadable.
+    """
+    lines = problem.preview(Answer.typed(text).text) if text.strip() else []
+    if form_of(problem) == "lines":
+        return [line.split("$") if "$" in line else [] for line in lines]
+    return [["", line] for line in lines]

@@ -12,7 +12,7 @@ from grader.reports.plain_text import printable
 
 # what may be typed -> what it does. A bare letter could be an answer, so short forms need the colon.
 _WORDS = {
-    **{word: word for word in ("hint", "skip", "show", "edit", "help", "quit")},
+    **{word: word for word in ("hint", "skip", "show", "edit", "new", "mark", "help", "quit")},
     ":h": "hint",
     ":s": "skip",
     ":n": "skip",

@@ -4,16 +4,17 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
 import click
 from rich.console import RenderableType
 
 from grader.errors import GraderError, SpecError
 from grader.kinds.base import Answer, Problem
-from grader.practice import screens
-from grader.practice.answering import RecordingGrader, answer_from, show_result
+from grader.practice import screens, self_check
+from grader.practice.answering import RecordingGrader, answer_from, draw_result
 from grader.practice.course import Course, start_file
-from grader.practice.forms import form_of, parts_answer
+from grader.practice.forms import form_of, part_by_part, parts_answer
 from grader.practice.keyboard import (
     enable_editing,
     key_waiting,
@@ -24,14 +25,17 @@ from grader.practice.keyboard import (
 )
 from grader.practice.watch import POLL_SECONDS, AnnouncingGrader, Watcher
 from grader.reports.plain_text import count
-from grader.reports.terminal.console import indented, plain, show
-from grader.reports.terminal.result_view import Message, section
+from grader.reports.terminal.console import indented, plain, show, spaced
+from grader.reports.terminal.painter import Painter
+from grader.reports.terminal.result_view import Message
 from grader.result import Result, Status
 
 _HELP = (
     ("hint", "get the next hint"),
     ("show", "see the question again"),
     ("edit", "write the answer in your editor"),
+    ("mark", "compare an answer that the grader was unsure of, and mark it yourself"),
+    ("new", "get new numbers, in a drill"),
     ("skip", "leave this problem for later"),
     ("quit", "stop; so does Ctrl-D"),
 )
@@ -39,6 +43,10 @@ _HELP = (
 
 class _Skip(Exception):
     """The student moves on from this problem."""
+
+
+class _Redrawn(Exception):
+    """The student asks for the problem again, with new numbers."""
 
 
 class _StoppableGrader(AnnouncingGrader):
@@ -67,7 +75,9 @@ def practise(course: Course, problems: Sequence[Problem], trust: bool, first: Pr
             show("", screens.progress(course, problems), "")
             try:
                 with suppress(_Skip):
-                    _Turn(course, course.problem(problem.id), grader).play()
+                    _Turn(course, problem.id, grader).play()
+            except _Redrawn:
+                continue
             except SpecError as error:  # some faults show only when a key is worked out
                 show(Message(f"{problem.id} is at fault, so it is passed over. {error}"))
             problem = course.next(problems, after=problem.id, skipping=asked)
@@ -78,28 +88,21 @@ def practise(course: Course, problems: Sequence[Problem], trust: bool, first: Pr
         show(f"`grade practice` goes on from {left.id}.")
     else:
         show("Nothing is left to solve. Well done.")
+        if drill := next((problem for problem in problems if problem.parameters), None):
+            show(f"A drill can be done again with new numbers, as in `grade practice {drill.id}`.")
 
 
 def _say(text: str) -> None:
     show(plain(text, "dim"))
 
 
-def _rubric(problem: Problem, result: Result) -> str:
-    """The claims that the grader was unsure of. They are the key, so only a practice run shows them."""
-    if result.status is not Status.REVIEW or problem.handout:
-        return ""
-    if not problem.named_parts():
-        return "\n".join(f"- {claim}" for _, claim in problem.claims())
-    unsure = {check.name for check in result.checks if check.status is Status.REVIEW}
-    return "\n".join(f"- **{name}.** {claim}" for name, claim in problem.claims() if name in unsure)
-
-
 class _Turn:
     """One problem, until it is solved or left."""
 
-    def __init__(self, course: Course, problem: Problem, grader: RecordingGrader) -> None:
+    def __init__(self, course: Course, id: str, grader: RecordingGrader) -> None:
         self.course = course
-        self.problem = problem
+        self.draw = course.draw(id)
+        self.problem = course.problem(id, self.draw)
         self.grader = grader
         self.drafts: dict[str, str] = {}  # what was last typed, by the id of the problem or part
         self.right: set[str] = set()  # the parts that need not be asked again
@@ -112,22 +115,42 @@ class _Turn:
             self.start_watching()
         elif self.problem.named_parts():
             _say("The parts are marked together after the last. Enter alone leaves one unanswered.")
+        if self.problem.parameters:
+            _say("Type `new` for new numbers.")
+        feedback = self.course.progress.feedback(self.problem)
+        if feedback and self.may_mark():
+            show("", "The grader was unsure of your last answer:")
+            self.report(feedback.result)
+            self.right.clear()  # what was typed for those parts is not kept
         while True:
             try:
                 result = self.attempt()
             except GraderError as error:
                 show(Message(str(error)))
-                continue
+            else:
+                self.report(result)
+
+    def report(self, result: Result) -> None:
+        show("")
+        draw_result(self.problem, part_by_part(self.problem, result), Painter())
+        if result.status is Status.CORRECT:
+            self.finish()
+        if self.may_mark():
+            rubric = screens.rubric(self_check.comparison(self.course.bank, self.problem, result))
+            show("", spaced(rubric, self_check.INVITATION))
+        self.right = {check.name for check in result.checks if check.status is Status.CORRECT}
+        self.may_move_on = not result.status.final
+        show("")
+        _say(self.advice(result))
+
+    def finish(self) -> NoReturn:
+        """Move on from a problem that is done. A drill first offers itself again."""
+        if self.problem.parameters:
             show("")
-            show_result(self.problem, result)
-            if result.status is Status.CORRECT:
-                return
-            if rubric := section("Compare your answer with the rubric", _rubric(self.problem, result)):
-                show("", rubric)
-            self.right = {check.name for check in result.checks if check.status is Status.CORRECT}
-            self.may_move_on = not result.status.final
-            show("")
-            _say(self.advice(result))
+            _say("Type `new` for new numbers, or press Enter to move on.")
+            if (order := order_in(read_line("> "))) in ("new", "quit"):
+                self.obey(order, self.problem)
+        raise _Skip
 
     def advice(self, result: Result) -> str:
         again = f"save {self.watcher.file} again" if self.watcher else "answer again"
@@ -135,16 +158,17 @@ class _Turn:
             again += " (`edit` reopens what you wrote)"
         if self.may_move_on:
             redo = "type `again` to redo the parts that are not right"
-            return f"Press Enter to move on, or {redo if self.problem.named_parts() else again}."
+            mark = "type `mark` to see a worked answer and mark it yourself, " if self.may_mark() else ""
+            return f"Press Enter to move on, {mark}or {redo if self.problem.named_parts() else again}."
         if result.status is Status.INVALID:
             return f"That cost no attempt. Please {again}."
-        standing = self.course.standing(self.problem)
-        hint = "`hint` or " if standing.hints < len(self.problem.hints) else ""
+        standing = self.course.progress.standing(self.problem)
+        hint = "`hint` or " if len(self.course.hints(self.problem)) < len(self.problem.hints) else ""
         return f"{count(standing.attempts, 'attempt')} so far. You can {again}, or type {hint}`skip`."
 
     def show_question(self, asked: Problem) -> None:
         if asked is self.problem:
-            show(screens.question(self.course, asked, whole=not asked.named_parts()), "")
+            show(screens.question(self.course, asked, whole=not asked.named_parts(), draw=self.draw), "")
         else:
             show("", screens.part(asked), "")
         watched = asked is self.problem and form_of(asked) == "code"
@@ -225,7 +249,13 @@ class _Turn:
 
     def order_in(self, text: str) -> str:
         """After a verdict that another try may not settle, Enter alone moves on."""
-        return "skip" if self.may_move_on and not text else order_in(text)
+        if self.may_move_on and not text:
+            return "skip"
+        order = order_in(text)
+        # Where they have nothing to act on, these words may be answers.
+        if (order == "new" and not self.problem.parameters) or (order == "mark" and not self.may_mark()):
+            return ""
+        return order
 
     def obey(self, order: str, asked: Problem) -> str:
         """Carry out an order. `edit` returns the answer that was written."""
@@ -236,6 +266,10 @@ class _Turn:
                 raise EOFError  # as Ctrl-D does
             case "edit":
                 return self.edit(asked)
+            case "new":
+                self.redraw()
+            case "mark":
+                self.mark()
             case "show":
                 self.show_question(asked)
             case "hint":
@@ -243,6 +277,31 @@ class _Turn:
             case _:
                 show(screens.commands(*_HELP))
         return ""
+
+    def redraw(self) -> None:
+        try:
+            self.course.new_numbers(self.problem)
+        except GraderError as error:
+            show(Message(str(error)))
+        else:
+            raise _Redrawn
+
+    def may_mark(self) -> bool:
+        return self_check.is_due(self.problem, self.course.progress.feedback(self.problem))
+
+    def mark(self) -> None:
+        if not (feedback := self.course.progress.feedback(self.problem)):
+            return
+        show("", screens.worked(self_check.comparison(self.course.bank, self.problem, feedback.result)), "")
+        reply = read_line("Is your answer right where the grader was unsure? yes, no, or Enter to leave it: ")
+        right = {"y": True, "yes": True, "n": False, "no": False}.get(reply.strip().casefold())
+        if right is None:
+            _say("It is not marked, and stays open.")
+            return
+        own_mark = self_check.mark(self.course.progress, self.problem, right)
+        show(self_check.OUTCOMES[own_mark])
+        if own_mark is Status.CORRECT:
+            self.finish()
 
     def hint(self, asked: Problem) -> RenderableType:
         if asked is not self.problem and asked.hints:

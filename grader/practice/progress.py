@@ -7,63 +7,31 @@ import os
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
 import click
 import msgspec
 
 from grader.bank import BUILTIN, Bank
-from grader.kinds.base import Problem
+from grader.kinds.base import Answer, Problem
+from grader.practice.standing import Event, Feedback, Standing, last_feedback
 from grader.result import Result, Status
 
-VERSION = 1
+VERSION = 2
 _ATTEMPTS = (Status.CORRECT, Status.PARTIAL, Status.INCORRECT, Status.REVIEW)
-
-
-class _Event(msgspec.Struct, omit_defaults=True):
-    version: int
-    problem: str
-    status: Status | None = None  # of an attempt
-    share: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.0  # it still holds when a problem's points change
-    variant: int = 0
-    hints: int = 0  # how many have been shown
 
 
 class _Versioned(msgspec.Struct):
     version: int
 
 
-class Standing(msgspec.Struct):
-    """Where a student is with one problem. A pass stands, whatever is tried afterwards."""
-
-    status: Status | None = None
-    share: float = 0.0  # the best so far
-    attempts: int = 0
-    hints: int = 0
-    passed: set[int] = set()  # the variants
-
-    @property
-    def solved(self) -> bool:
-        return self.status is Status.CORRECT
-
-    @property
-    def open(self) -> bool:
-        """Whether practice should still ask it."""
-        return self.status not in (Status.CORRECT, Status.REVIEW)
-
-    def add(self, event: _Event) -> None:
-        self.hints = max(self.hints, event.hints)
-        self.share = max(self.share, event.share)
-        if event.status is Status.CORRECT:
-            self.passed.add(event.variant)
-        if event.status and not self.solved:
-            self.attempts += 1
-            self.status = Status.PARTIAL if event.status is Status.INCORRECT and self.share else event.status
-
-
 def variant_of(problem: Problem) -> int:
     """Tells a problem's variants apart without storing their parameters, which may hold the answer."""
     return zlib.crc32(msgspec.json.encode(problem.parameters)) if problem.parameters else 0
+
+
+def checksum(answer: Answer) -> int:
+    """Tells whether kept feedback is about the answer at hand, without storing the answer."""
+    return zlib.crc32(answer.data)
 
 
 class Progress:
@@ -76,16 +44,26 @@ class Progress:
         home = os.environ.get("GRADE_HOME") or click.get_app_dir("eigengrade")
         self.file = Path(os.path.expanduser(home), "progress", f"{name}.jsonl")
         self.trouble = ""
-        self._unsaved: list[_Event] = []
+        self._unsaved: list[Event] = []
 
-    def record(self, problem: Problem, result: Result) -> None:
+    def record(self, problem: Problem, answer: Answer, result: Result) -> None:
         """An answer that was unreadable, or that the grader failed on, is no attempt."""
+        event = Event(VERSION, problem.id, variant=variant_of(problem), answer=checksum(answer))
+        with suppress(UnicodeEncodeError):  # feedback that quotes half a character is not kept
+            event.result = msgspec.Raw(msgspec.json.encode(result))
         if result.status in _ATTEMPTS:
-            share = round(result.score / problem.points, 6)
-            self._append(_Event(VERSION, problem.id, result.status, share, variant_of(problem)))
+            event.status = result.status
+            event.share = round(result.score / problem.points, 6)
+        self._append(event)
+
+    def record_own_mark(self, problem: Problem, mark: Status) -> None:
+        self._append(Event(VERSION, problem.id, variant=variant_of(problem), own_mark=mark))
+
+    def record_draw(self, id: str, start: str, steps: int) -> None:
+        self._append(Event(VERSION, id, draws={start: steps}))
 
     def record_hints(self, id: str, shown: int) -> None:
-        self._append(_Event(VERSION, id, hints=shown))
+        self._append(Event(VERSION, id, hints=shown))
 
     def standings(self) -> dict[str, Standing]:
         """By case-folded id, with the problem last worked on at the end."""
@@ -96,7 +74,23 @@ class Progress:
             found[id].add(event)
         return found
 
-    def _append(self, event: _Event) -> None:
+    def standing(self, problem: Problem) -> Standing:
+        """With this variant alone."""
+        standing = Standing()
+        for event in self._about(problem):
+            standing.add(event)
+        return standing
+
+    def feedback(self, problem: Problem) -> Feedback | None:
+        """On the last answer to this variant."""
+        return last_feedback(self._about(problem))
+
+    def _about(self, problem: Problem) -> list[Event]:
+        wanted = (problem.id.casefold(), variant_of(problem))
+        events = self._saved() + self._unsaved
+        return [event for event in events if (event.problem.casefold(), event.variant) == wanted]
+
+    def _append(self, event: Event) -> None:
         try:
             if str(self.file).startswith("~"):
                 raise FileNotFoundError(0, "there is no home folder")
@@ -108,7 +102,7 @@ class Progress:
             self._unsaved.append(event)
             self.trouble = f"Progress is not saved ({error.strerror}). Set GRADE_HOME to a writable folder."
 
-    def _saved(self) -> list[_Event]:
+    def _saved(self) -> list[Event]:
         try:
             lines = self.file.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines()
         except (FileNotFoundError, NotADirectoryError):
@@ -124,5 +118,5 @@ class Progress:
                         f"{self.file} is from a newer eigengrade. Upgrade to see all your progress."
                     )
                 else:
-                    events.append(msgspec.json.decode(line, type=_Event))
+                    events.append(msgspec.json.decode(line, type=Event))
         return events

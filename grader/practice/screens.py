@@ -1,6 +1,5 @@
 """What the terminal shows a student: questions, hints, progress and what to type next."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,22 +9,25 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from grader.kinds.base import Problem
-from grader.practice.course import Course, ProblemSet, figure_of
-from grader.practice.forms import variant_note
-from grader.practice.progress import Standing
+from grader.practice.course import Course, ProblemSet, draws_solved, figure_of, summary
+from grader.practice.self_check import Comparison
+from grader.practice.standing import Standing
 from grader.reports.plain_text import count, marks
+from grader.reports.shell import command_line
 from grader.reports.terminal.console import indented, new_console, plain, spaced, unbroken
-from grader.reports.terminal.result_view import Message, markdown_view, section, sign
+from grader.reports.terminal.result_view import Message, markdown_view, quoted, section, sign
 
 _BAR_WIDTH = 20
 
 
-def question(course: Course, problem: Problem, whole: bool = True) -> RenderableType:
+def question(course: Course, problem: Problem, whole: bool = True, draw: int = 0) -> RenderableType:
     """Unless `whole`, only the opening, for a problem whose parts are asked one by one."""
     title = plain(f"{problem.id}: {problem.title}", "bold")
-    about = plain(f"{problem.kind}, {count(problem.points, 'point')}", "dim")
+    about = plain(
+        ", ".join([problem.kind, count(problem.points, "point"), *course.record_of(problem)]), "dim"
+    )
     asked = _asked(problem) if whole else markdown_view(problem.prompt)
-    note = variant_note(problem, course.student, course.seed)
+    note = course.variant_note(problem, draw)
     return spaced(Group(title, about), asked, _aside(note))
 
 
@@ -52,9 +54,24 @@ def hints(given: Sequence[str], total: int, first: int = 1) -> RenderableType:
     return spaced(*(section(f"Hint {number} of {total}", hint, "bold yellow") for number, hint in numbered))
 
 
+def rubric(comparison: Comparison) -> RenderableType:
+    claims = "\n".join(f"- **{name}.** {claim}" for name, claim in comparison.claims)
+    return section("Compare your answer with the rubric", claims)
+
+
+def worked(comparison: Comparison) -> RenderableType:
+    answers = [
+        Group(
+            plain(f"A worked answer to {name}" if name else "A worked answer", "bold"), quoted(Message(text))
+        )
+        for name, text in comparison.answers
+    ]
+    return spaced(*answers, section("Why", comparison.explanation))
+
+
 def commands(*rows: tuple[str, str], flags: Sequence[str] = ()) -> RenderableType:
     """Commands to type next, each with what it does."""
-    return _Commands({f"{command} {shlex.join(flags)}".rstrip(): purpose for command, purpose in rows})
+    return _Commands({f"{command} {command_line(*flags)}".rstrip(): purpose for command, purpose in rows})
 
 
 @dataclass
@@ -89,13 +106,9 @@ def progress_by_set(sets: Sequence[ProblemSet], standings: dict[str, Standing]) 
 
 
 def _progress_cells(problems: Sequence[Problem], standings: dict[str, Standing]) -> list[RenderableType]:
-    theirs = [standings[problem.id] for problem in problems]
-    solved = sum(standing.solved for standing in theirs)
-    waiting = sum(not standing.open and not standing.solved for standing in theirs)
-    words = f"{solved} of {len(problems)} solved"
-    if waiting:
-        words += f", {waiting} under review"
-    if not new_console().color_system:
+    solved = sum(standings[problem.id].solved for problem in problems)
+    words = summary(problems, standings)
+    if not problems or not new_console().color_system:
         return [words]  # rich would draw a bar with no track
     return [words, ProgressBar(total=len(problems), completed=solved, width=_BAR_WIDTH)]
 
@@ -115,8 +128,10 @@ def _problem_table(group: ProblemSet, standings: dict[str, Standing]) -> Rendera
     for problem in group.problems:
         standing = standings[problem.id]
         margin, score = Text(" "), f"{problem.points:g}"
-        if standing.status:
-            margin, score = sign(standing.status), marks(standing.share * problem.points, problem.points)
+        if standing.look:
+            margin, score = sign(standing.look), marks(standing.share * problem.points, problem.points)
         title = plain(" ".join(problem.title.split()))
+        if problem.parameters and standing.passed:
+            title.append(f"  {draws_solved(standing)}", "dim")
         table.add_row(Text.assemble(margin, f" {problem.id}"), problem.kind, score, title)
     return indented(table)

@@ -63,7 +63,8 @@ class Watcher:
         if self._was_empty:
             return None
         try:
-            result = self.grader.trial(self.problem, Answer.from_file(self.file))
+            answer = Answer.from_file(self.file)
+            result = self.grader.trial(self.problem, answer)
         except GraderError as error:
             if isinstance(error, NoIsolation) or self._stamp() == stamp:
                 self._seen = stamp  # so that a caller who goes on is told once
@@ -73,7 +74,7 @@ class Watcher:
         if self._stamp() != stamp:
             return None
         self._seen = stamp
-        self.grader.progress.record(self.problem, result)
+        self.grader.progress.record(self.problem, answer, result)
         return result
 
     def results(self) -> Iterator[Result]:

@@ -1,10 +1,12 @@
 """The entailment model: fetched once, converted once, and loaded once in a process."""
 
 import hashlib
+import logging
 import os
-import sys
+import platform
 import threading
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,6 +30,8 @@ _EXACT_DISTANCE = 128  # between two tokens; greater ones share buckets
 _MAX_DISTANCE = 511
 _BUCKETS = 512
 _LOADING = threading.Lock()
+_DOWNLOAD_MB = 870
+_log = logging.getLogger(__name__)  # a warning reaches the terminal, and the page shows the rest too
 
 Array = NDArray[Any]
 
@@ -82,18 +86,32 @@ def load() -> Model:
 
 @cache
 def _load(local: str) -> Model:
+    if reason := why_it_cannot_run():
+        raise NoJudge(reason)
     folder = prepared_folder(local)
     try:
         if not folder.is_dir():
             _prepare(Path(local).expanduser() if local else _download(), folder)
     except OSError as error:
         raise NoJudge(f"The language model cannot be set up: {error}.") from error
+    _log.info("Reading your answer with the language model.")
     try:
         return Model(folder)
     except Exception as error:  # onnxruntime's errors share no base class
         raise NoJudge(
             f"The language model cannot be loaded. Delete {folder} and try again. {error}"
         ) from error
+
+
+def why_it_cannot_run() -> str:
+    """Empty if it can. ONNX Runtime is installed only for the Pythons and processors that it is built for."""
+    if find_spec("onnxruntime") and find_spec("onnx"):
+        return ""
+    return (
+        f"The language model needs onnxruntime and onnx, which are not installed for Python "
+        f"{platform.python_version()} on {platform.machine()}. "
+        "Try `pip install onnxruntime onnx`; if that finds no build, use Python 3.13."
+    )
 
 
 def prepared_folder(local: str = "") -> Path:
@@ -104,9 +122,22 @@ def prepared_folder(local: str = "") -> Path:
 
 def _download() -> Path:
     from huggingface_hub import hf_hub_download
+    from huggingface_hub.utils.tqdm import tqdm
 
+    class Bar(tqdm):
+        received = 0  # tqdm's own count stands still when there is no terminal to draw on
+        shown = 0  # the most megabytes on any bar, since a file may have two
+
+        def update(self, n: float | None = 1) -> Any:
+            self.received += int(n or 0)
+            if (megabytes := self.received // 10**6) > Bar.shown:
+                Bar.shown = megabytes
+                _log.info("Downloading the language model: %d of about %d MB.", megabytes, _DOWNLOAD_MB)
+            return super().update(n)
+
+    _log.warning("Downloading the language model, about %d MB. This happens once.", _DOWNLOAD_MB)
     try:
-        paths = [hf_hub_download(NAME, name, revision=REVISION) for name in _FILES]
+        paths = [hf_hub_download(NAME, name, revision=REVISION, tqdm_class=Bar) for name in _FILES]
     except Exception as error:  # the hub's, its HTTP client's or the disk's
         raise NoJudge(
             f"The language model {NAME} is not on this machine and could not be downloaded "
@@ -125,7 +156,7 @@ def _prepare(source: Path, folder: Path) -> None:
     with (source / "model.safetensors").open("rb") as file:
         if hashlib.file_digest(file, "sha256").hexdigest() != _WEIGHTS_SHA256:
             raise NoJudge(f"The weights in {source} are not those of {NAME} at revision {REVISION[:8]}.")
-    print("Preparing the language model. This happens once.", file=sys.stderr)
+    _log.warning("Preparing the language model. This happens once.")
     folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch, "model")

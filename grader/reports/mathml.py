@@ -30,6 +30,12 @@ def mathml_tree(tex: str, display: bool) -> Element:
     return root
 
 
+def ruled(table: Element, attribute: str, length: int) -> set[int]:
+    """The columns or rows with a line after them, by `columnlines` or `rowlines`, as in an augmented matrix."""
+    styles = table.get(attribute, "").split()[: length - 1]
+    return {index for index, style in enumerate(styles) if style != "none"}
+
+
 def _group_matrices(parent: Element) -> None:
     """The converter leaves a matrix's brackets loose beside it, so that a power would go to the bracket."""
     children: list[Element] = []

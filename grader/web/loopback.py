@@ -1,6 +1,7 @@
 """Serves an application to this machine only, behind the guard."""
 
 import logging
+import mimetypes
 import os
 import socket
 import threading
@@ -14,6 +15,8 @@ from grader.web.guard import Guard
 
 HOST = "127.0.0.1"
 ANY_PORT = 0
+# Python takes these from Windows' registry, where .js may be plain text, which a browser will not run.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 class _Handler(WSGIRequestHandler):
@@ -24,6 +27,8 @@ class LoopbackServer:
     """Raises GraderError if `port` is taken. With none, it tries `usual_port` and then any."""
 
     def __init__(self, app: WSGIApplication, port: int | None, usual_port: int = ANY_PORT) -> None:
+        for suffix, media_type in _TYPES.items():
+            mimetypes.add_type(media_type, suffix)
         with _listen(port, usual_port) as listener:
             port = int(listener.getsockname()[1])
             self._guard = Guard(app, port)

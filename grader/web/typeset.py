@@ -1,74 +1,47 @@
-"""Markdown as HTML and LaTeX as MathML, which browsers draw by themselves."""
+"""Markdown, typed maths and a Result's words as HTML."""
 
-import base64
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from itertools import groupby, pairwise
+from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
-from xml.etree.ElementTree import Element, tostring
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
+from mdit_py_plugins.anchors import anchors_plugin
 
+from grader.reports.lessons import image_fault, link_fault, local_path
 from grader.reports.markdown_dialect import new_parser, without_comments
-from grader.reports.mathml import mathml_tree
 from grader.reports.plain_text import printable
+from grader.web.links import Links, image
+from grader.web.maths import mathml
 
-_IMAGES = {".svg": "image/svg+xml", ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
-_CLOSERS = set(")]}|‖⟩!′%…⋯")
-_LAYOUT = {
-    *("accent", "columnalign", "columnspan", "display", "displaystyle", "fence", "form", "linethickness"),
-    *("lspace", "mathvariant", "maxsize", "minsize", "movablelimits", "rspace", "stretchy", "width"),
-}
+__all__ = ["image", "inline", "markdown", "mathml", "plain", "reading"]
 
 
-@lru_cache(maxsize=2048)
-def mathml(tex: str, display: bool = False) -> Markup:
-    """LaTeX that cannot be typeset is shown as it was written."""
-    try:
-        root = mathml_tree(tex, display)
-    except ValueError:
-        return Markup("<code>{}</code>").format(tex)
-    for element in root.iter():
-        _tidy(element)
-    for element in root.iter():
-        _space_signs(element)
-    return Markup(tostring(root, "unicode", short_empty_elements=False))
+def markdown(source: str, folder: Path, links: Links | None = None) -> Markup:
+    """An author's Markdown, which lies in `folder`. HTML in it stays text, but for comments."""
+    return Markup(_parser().render(without_comments(source), {"folder": folder, "links": links}))
 
 
-def _tidy(element: Element) -> None:
-    element.attrib = {name: value for name, value in element.attrib.items() if name in _LAYOUT}
-    if element.tag == "mi" and re.fullmatch("[Α-Ω∇]", element.text or ""):
-        element.set("mathvariant", "normal")  # upright, as TeX sets them
-    elif element.tag == "mo" and element.text in ("/", "|", "‖"):
-        element.attrib |= {"lspace": "0", "rspace": "0"}
+def reading(pieces: Sequence[str]) -> Markup:
+    """A line as it was read, from the student's words and LaTeX by turns."""
+    shown = [
+        _scrolling(rf"\displaystyle {piece}") if place % 2 else escape(printable(piece))
+        for place, piece in enumerate(pieces)
+    ]
+    return Markup("").join(shown)
 
 
-def _space_signs(row: Element) -> None:
-    """The converter spaces the minus sign in (−2, 0) as a subtraction."""
-    for before, sign in pairwise(row):
-        if sign.text in ("−", "+", "±") and before.tag == "mo" and before.text not in _CLOSERS:
-            sign.set("form", "prefix")
-
-
-def image(file: Path) -> str:
-    """An image as a `data:` address, so that the server needs no route that hands out a bank's files."""
-    if file.suffix.lower() not in _IMAGES or not file.is_file():
-        return ""
-    return f"data:{_IMAGES[file.suffix.lower()]};base64,{base64.b64encode(file.read_bytes()).decode()}"
-
-
-def markdown(source: str, folder: Path) -> Markup:
-    """An author's Markdown, whose images lie in `folder`. HTML in it stays text, but for comments."""
-    return Markup(_parser().render(without_comments(source), {"folder": folder}))
+def _scrolling(tex: str) -> Markup:
+    """A formula within a line. It cannot be broken, so one that is wider than the line scrolls."""
+    return Markup('<span class="inline-formula">{}</span>').format(mathml(tex))
 
 
 def inline(source: str) -> Markup:
-    return Markup(_parser().renderInline(source, {"folder": Path()}))
+    return Markup(_parser().renderInline(source, {"folder": Path(), "links": None}))
 
 
 def plain(text: str) -> Markup:
@@ -86,18 +59,19 @@ def plain(text: str) -> Markup:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = new_parser()
+    parser = new_parser().use(anchors_plugin, max_level=6)
     for rule in ("math_inline", "math_inline_double", "math_block"):
         parser.add_render_rule(rule, _maths)
     for rule in ("th_open", "td_open"):
         parser.add_render_rule(rule, _cell)
     parser.add_render_rule("image", _image)
+    parser.add_render_rule("link_open", _link)
     return parser
 
 
 def _maths(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
     if tokens[index].type == "math_inline":
-        return str(mathml(tokens[index].content))
+        return str(_scrolling(tokens[index].content))
     return f'<span class="formula">{mathml(tokens[index].content, display=True)}</span>'
 
 
@@ -109,5 +83,17 @@ def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env:
 
 
 def _image(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
-    source = image(env["folder"] / unquote(str(tokens[index].attrs["src"])))
+    written = str(tokens[index].attrs["src"])
+    if fault := image_fault(written, env["folder"]):
+        return str(Markup('<span class="fault">An image is missing here: {}</span>').format(fault))
+    source = image(local_path(written, env["folder"]))
     return str(Markup('<img src="{}" alt="{}">').format(source, tokens[index].content))
+
+
+def _link(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+    written = str(tokens[index].attrs["href"])
+    if not (links := env["links"]):
+        return str(Markup('<a href="{}">').format(written))
+    if fault := link_fault(written, env["folder"], links.course.bank.folder):
+        return str(Markup('<a class="fault" title="{}">(broken link) ').format(fault))
+    return str(Markup('<a href="{}">').format(links.address(written, env["folder"])))

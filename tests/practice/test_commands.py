@@ -110,7 +110,7 @@ def test_hints_come_one_at_a_time(cli):
 @pytest.mark.parametrize(
     ("words", "offered"),
     [
-        ("grade s", ["show", "start", "serve", "schema"]),
+        ("grade st", ["start"]),
         ("grade A", ["a1", "a2", "a3"]),
         ("grade hint b", ["b1", "b2", "b3", "b4"]),
         ("grade show f", ["first"]),

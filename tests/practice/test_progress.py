@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from grader import Status, load_bank
-from grader.practice.progress import Progress, Standing
+from grader import Answer, Status, load_bank
+from grader.practice.progress import Progress
+from grader.practice.standing import Standing
 
 SAMPLE = (Path(__file__).parent / "progress-v1.jsonl").read_bytes()
 
@@ -21,7 +22,7 @@ def progress(small_bank):
 def attempt(progress, *statuses):
     problem = load_bank()["a1"]
     for status in statuses:
-        progress.record(problem, problem.verdict(Status(status), ""))
+        progress.record(problem, Answer(b"7"), problem.verdict(Status(status), ""))
     return progress.standings().get("a1")
 
 
@@ -35,8 +36,25 @@ def test_the_first_format_opens_whole(progress, saved):
     }
 
 
+def test_the_second_format_opens_whole_after_the_first(progress):
+    progress.file.write_bytes(SAMPLE + (Path(__file__).parent / "progress-v2.jsonl").read_bytes())
+    standings = progress.standings()
+    assert standings["a1"] == Standing(
+        Status.CORRECT, 1.0, attempts=2, hints=1, passed={7}, draws={"ann/0": 3}
+    )
+    assert standings["b2"] == Standing(Status.REVIEW, attempts=2, self_checked=True)
+    kept = progress.feedback(load_bank()["b2"])
+    assert (kept.result.feedback, kept.answer, kept.own_mark) == ("Not marked yet.", 12, Status.CORRECT)
+
+
+def test_an_answer_left_under_review_in_the_first_format_is_asked_again(progress, cli):
+    progress.file.write_bytes(SAMPLE)
+    assert "1 to reword or mark yourself" in cli().stdout
+    assert "b2: Centring" in cli("practice", "second").stdout
+
+
 def test_a_newer_format_is_named_and_kept_and_grading_goes_on(progress, cli):
-    newer = b'{"version":2,"problem":{"id":"a2"}}'
+    newer = b'{"version":3,"problem":{"id":"a2"}}'
     progress.file.write_bytes(newer)
     assert cli("a1", "4321").returncode == 0
     assert "newer eigengrade" in cli("list").stderr
@@ -52,9 +70,9 @@ def test_damage_spoils_only_its_own_line(progress):
 
 
 def test_what_counts_as_an_attempt(progress):
-    assert attempt(progress, "invalid", "error") is None
-    assert attempt(progress, "incorrect", "review").open is False
-    assert attempt(progress, "incorrect").open is True
+    assert attempt(progress, "invalid", "error") == Standing()
+    assert attempt(progress, "incorrect", "review").look == "review"
+    assert attempt(progress, "incorrect").look == "incorrect"
     standing = attempt(progress, "correct", "incorrect")
     assert (standing.solved, standing.attempts) == (True, 4)
 
@@ -69,12 +87,12 @@ def test_each_bank_has_its_own(progress, small_bank, tmp_path, monkeypatch):
 def test_terminals_writing_at_once_lose_nothing(progress):
     script = """
 import sys
-from grader import Status, load_bank
+from grader import Answer, Status, load_bank
 from grader.practice.progress import Progress
 progress, problem = Progress(load_bank()), load_bank()["a1"]
 print(flush=True), sys.stdin.read()
 for _ in range(300):
-    progress.record(problem, problem.verdict(Status.INCORRECT, ""))
+    progress.record(problem, Answer(b"7"), problem.verdict(Status.INCORRECT, ""))
 """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     writers = [subprocess.Popen([sys.executable, "-c", script], **pipes) for _ in range(3)]

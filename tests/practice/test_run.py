@@ -72,7 +72,7 @@ def test_a_run_through_every_kind(terminal, tmp_path):
     run.type("2x + 3 = 11")
     for line in ("2x = 8", "x = 4", ""):
         run.type(line, at="... ")
-    run.expect("5 of 7 solved, 1 under review")
+    run.expect("5 of 7 solved, 1 to reword or mark yourself")
     run.expect("goes on from a2")
     assert run.exit_code() == 0
     assert (standings()["a1"].attempts, standings()["a1"].hints) == (2, 1)
@@ -190,7 +190,7 @@ def test_a_half_written_file_is_neither_shown_nor_counted(tmp_path):
 
     class SlowEditor(RecordingGrader):
         def trial(self, problem, answer):
-            if answer == Answer(b"43", file.name):
+            if answer.data == b"43":
                 file.write_text("4321")
             return super().trial(problem, answer)
 

@@ -142,7 +142,7 @@ def test_guards_hold_against_a_judge_that_credits_anything(problem, chat, answer
     ],
 )
 def test_a_formula_is_computed(make_problem, chat, example, status):
-    rubric = "rubric:\n  - claim: An example.\n    formula: {holds: mean(x*y) = mean(x)*mean(y)}"
+    rubric = "rubric:\n  - claim: An example.\n    holds: sum_i x_i answer_i = mean(answer) sum(x)"
     assert grade(make_problem("text", rubric), example).status == status
 
 
@@ -152,8 +152,8 @@ def test_a_formula_is_computed(make_problem, chat, example, status):
         ("[]", "at least one"),
         ("[{claim: The student explains why ice floats.}]", "about the student"),
         ("[{claim: Ice floats., misconceptions: [Ice floats.]}]", "both right"),
-        ("[{claim: Ice floats., formula: {holds: mean(z) = 0}}]", "cannot be worked out"),
-        ("[{claim: Ice floats., formula: {holds: mean(y) = 0, over: [1]}}]", "two ends"),
+        ("[{claim: Ice floats., holds: mean(z) = 0}]", "cannot be worked out"),
+        ("[{claim: Ice floats., holds: mean(answer) = 0, over: [1]}]", "two ends"),
     ],
 )
 def test_a_faulty_rubric_is_refused(make_problem, rubric, fault):

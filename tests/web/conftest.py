@@ -2,6 +2,7 @@ import contextlib
 import http.client
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -39,7 +40,11 @@ def serve(tmp_path_factory):
     def start(*args, bank=BANK, **env):
         home = tmp_path_factory.mktemp("home")
         # With no model to be had, a text answer is always under review.
-        env |= {"GRADE_HOME": str(home), "GRADE_MODEL_DIR": str(home / "no-model"), "GRADE_JUDGE_URL": ""}
+        env = {
+            "GRADE_HOME": str(home),
+            "GRADE_MODEL_DIR": str(home / "no-model"),
+            "GRADE_JUDGE_URL": "",
+        } | env
         command = [sys.executable, "-m", "grader", "serve", "--port", "0", "--problems", bank]
         command += args or ["--no-browser"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | env) as server:
@@ -66,9 +71,33 @@ def site(running, own_state, monkeypatch):
     return running
 
 
+def missing(reason):
+    if os.environ.get("CI", "").lower() in ("true", "1"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    """Firefox as its makers ship it, which Playwright cannot drive."""
+    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
+        missing("Firefox is not on PATH")
+    try:
+        from marionette_driver.marionette import Marionette
+    except ImportError:
+        missing("marionette_driver is not installed")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    folder = tmp_path_factory.mktemp("firefox")
+    driver = Marionette(bin=program, port=port, headless=True, workspace=str(folder), gecko_log=str(folder))
+    driver.start_session()
+    driver.set_window_rect(width=1280, height=1000)
+    yield driver
+    driver.quit(in_app=False, clean=True)
+
+
 @pytest.fixture(scope="module")
 def browser():
-    missing = pytest.fail if os.environ.get("CI", "").lower() in ("true", "1") else pytest.skip
     names = ("chromium", "chromium-browser", "google-chrome")
     if not (chromium := next(filter(None, map(shutil.which, names)), None)):
         missing("Chromium is not on PATH")
@@ -118,3 +147,30 @@ def expect(browser):
     from playwright.sync_api import expect
 
     return expect
+
+
+@pytest.fixture
+def check(expect):
+    def press(page, status):
+        page.get_by_role("button", name="Check").click()
+        expect(page.locator("#verdict:not(.stale) .result")).to_have_attribute("data-status", status)
+
+    return press
+
+
+@pytest.fixture
+def window(browser):
+    """Opens tabs of one fresh browser window, at any address. A script error fails the test."""
+    context, faults = browser.new_context(reduced_motion="reduce"), []
+    context.set_default_timeout(60_000)
+    context.on("weberror", lambda fault: faults.append(str(fault.error)))
+
+    def open_tab(address, width=1280):
+        page = context.new_page()
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto(address)
+        return page
+
+    yield open_tab
+    context.close()
+    assert faults == []

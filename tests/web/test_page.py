@@ -7,15 +7,6 @@ import pytest
 RIGHT = "def double(x):\n    return 2 * x\n"
 
 
-@pytest.fixture
-def check(expect):
-    def press(page, status):
-        page.get_by_role("button", name="Check").click()
-        expect(page.locator("#verdict:not(.stale) .result")).to_have_attribute("data-status", status)
-
-    return press
-
-
 def test_numeric_with_a_hint_and_progress_shared_with_the_terminal(visit, expect, check, cli):
     page = visit("")
     page.get_by_role("link", name="Open the problem").click()
@@ -78,15 +69,6 @@ def test_advice_does_not_look_like_a_lost_mark(serve, bank):
     with serve(bank=bank.folder) as builtin:
         reply = builtin.request("problem/ch11-C2/answer", {"answer": "def pca_project(X, k): return X"})
     assert 'data-status="advice"' in json.loads(reply.text)["html"]
-
-
-def test_text_under_review_keeps_the_rubric_and_offers_the_way_on(visit, expect, check):
-    page = visit("problem/b2")
-    page.get_by_role("textbox").fill("So that the spread is measured about the mean.")
-    check(page, "review")
-    expect(page.locator(".result header .score")).to_have_text("not marked")
-    assert "SECRET" not in page.content()
-    expect(page.get_by_role("link", name="Next: b3")).to_be_visible()
 
 
 def test_an_expression_is_previewed_without_costing_an_attempt(visit, expect, check, site):

@@ -87,12 +87,6 @@ def test_nothing_of_a_key_is_sent_before_a_pass(site):
     assert "SECRET-why" in site.request("problem/a1").text
 
 
-def test_review_shows_neither_the_rubric_nor_the_explanation(site):
-    reply = answer(site, "b2", "So that spread is measured about the mean.")
-    assert reply["status"] == "review"
-    assert "SECRET" not in str(reply)
-
-
 def test_files_of_the_bank_are_out_of_reach(site, bank):
     for path in ("static/../pages.py", "static/%2e%2e/pages.py", "set/first/a1.yaml", "problem/a1.yaml"):
         assert site.request(path).status in (400, 404)

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import zip_longest
 from xml.etree.ElementTree import Element
 
-from grader.reports.mathml import mathml_tree
+from grader.reports.mathml import mathml_tree, ruled
 from grader.reports.terminal.ascii_spelling import for_console, has_unicode, spelled
 from grader.reports.terminal.boxes import Box
 from grader.reports.terminal.formula_spacing import Atom, Role, broken, joined, symbol
@@ -55,6 +55,10 @@ def _atom(element: Element, display: bool) -> Atom:
             return _bracketed(children, display)
         case "mstyle", children:
             return _group(children, display and element.get("displaystyle") != "false")
+        case "menclose", children if element.get("notation") == "box":
+            return Atom(
+                Box.beside([" ", joined(_atoms(children, display)), " "]).bracketed("[", "]"), Role.GROUP
+            )
         case "mrow" | "menclose", children:
             return _group(children, display)
         case "mfrac", [top, bottom] if element.get("linethickness") == "0":
@@ -178,21 +182,30 @@ def _table(table: Element, display: bool) -> Box:
     usual = "right" if whole_numbers else "center"
     aligns = [cell.get("columnalign", usual) for cell in max(table, key=len)]
     is_equations = aligns[:2] == ["right", "left"]
-    return _grid(rows, aligns, gap=" " if is_equations else "  ")
+    return _grid(rows, aligns, " " if is_equations else "  ", ruled(table, "columnlines", len(aligns)))
 
 
-def _grid(rows: list[list[Box]], aligns: list[str], gap: str) -> Box:
+def _grid(rows: list[list[Box]], aligns: list[str], gap: str, bars: Collection[int] = ()) -> Box:
+    """`bars` are the columns with an upright line after them."""
     widths = [max(cell.width for cell in column) for column in zip_longest(*rows, fillvalue=Box([""]))]
     # Two rows have no middle for the baseline, and tall rows would run together.
     airy = len(rows) == 2 or any(cell.tall for row in rows for cell in row)
     lines: list[Box] = []
     for row in rows:
-        parts: list[Box | str] = []
-        for cell, width, align in zip(row, widths, aligns, strict=False):
-            parts += [gap, cell.widened(width, align)]
         if airy and lines:
-            lines.append(Box([""]))
-        lines.append(Box.beside(parts[1:]))
+            lines.append(_grid_row([Box([""])] * len(widths), widths, aligns, gap, bars))
+        lines.append(_grid_row(row, widths, aligns, gap, bars))
     width = max(line.width for line in lines)
     height = sum(len(line.lines) for line in lines)
     return Box.stacked([line.widened(width, "left") for line in lines], baseline=(height - 1) // 2)
+
+
+def _grid_row(row: list[Box], widths: list[int], aligns: list[str], gap: str, bars: Collection[int]) -> Box:
+    extent = Box.beside(row)
+    bar = Box([gap + for_console("│")] * len(extent.lines), extent.baseline)
+    parts: list[Box | str] = []
+    for column, (cell, width, align) in enumerate(zip(row, widths, aligns, strict=False)):
+        parts += [gap, cell.widened(width, align)]
+        if column in bars:
+            parts.append(bar)
+    return Box.beside(parts[1:])

@@ -13,7 +13,7 @@ from grader.reports.terminal.console import indented, plain, spaced
 from grader.reports.verdicts import look_of, scored, without_repeats
 from grader.result import Check, Result, Status
 
-# a status, or `advice` -> its sign and colour
+# a status, `advice` or `self-checked` -> its sign and colour
 _LOOKS: dict[str, tuple[str, str]] = {
     Status.CORRECT: ("✓", "green"),
     Status.PARTIAL: ("◐", "yellow"),
@@ -23,6 +23,7 @@ _LOOKS: dict[str, tuple[str, str]] = {
     Status.MISSING: ("-", "red"),
     Status.ERROR: ("!", "magenta"),
     "advice": ("•", "yellow"),
+    "self-checked": ("s", "cyan"),
 }
 
 

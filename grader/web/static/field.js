@@ -1,11 +1,11 @@
 // One box for an answer: it grows, numbers its lines, previews maths and takes marks line by line.
 
+import { breakLine, indent } from "./indent.js";
 import { element, post } from "./server.js";
 
 const PREVIEW_DELAY_MS = 120;
 const COMPLAINT_DELAY_MS = 700; // half-typed maths is seldom readable, so wait before saying so
 const MAX_NUMBERED_LINES = 2000;
-const INDENT = "    ";
 const WORST_FIRST = ["incorrect", "invalid", "error", "review", "partial", "correct"];
 
 export class Field {
@@ -16,6 +16,8 @@ export class Field {
     this.leastRows = this.box.rows;
     this.box.addEventListener("input", () => this.changed());
     this.box.addEventListener("keydown", (event) => this.pressed(event));
+    this.restart = root.querySelector(".starter button");
+    this.restart?.addEventListener("click", () => this.swapStarter());
     this.changed();
   }
 
@@ -24,33 +26,49 @@ export class Field {
   }
 
   changed() {
-    this.box.rows = Math.max(this.leastRows, Math.min(this.lines.length, MAX_NUMBERED_LINES));
-    this.gutter?.replaceChildren(...this.lines.slice(0, MAX_NUMBERED_LINES).map(() => element("li", "")));
+    const lines = this.lines.slice(0, MAX_NUMBERED_LINES);
+    this.box.rows = Math.max(this.leastRows, lines.length);
+    // The gutter holds an unseen copy of a proof's lines, which wraps as they do and so keeps the numbers level.
+    const copy = (line) => Object.assign(element("li", ""), { textContent: this.form === "lines" ? line : "" });
+    this.gutter?.replaceChildren(...lines.map(copy));
+    if (this.restart) {
+      const untouched = this.box.value === this.box.defaultValue;
+      this.restart.textContent = untouched ? "Put my answer back" : "Back to the starter";
+      this.restart.hidden = untouched && !this.setAside;
+    }
     if (!this.preview) return;
     clearTimeout(this.timer);
     this.preview.classList.add("stale");
     this.timer = setTimeout(() => this.typeset(), PREVIEW_DELAY_MS);
   }
 
-  pressed(event) {
-    if (event.isComposing) return;
-    const plain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
-    if (event.key === "Enter" && plain && this.form === "line" && !this.part) {
-      event.preventDefault();
-      this.box.form.requestSubmit();
-    } else if (this.form === "code" && plain) {
-      this.indent(event);
-    }
-    this.leaving = event.key === "Escape"; // Escape, then Tab, moves on
+  /** The starter for the answer, or the answer back for the starter. */
+  swapStarter() {
+    const untouched = this.box.value === this.box.defaultValue;
+    if (!untouched) this.setAside = this.box.value;
+    this.box.value = untouched ? this.setAside : this.box.defaultValue;
+    this.box.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  indent(event) {
-    const line = this.box.value.slice(0, this.box.selectionStart).split("\n").at(-1);
-    const deeper = line.trimEnd().endsWith(":") ? INDENT : "";
-    const selected = this.box.selectionStart !== this.box.selectionEnd;
-    const text = { Enter: `\n${line.match(/^\s*/)[0]}${deeper}`, Tab: !this.leaving && !selected && INDENT }[event.key];
-    // Unlike setting the value, this command keeps the undo history.
-    if (text && document.execCommand("insertText", false, text)) event.preventDefault();
+  pressed(event) {
+    if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "Enter" && !event.shiftKey && this.form === "line") {
+      event.preventDefault();
+      this.goOn();
+    } else if (this.form === "code" && event.key === "Enter") {
+      if (breakLine(this.box)) event.preventDefault();
+    } else if (this.form === "code" && event.key === "Tab" && !this.leaving) {
+      if (indent(this.box, event.shiftKey)) event.preventDefault();
+    }
+    if (event.key !== "Shift") this.leaving = event.key === "Escape"; // Escape, then Tab, moves on
+  }
+
+  /** To the next part or, from the last, to checking. */
+  goOn() {
+    const inputs = [...this.box.form.querySelectorAll('[name^="answer"]')];
+    const next = inputs[inputs.indexOf(this.box) + 1];
+    if (next) next.focus();
+    else this.box.form.requestSubmit();
   }
 
   async typeset() {
@@ -72,7 +90,7 @@ export class Field {
   }
 
   step(number, typed, maths) {
-    const formula = element("div", maths ? "maths" : "maths words", maths);
+    const formula = element("div", "maths", maths);
     if (!maths) formula.textContent = typed;
     const step = element("div", "step");
     step.dataset.line = number;

@@ -5,6 +5,14 @@ import { Plane, angleOf, apply, degrees, eigen, fixed, length, nearest, pair, ra
 const SNAP = radians(3); // no hand could hit an eigenvector exactly
 const KEY_STEP = radians(2);
 const EXACT = 1e-9;
+const LIMIT = 1000;
+
+/** An entry such as -2, 0.5, 0,5 or 1/2, or NaN. A comma before three digits could mean thousands. */
+function entryOf(text) {
+  const number = (side) => (/^[-+]?(\d+\.?|\d*\.\d+|\d+,\d\d?)$/.test(side) ? Number(side.replace(",", ".")) : NaN);
+  const [top, bottom = "1", ...more] = text.replaceAll("−", "-").split("/").map((side) => side.trim());
+  return more.length ? NaN : number(top) / number(bottom);
+}
 
 function start(lab) {
   const plane = new Plane(lab);
@@ -17,17 +25,24 @@ function start(lab) {
   const within = (test) => pairs.filter((p) => test(turnTo(p))).sort((p, q) => turnTo(p) ** 2 - turnTo(q) ** 2)[0];
 
   function readMatrix() {
-    if (inputs.some(({ validity: v }) => v.valueMissing || v.rangeOverflow || v.rangeUnderflow)) {
-      return plane.show({ finding: "Each entry needs a number from −99 to 99." });
+    const entries = inputs.map((input) => entryOf(input.value));
+    const usable = entries.map((entry) => Math.abs(entry) <= LIMIT);
+    inputs.forEach((input, i) => (input.ariaInvalid = !usable[i]));
+    for (const preset of presets) preset.ariaPressed = preset.value === entries.join(" ");
+    // Nothing of an earlier matrix may stay beside boxes that no longer hold it.
+    matrix = usable.every(Boolean) ? entries : null;
+    lab.classList.toggle("unset", !matrix);
+    if (!matrix) {
+      lab.classList.remove("lined-up");
+      pairs = [];
+      return plane.show({ v: "", Av: "", finding: `Each entry needs a number from −${LIMIT} to ${LIMIT}, such as 0.5 or 1/2.` });
     }
-    matrix = inputs.map((input) => input.valueAsNumber);
     [pairs, found] = [eigen(matrix), new Set()];
     const [a, b, c, d] = matrix;
     const longest = (Math.hypot(a + d, b - c) + Math.hypot(a - d, b + c)) / 2;
     plane.fit(1.2 * Math.max(longest, 1.3));
     plane.ellipse(".circle", [1, 0, 0, 1]);
     plane.ellipse(".ellipse", matrix);
-    for (const preset of presets) preset.ariaPressed = preset.value === matrix.join(" ");
     draw();
   }
 
@@ -42,6 +57,7 @@ function start(lab) {
   }
 
   function draw() {
+    if (!matrix) return;
     const v = unit(angle);
     const image = apply(matrix, v);
     const hit = within((turn) => Math.abs(turn) < EXACT);
@@ -58,14 +74,16 @@ function start(lab) {
     lab.classList.toggle("lined-up", Boolean(hit));
   }
 
-  plane.onDrag(() => {
+  plane.onDrag((press) => {
     plane.shape("handle").focus({ preventScroll: true, focusVisible: false });
-    return (point) => {
+    const turn = (point) => {
       angle = angleOf(point);
       const near = within((turn) => Math.abs(turn) < SNAP);
       if (near) angle += turnTo(near);
       draw();
     };
+    turn(press);
+    return turn;
   });
   plane.onArrows("handle", ([x, y]) => {
     const step = (x + y) * KEY_STEP;
@@ -81,6 +99,7 @@ function start(lab) {
     });
   }
   readMatrix();
+  addEventListener("pageshow", readMatrix); // after Back, a browser may have put other values in the boxes
 }
 
 document.querySelectorAll('[data-lab="matrix"]').forEach(start);

@@ -35,6 +35,14 @@ function components(matrix, tied) {
   return [{ value: first.value, angle }, { value: Math.max(second.value, 0), angle: angle + QUARTER }];
 }
 
+/** Turning a cloud can take σx or σy past the end of its slider, which then grows to show it. */
+function setSlider(slider, value) {
+  const shown = Number(value.toFixed(2));
+  slider.min = Math.min(slider.min, shown);
+  slider.max = Math.max(slider.max, shown);
+  slider.value = value;
+}
+
 function start(lab) {
   const plane = new Plane(lab);
   const control = (name) => lab.querySelector(`[name="${name}"]`);
@@ -79,7 +87,8 @@ function start(lab) {
     } else {
       const arm = plus(cloud.mean, times(-1, point));
       cloud.turn = angleOf(arm) - (name === "across" ? QUARTER : 0);
-      cloud[name] = clamp(length(arm) / 2, 0.1, 2.5);
+      // The sliders can make an axis longer or shorter than a drag can. Touching its ring must not snap it back.
+      cloud[name] = clamp(length(arm) / 2, Math.min(0.1, cloud[name]), Math.max(2.5, cloud[name]));
     }
     draw();
   }
@@ -113,14 +122,14 @@ function start(lab) {
     const pcs = arrows(centred ? 0 : 1);
     const turn = degrees(nearest(cloud.turn * (1 - 1e-12), Math.PI)); // so that 90° does not become −90°
     for (const [name, value] of Object.entries({ ...spread(), turn })) {
-      control(name).value = value;
+      setSlider(control(name), value);
       plane.show({ [name]: name === "turn" ? `${fixed(value, 0)}°` : fixed(value) });
     }
     matrix.forEach((entry, i) => plane.show({ ["abcd"[i]]: fixed(entry, 3) }));
     pcs.forEach(({ value, angle }, i) =>
       plane.show({
         [`value${i + 1}`]: fixed(value, 3),
-        [`share${i + 1}`]: `${fixed((100 * value) / (matrix[0] + matrix[3]), 1)}%`,
+        [`share${i + 1}`]: `${fixed((100 * value) / (matrix[0] + matrix[3] || 1), 1)}%`,
         [`direction${i + 1}`]: pair(unit(angle)),
       }),
     );
@@ -165,6 +174,7 @@ function start(lab) {
   plane.fit(REACH);
   setSpread({ sx: 1.4, sy: 1, rho: 0.6 });
   swingOver();
+  addEventListener("pageshow", swingOver); // after Back, a browser may have moved the controls
 }
 
 document.querySelectorAll('[data-lab="pca"]').forEach(start);

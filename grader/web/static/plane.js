@@ -45,7 +45,8 @@ export class Plane {
   /** Show from −reach to reach on both axes. */
   fit(reach) {
     this.scale = EDGE / reach;
-    const gap = this.scale * (reach > 40 ? 10 : reach > 12 ? 5 : 1);
+    const decade = 10 ** Math.max(0, Math.floor(Math.log10(reach / 4)));
+    const gap = this.scale * decade * (reach > 12 * decade ? 5 : 1);
     let grid = "";
     for (let at = gap; at < EDGE; at += gap) {
       for (const side of [at, -at]) grid += `M${side} ${-EDGE}V${EDGE}M${-EDGE} ${side}H${EDGE}`;
@@ -101,7 +102,6 @@ export class Plane {
       this.svg.setPointerCapture(press.pointerId);
       this.svg.onpointermove = (event) => event.pointerId === press.pointerId && move(pointOf(event));
       this.svg.onlostpointercapture = () => (this.svg.onpointermove = null);
-      move(pointOf(press));
     });
   }
 
