@@ -136,7 +136,7 @@ def pandas_class(folder, size, peer_size):
         homes = [folder / "class" / f"student-{number:05}"]
         if number < peer_size:
             peers.append(folder / "plain" / homes[0].name)
-            shutil.copytree(folder / "problems", peers[-1])
+            shutil.copytree(folder / "problems", peers[-1], ignore=shutil.ignore_patterns("*.yaml"))
             homes.append(peers[-1])
         for home in homes:
             home.mkdir(parents=True, exist_ok=True)
