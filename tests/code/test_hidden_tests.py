@@ -132,6 +132,8 @@ def test_credit_goes_by_weight_and_by_case(mark):
         "def test_a(solution):\n    assert solution.f(memoryview(b''))",
         "def test_a(solution):\n    open('/no/such/file')",
         "import sys\ndef test_a(solution):\n    sys.exit(0)",
+        "import unittest\nunittest.main()",
+        "def test_a(solution):\n    import argparse; argparse.ArgumentParser().exit()",
         "def test_a(soluton):\n    pass",
         "def test_a(solution):\n    return solution.f(1) == 3",
         "async def test_a(solution):\n    assert False",

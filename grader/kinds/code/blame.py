@@ -5,6 +5,7 @@ expected values, and an exception's text is the student's to choose.
 """
 
 import re
+import signal
 from collections.abc import Iterator
 from types import ModuleType, TracebackType
 from typing import Any, NamedTuple
@@ -111,7 +112,8 @@ def is_interruption(error: BaseException) -> bool:
     if failure_of(error):
         return False
     if isinstance(error, SystemExit):
-        return not is_authors(_file(list(_traces(error))[-1]))
+        handlers = [getattr(signal.getsignal(number), "__code__", None) for number in signal.valid_signals()]
+        return any(trace.tb_frame.f_code in handlers for trace in _traces(error))
     return isinstance(error, KeyboardInterrupt)
 
 

@@ -81,20 +81,20 @@ def is_authors(file: str) -> bool:
     return _run is not None and file in _run.helpers.files
 
 
-def authors_code(file: Path) -> CodeType:
+def authors_code(source: bytes, file: str) -> CodeType:
     """A test file or a conftest, compiled. From now on, what its code reads and writes is followed."""
     if _run:
-        _run.helpers.files |= {str(file), os.path.abspath(file)}
-    return compiled(file.read_bytes(), str(file))
+        _run.helpers.files |= {file, os.path.abspath(file)}
+    return compiled(source, file)
 
 
 def authors_lines(file: str) -> tuple[str, ...]:
     """The lines of a file for which `is_authors` holds, even if the tests have left the working folder."""
-    return _lines(Path(_run.start if _run else "", file).read_bytes())
+    return lines_of(Path(_run.start if _run else "", file).read_bytes())
 
 
 @lru_cache(maxsize=64)
-def _lines(source: bytes) -> tuple[str, ...]:
+def lines_of(source: bytes) -> tuple[str, ...]:
     return tuple(f"{line}\n" for line in decode_source(source).split("\n"))
 
 
@@ -229,7 +229,10 @@ def _reporting(look: Callable[..., _Value]) -> Callable[..., _Value]:
 def _settings_kept() -> Iterator[None]:
     folder, path, depth = os.getcwd(), list(sys.path), sys.getrecursionlimit()
     switching = sys.getswitchinterval()
-    environment, names = os.environ.copy(), vars(builtins).copy()
+    names = vars(builtins).copy()
+    # Undecoded, since decoding it twice would be a twentieth of the time that an answer takes.
+    raw_environment = vars(os.environ)["_data"]
+    environment = raw_environment.copy()
     try:
         yield
     finally:
@@ -240,6 +243,6 @@ def _settings_kept() -> Iterator[None]:
         for name in vars(builtins).keys() - names.keys():
             delattr(builtins, name)
         vars(builtins).update(names)
-        if os.environ != environment:
+        if raw_environment != environment:
             os.environ.clear()
-            os.environ.update(environment)
+            os.environ.update({os.fsdecode(name): os.fsdecode(value) for name, value in environment.items()})

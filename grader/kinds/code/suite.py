@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
@@ -88,39 +89,35 @@ class Suite:
         return folder
 
     def _conftest_files(self) -> list[Path]:
-        """Those from the bank's folder down to the tests'. Adding one later is a change to the problem."""
-        folder = Path(os.path.abspath(self.problem.tests_file)).parent
-        bank = os.path.abspath(next(iter(self.problem.origin.private), folder))
-        folders = [parent for parent in reversed(folder.parents) if parent.is_relative_to(bank)]
-        files = [each / "conftest.py" for each in (*folders, folder)]
+        """Adding one later is a change to the problem, so those that are absent are reported too."""
+        folder = os.path.dirname(os.path.abspath(self.problem.tests_file))
+        files = _conftest_places(folder, os.path.abspath(next(iter(self.problem.origin.private), folder)))
         for file in files:
-            reads.report(str(file))
-        return [file for file in files if file.is_file()]
+            reads.report(file)
+        return [Path(file) for file in files if os.path.isfile(file)]
 
     def _module(self, file: Path) -> ModuleType:
         """Named and placed as pytest would: within the package that its folder is, if it is one."""
-        root = Path(os.path.abspath(file)).parent
+        folder = root = os.path.dirname(os.path.abspath(file))
         packages: list[str] = []
-        while root.name.isidentifier() and (root / "__init__.py").is_file():
-            packages.insert(0, root.name)
-            root = root.parent
-        sys.path.append(str(root))
+        while os.path.basename(root).isidentifier() and os.path.isfile(os.path.join(root, "__init__.py")):
+            root, name = os.path.split(root)
+            packages.insert(0, name)
+        sys.path += [root, folder] if packages else [folder]
         module = ModuleType(".".join([*packages, file.stem]))
         module.__file__ = str(file)
         module.__package__ = ".".join(packages)
         self._stack.enter_context(_importable(module.__name__, module))
-        code = isolation.authors_code(file)
-        if unreachable := first_unreachable(isolation.authors_lines(str(file))):
+        source = file.read_bytes()
+        code = isolation.authors_code(source, str(file))
+        if unreachable := first_unreachable(isolation.lines_of(source)):
             line, name = unreachable
             raise SpecError(f"{file}:{line}: `{name}` cannot reach into the sandbox.")
-        self._limit_star_import(file.read_bytes())
-        exec(code, vars(module))
-        return module
-
-    def _limit_star_import(self, source: bytes) -> None:
         if self.problem.module and imports_everything(source, self.problem.module):
             solution = self.attempt.fixtures["solution"]
             solution.__all__ = safe_to_import(solution.__all__, source, self.problem)
+        exec(code, vars(module))
+        return module
 
     def _marking(self, test: CollectedTest) -> Marking:
         attributes = getattr(test.function, "__dict__", {})
@@ -130,6 +127,13 @@ class Suite:
         if any(fnmatchcase(name, pattern) for pattern in self.problem.visible for name in names):
             return marking._replace(visible=True)
         return marking
+
+
+@lru_cache(maxsize=256)
+def _conftest_places(folder: str, bank: str) -> list[str]:
+    """From the bank's folder down to this one."""
+    above = [parent for parent in reversed(Path(folder).parents) if parent.is_relative_to(bank)]
+    return [os.path.join(each, "conftest.py") for each in (*above, folder)]
 
 
 def answer_importable(attempt: Attempt) -> ExitStack:
