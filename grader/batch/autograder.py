@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import shlex
 import stat
+import sys
 import tempfile
 import zipfile
 from importlib import metadata
@@ -11,12 +13,13 @@ from pathlib import Path
 
 import grader
 from grader.bank import Bank
-from grader.batch.run.bundle import bundle
+from grader.batch.run.bundle import Bundle, bundle
 from grader.batch.run.class_run import Batch, Options
 from grader.batch.store import open_store
 from grader.errors import GraderError
 from grader.kinds.base import Context, Problem
 from grader.reports.files.gradescope_results import results
+from grader.sandbox import libraries
 
 _SETUP = """#!/usr/bin/env bash
 set -euo pipefail
@@ -42,6 +45,8 @@ set -euo pipefail
 export PATH="$PWD/source/venv/bin:$PATH" PYTHONPATH="$PWD/source/lib"
 exec python3 -P -m grader.batch.autograder
 """
+_IMPORT = re.compile(r"""(?m)(?:^|"|\\n)[ \t]*(?:import|from) +(\w+)""")  # in a script or a notebook
+_ALWAYS_THERE = {"numpy", "pytest", "sympy", "yaml"}
 _LEFT_OUT = {"__pycache__", "builtin"}
 
 
@@ -63,6 +68,7 @@ def export(problems: list[Problem], seed: int, target: Path) -> None:
             answer=f"{parts[0] + ': ' if parts else ''}This is a sentence.",
         )
     needs = [line for line in metadata.requires("eigengrade") or [] if "extra ==" not in line]
+    needs += _libraries(variants, bank, carried)
     package = Path(grader.__file__).parent
     files: dict[str, bytes | None] = {
         "setup.sh": setup.encode(),
@@ -89,6 +95,24 @@ def export(problems: list[Problem], seed: int, target: Path) -> None:
         os.replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _libraries(problems: list[Problem], bank: Bank, carried: Bundle) -> list[str]:
+    """The installed packages that the tests, their helpers, the references and the starters import."""
+    code = [problem for problem in problems if problem.programs()]
+    references = filter(None, map(bank.reference, code))
+    sources = [file.read_bytes() for file in references] + [problem.starter.encode() for problem in code]
+    sources += [data for name, data in carried.laid_out("", "").items() if data and name.endswith(".py")]
+    text = b"\n".join(sources).decode(errors="replace")
+    imported = {*_IMPORT.findall(text), *libraries.mentioned(text)} - {"grader", *sys.stdlib_module_names}
+    owners = metadata.packages_distributions() if imported - _ALWAYS_THERE else {}
+    names = {name for module in imported - _ALWAYS_THERE for name in owners.get(module, [])}
+    return [f"{name}=={metadata.version(name)}" for name in sorted(names) if _is_published(name)]
+
+
+def _is_published(name: str) -> bool:
+    """One that was installed from a folder or an address cannot be fetched by its name."""
+    return metadata.distribution(name).read_text("direct_url.json") is None
 
 
 def _autograde() -> None:

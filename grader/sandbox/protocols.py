@@ -30,7 +30,10 @@ CONVERSIONS: dict[str, Callable[..., Any]] = {
 }
 
 OTHERS: dict[str, Callable[..., Any]] = {
-    **{each.__name__: each for each in (len, iter, next, reversed, str, repr, format, hash, bytes)},
+    **{
+        each.__name__: each
+        for each in (len, iter, next, reversed, str, repr, format, hash, bytes, aiter, anext)
+    },
     **{each.__name__: each for each in (operator.getitem, operator.setitem, operator.delitem)},
     "call": operator.call,
     "contains": operator.contains,
@@ -40,7 +43,7 @@ OTHERS: dict[str, Callable[..., Any]] = {
 }
 
 PROTOCOLS = COMPARISONS | ARITHMETIC | CONVERSIONS | OTHERS
-_SPECIAL_NAMES = {f"__{name}__": name for name in (*PROTOCOLS, "array", "await", "fspath")}
+_SPECIAL_NAMES = {f"__{name}__": name for name in (*PROTOCOLS, "array", "await", "aenter", "aexit", "fspath")}
 
 
 def supported_by(kind: type) -> list[str]:

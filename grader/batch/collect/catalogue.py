@@ -24,6 +24,10 @@ class Catalogue:
         self.writings: dict[str, str] = {}
         self.functions: dict[str, list[str]] = defaultdict(list)
         self.parts: dict[str, set[str]] = {}
+        self.modules: dict[str, list[str]] = defaultdict(
+            list
+        )  # by the spelling of the name that tests import
+        self.supplied: dict[str, set[str]] = defaultdict(set)  # the paths of the files that a problem gives
         sound = {problem.origin.file: problem for problem in bank.scan()[0]}
         for file in bank.in_order():
             if not (problem := sound.get(file)):  # its faults are reported if it turns out to be set
@@ -33,6 +37,10 @@ class Catalogue:
             self.parts[problem.id] = set(map(fold, problem.named_parts()))
             for name in problem.defines():
                 self.functions[name].append(problem.id)
+            for program in problem.programs():
+                self.supplied[problem.id].update(program.supplied_files)
+                if program.module:
+                    self.modules[_spelling(program.module)].append(problem.id)
         self.wanted = matching(self.writings, only)
         self._exact = {id.casefold(): id for id in self.writings}
         spellings = Counter(map(_spelling, self.writings))
@@ -43,7 +51,10 @@ class Catalogue:
         repeats = Counter(ending for ending, _ in endings)
         self._short = {ending: id for ending, id in endings if repeats[ending] == 1}
         self.named, self.find = cache(self._named), cache(self._find)  # a class repeats its names
-        aliases = "|".join(map(re.escape, sorted([*self._short, *self.functions], key=len, reverse=True)))
+        modules = [each.module for problem in sound.values() for each in problem.programs() if each.module]
+        aliases = "|".join(
+            map(re.escape, sorted([*self._short, *self.functions, *modules], key=len, reverse=True))
+        )
         self._aliases = re.compile(rf"(?i)(?:^|[\W_])(?:{aliases or '(?!)'})(?:[\W_]|$)")
         self.without_ids = cache(self._without_ids)
 
@@ -71,6 +82,8 @@ class Catalogue:
         ids = [id for id, start, _ in self._spans(stem) if start == 0 or not (len(id) == 1 or id.isdigit())]
         if not ids and (id := self.find(_COPY_NUMBER.sub("", stem))):
             return [id]
+        if not ids and name.lower().endswith(CODE):
+            return self.modules.get(_spelling(_COPY_NUMBER.sub("", stem)), [])
         return list(dict.fromkeys(ids))
 
     def mentioned(self, line: str) -> list[str]:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -15,6 +15,7 @@ from grader.bank.advice import closest
 from grader.batch.collect.catalogue import CODE, MAY_BE_SHEET, SHEET, TESTS, Catalogue
 from grader.batch.collect.files import DAMAGE, File, legible, list_files, unzip
 from grader.batch.collect.layouts import one_student, sort_out
+from grader.batch.collect.neighbours import Beside, neighbours
 from grader.batch.collect.platforms.naming import TYPED, Handin
 from grader.batch.collect.sheet import Entry, read_sheet, sheet_text
 from grader.batch.collect.text_box import page_text
@@ -46,6 +47,7 @@ class Candidate(msgspec.Struct, frozen=True):
     likeness: str = ""  # the same however an editor ends its lines
     load: Callable[[], bytes] = bytes
     verdict: tuple[Status, str] | None = None  # where there is nothing to grade
+    beside: Beside = ()  # the student's files that it uses, which count in both digests
 
 
 class Work(msgspec.Struct):
@@ -80,6 +82,13 @@ def collect(source: Path, out: Path, catalogue: Catalogue, student: str = "") ->
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
+
+
+def digest_with(alone: str, beside: Sequence[tuple[str, bytes]]) -> str:
+    """The digest of an answer together with the files that it uses."""
+    if not beside:
+        return alone
+    return digest(ascii([alone, *((path, digest(data)) for path, data in beside)]).encode())
 
 
 def _candidate(source: str, suffix: str, data: bytes, load: Callable[[], bytes] | None = None) -> Candidate:
@@ -128,8 +137,14 @@ class _Matcher:
         self.work = Work(handin.student)
         self.last_resorts: list[tuple[str, Candidate]] = []  # each counts if nothing else answers its problem
         self.zips_left = MAX_ZIPS_IN_ZIPS
+        self.around = handin.files  # what came in the same folder or zip as the file in hand
+        self.used: set[str] = set()  # the paths of files that an answer imports or reads
         for name, file in handin.files:
             self.take(name, file)
+        self.work.notices = [notice for notice in self.work.notices if notice.file not in self.used]
+        for id, candidates in self.work.answers.items():  # a module that the answer imports is part of it
+            whole = [each for each in candidates if each.source not in self.used]
+            self.work.answers[id] = whole or candidates
         graded = set(self.work.answers)
         for id, candidate in self.last_resorts:
             if id in graded:
@@ -170,8 +185,11 @@ class _Matcher:
             self.zips_left -= 1
             if self.zips_left < 0:
                 raise Unreadable(f"It is over the limit of {MAX_ZIPS_IN_ZIPS} zips inside zips.")
-        for member in unzip(file):
-            self.take(member.path.rpartition("/")[2], member, zipped=True)
+        members = [(member.path.rpartition("/")[2], member) for member in unzip(file)]
+        outside, self.around = self.around, members
+        for name, member in members:
+            self.take(name, member, zipped=True)
+        self.around = outside
 
     def take_file(self, name: str, file: File, suffix: str, ids: list[str]) -> None:
         if ids and _FOR_PEOPLE.fullmatch(suffix):
@@ -192,12 +210,25 @@ class _Matcher:
         for id in ids or defined:
             writing = self.catalogue.writings[id]
             suits = writing == "code" if suffix in CODE else writing != "code"
-            if suits or writing == "parts":
+            if suits and writing == "code":
+                self.add(id, self.with_neighbours(candidate, file, data, id))
+            elif suits or writing == "parts":
                 self.add(id, candidate)
             else:  # notes beside the code, or the script that worked out a number
                 self.last_resorts.append((id, candidate))
         if ids and set(ids).isdisjoint(defined):  # saved under the wrong problem's name
             self.last_resorts += [(id, candidate) for id in defined]
+
+    def with_neighbours(self, candidate: Candidate, file: File, data: bytes, id: str) -> Candidate:
+        beside = neighbours(file, data, self.around, self.catalogue.supplied[id])
+        self.used.update(each.path for _, each in beside)
+        read = [(path, each.read()) for path, each in beside]
+        return replace(
+            candidate,
+            digest=digest_with(candidate.digest, read),
+            likeness=digest_with(candidate.likeness, read),
+            beside=beside,
+        )
 
     def take_unnamed(self, name: str, file: File, suffix: str) -> None:
         """A sheet under another name counts for what nothing else answers."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from grader.batch.collect.matching import Candidate, digest
+from grader.batch.collect.matching import Candidate, digest, digest_with
 from grader.batch.run.worker import Job, Setup
 from grader.errors import GraderError, Unreadable
 from grader.kinds.base import Answer, Problem
@@ -60,7 +60,7 @@ class Queue:
             task = self.tasks.popleft()
             if answer := _answer(task):
                 chunk.append((task, answer))
-                size += len(answer.data)
+                size += len(answer.data) + sum(len(data) for _, data in answer.beside)
         return chunk
 
 
@@ -68,10 +68,11 @@ def _answer(task: Task) -> Answer | None:
     """None for a file that has changed since it was collected, which is left without a Result."""
     try:
         data = task.candidate.load()
+        beside = tuple((path, file.read()) for path, file in task.candidate.beside)
     except (Unreadable, GraderError):
         return None
-    if digest(data) != task.candidate.digest:
+    if digest_with(digest(data), beside) != task.candidate.digest:
         return None
     # Not the file's own name: students who hand in the same bytes share one Result.
     suffix = task.candidate.suffix
-    return Answer(data, task.problem.id + suffix if suffix else "")
+    return Answer(data, task.problem.id + suffix if suffix else "", beside=beside)

@@ -87,6 +87,8 @@ class Lookout:
         """Tries the file first. A library's own files do not count, nor does `os.open`, which has no mode."""
         if mode is None or not isinstance(path, str) or flags & os.O_CREAT:
             return
+        if path.endswith(".pyc"):  # an import tries its cache first
+            return
         if is_students(caller) or os.path.abspath(path).startswith(os.getcwd()):
             try:
                 os.close(os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)))

@@ -54,9 +54,10 @@ def _plain(value: Any) -> Any:
     return None
 
 
-def _leave(target: Any, error: BaseException | None) -> bool:
+def _leave(target: Any, error: BaseException | None, method: str = "__exit__") -> Any:
     kind, trace = (type(error), error.__traceback__) if error is not None else (None, None)
-    return bool(target.__exit__(kind, error, trace))
+    outcome = getattr(target, method)(kind, error, trace)
+    return bool(outcome if method == "__exit__" else _event_loop().run_until_complete(outcome))
 
 
 def _public_names(module: Any) -> list[str]:
@@ -121,8 +122,10 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "equals anything": _equals_anything,
     "plain": _plain,
     "leave": _leave,
+    "aenter": lambda target: target.__aenter__(),
     "public names": _public_names,
     "vars": _variables,
+    "member": lambda kind, name: vars(kind)[name],
     "signature": _signature,
     "code": _code,
     "subclass": _subclass,

@@ -75,6 +75,8 @@ class Script:
                 match node:
                     case ast.Name(name) if name in functions:
                         pending.append(functions.pop(name))
+                    case ast.Name("exec"):
+                        names.add(magics.ANY_NAME)
                     case ast.Global(declared):
                         names.update(declared)
                     case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):  # as in `table.append(row)`

@@ -1,6 +1,7 @@
 """A student's class as a real class on the trusted side, so that `isinstance`, `except` and subclassing work."""
 
 from abc import ABCMeta
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
 from types import FunctionType, GeneratorType, new_class
@@ -13,13 +14,39 @@ from grader.sandbox.protocols import is_special
 from grader.sandbox.values import MODULE, Record, loaded_class
 
 # Whose classes `isinstance` can be asked about. Deriving from one of them does nothing but make a class.
-_LIBRARIES = {
-    *("builtins", "abc", "collections", "enum", "numbers", "io", "_io", "pathlib", "re", "queue", "typing"),
-    *("numpy", "scipy", "pandas", "sklearn", "matplotlib", "seaborn", "sympy", "networkx"),
-}
+# Arrays and tables are left out: a real one crosses as data, and their libraries would trust a stand-in.
+_LIBRARIES = (
+    *("builtins.", "abc.", "collections.", "enum.", "numbers.", "io.", "_io.", "pathlib.", "re.", "queue."),
+    *("numpy.random.", "numpy.polynomial.", "pandas.core.groupby.", "pandas.api.typing."),
+    *("scipy.", "sklearn.", "matplotlib.", "seaborn.", "sympy.", "networkx."),
+)
 _CLASS_FACTS = FACTS - {"__name__", "__qualname__"}
 # What a test's subclass keeps on this side, and does not hand to the student's base class.
 _LOCAL = {"__classcell__", "__qualname__", "__dict__", "__weakref__", "__orig_bases__", "__class__"}
+
+
+_own_names = vars(type)["__dict__"].__get__
+
+
+class _Members(Mapping[str, Any]):
+    """A class's `__dict__`. `isinstance(x, Iterable)` looks in it, and should not have to fetch it all."""
+
+    def __init__(self, kind: type) -> None:
+        self.kind = kind
+
+    def __contains__(self, name: object) -> bool:
+        if isinstance(name, str) and name.strip("_") in operators.METHODS and is_special(name):
+            return name in _own_names(self.kind)
+        return super().__contains__(name)
+
+    def __getitem__(self, name: str) -> Any:
+        return ask(self.kind, "member", name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(ask(self.kind, "vars"))
+
+    def __len__(self) -> int:
+        return len(ask(self.kind, "vars"))
 
 
 class Mirror(type):
@@ -39,9 +66,10 @@ class Mirror(type):
         return made
 
     def __getattribute__(cls, name: str) -> Any:
-        if is_special(name) and name not in _CLASS_FACTS:
+        is_local = "__link__" not in _own_names(cls)  # one that we made for our own ends
+        if is_local or (is_special(name) and name not in _CLASS_FACTS):
             return type.__getattribute__(cls, name)
-        return ask(cls, "vars") if name == "__dict__" else ask(cls, "getattr", name)
+        return _Members(cls) if name == "__dict__" else ask(cls, "getattr", name)
 
     def __instancecheck__(cls, value: object) -> bool:
         value = value._origin if type(value) is Record else value
@@ -75,7 +103,7 @@ def mirror(session: Asker, description: ClassDescription, bases: list[type], pac
     """`packages` are the problem's own modules, which both sides may have imported."""
     package = description.module.partition(".")[0]
     library = None
-    if package in _LIBRARIES or package in packages:
+    if f"{description.module}.".startswith(_LIBRARIES) or package in packages:
         library = loaded_class(description.module, description.name)
     if (description.module, description.name) == ("builtins", "generator"):
         library = GeneratorType
@@ -95,12 +123,18 @@ def mirror(session: Asker, description: ClassDescription, bases: list[type], pac
         namespace["__hash__"] = Remote.__hash__ if "hash" in description.protocols else None
     if "array" in description.protocols:
         namespace["__array_ufunc__"] = _on_arrays
+    if package == "pathlib":
+        namespace["__getattribute__"] = operators.path_attribute
     if description.fields is not None:
         namespace["__dataclass_fields__"] = _dataclass_fields(description.fields)
-    kind = Mirror(name, tuple(bases) or (Remote,), namespace | {"__class__": property(_claimed_class)})
-    if isinstance(library, ABCMeta) and library.__module__ in ("collections.abc", "numbers"):
+    return Mirror(name, tuple(bases) or (Remote,), namespace | {"__class__": property(_claimed_class)})
+
+
+def register(kind: Any) -> None:
+    """So that `issubclass` finds an abstract base class such as `Sequence`."""
+    library = kind.__library__
+    if isinstance(library, ABCMeta) and library.__module__ in ("abc", "collections.abc", "numbers"):
         library.register(kind)
-    return kind
 
 
 def _error_attribute(error: BaseException, name: str) -> Any:
@@ -134,7 +168,7 @@ def _claimed_class(remote: Remote) -> type:
 def _claim(kind: type) -> type:
     """Never the library's class itself, which a test might call with the student's arguments."""
     libraries = [base.__library__ for base in kind.__mro__ if isinstance(base, Mirror)]  # type: ignore[attr-defined]
-    nearest = next((each for each in libraries if each and each.__module__ not in ("abc", "typing")), None)
+    nearest = next((each for each in libraries if each and each.__module__ != "abc"), None)
     if nearest is None or issubclass(nearest, type):
         return kind
     if nearest is GeneratorType:  # which cannot be called

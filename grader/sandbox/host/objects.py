@@ -6,7 +6,7 @@ import msgspec
 
 from grader.sandbox.host import classes, exceptions
 from grader.sandbox.host.messages import ClassDescription, ErrorDescription
-from grader.sandbox.host.proxy import Function, Link, Remote, link_of
+from grader.sandbox.host.proxy import Function, Link, Remote, ask, link_of
 from grader.sandbox.host.solution import Solution
 
 if TYPE_CHECKING:
@@ -17,6 +17,10 @@ _MODULE_NUMBER = 0
 
 def _is_stand_in(value: object) -> bool:
     return issubclass(type(value), Remote | classes.Mirror)
+
+
+async def _awaited(coroutine: Remote) -> Any:
+    return ask(coroutine, "await")
 
 
 class Objects:
@@ -81,7 +85,12 @@ class Objects:
             raise ValueError("not the class of an object")
         stand_in = object.__new__(kind)
         object.__setattr__(stand_in, "__link__", Link(self.session))
-        return self._pair(number, stand_in)
+        self._pair(number, stand_in)
+        if (
+            kind.__name__ == "coroutine"
+        ):  # asyncio would drive it step by step, with no loop on the other side
+            return self._pair(number, _awaited(stand_in))
+        return stand_in
 
     def _class(self, number: int) -> type:
         if number not in self.classes:
@@ -90,6 +99,7 @@ class Objects:
             if not kind:
                 bases = [self._class(base) for base in description.bases]
                 kind = self._pair(number, classes.mirror(self.session, description, bases, self.packages))
+                classes.register(kind)
             assert kind is not None
             self.classes[number] = kind
         return self.classes[number]

@@ -9,16 +9,18 @@ import dis
 import os
 from collections.abc import Callable, Generator
 from numbers import Number
-from types import TracebackType
+from pathlib import Path
 from typing import Any
 
 from grader.sandbox import wire
 from grader.sandbox.host.exceptions import failure_of
 from grader.sandbox.host.messages import Obstacle
 from grader.sandbox.host.proxy import Remote, ask, forward, is_remote, link_of
-from grader.sandbox.protocols import ARITHMETIC, COMPARISONS, CONVERSIONS, OTHERS
+from grader.sandbox.protocols import ARITHMETIC, COMPARISONS, CONVERSIONS, OTHERS, is_special
 from grader.sandbox.values import Barrier, is_array
 
+# The operators with which a test measures how far a result is from what it expects.
+_MEASURES = {"sub", "rsub", "truediv", "rtruediv"}
 _CONTAINERS = list, tuple, dict, set
 
 
@@ -74,7 +76,7 @@ def _calculate(name: str) -> Callable[..., Any]:
             plain = _plain_value(self)  # such as one of SymPy's numbers
             if plain is not None:
                 return ARITHMETIC[name](plain, other)
-        return _passed_on(self, ask(self, name, other), told=True)
+        return _passed_on(self, ask(self, name, other), told=link.told or name in _MEASURES)
 
     return calculate
 
@@ -105,22 +107,28 @@ def _enter(self: Remote) -> Any:
     return value
 
 
-def _exit(self: Remote, kind: object, error: BaseException | None, trace: TracebackType | None) -> bool:
+def _exit(
+    self: Remote, kind: object, error: BaseException | None, trace: object, method: str = "__exit__"
+) -> bool:
     """It may swallow an exception that the test meant to raise. Any other may have cut the test's asserts short."""
     link = link_of(self)
     if error is None:
-        ask(self, "leave", None)
+        ask(self, "leave", None, method)
         return False
     if not isinstance(error, Exception) or isinstance(error, AssertionError | NameError | wire.WireError):
-        ask(self, "leave", AssertionError())  # its text may hold what is expected
+        ask(self, "leave", AssertionError(), method)  # its text may hold what is expected
         return False
     students_part = link.session.requests > link.entered_at
-    if not ask(self, "leave", error):
+    if not ask(self, "leave", error, method):
         return False
     if students_part and not _raised_on_purpose(error):
         _doubt(self)
         return False
     return True
+
+
+async def _exit_async(self: Remote, kind: object, error: BaseException | None, trace: object) -> bool:
+    return _exit(self, kind, error, trace, "__aexit__")
 
 
 def _raised_on_purpose(error: BaseException) -> bool:
@@ -157,14 +165,23 @@ def _fspath(self: Remote) -> str:
     return path
 
 
+def path_attribute(self: Remote, name: str) -> Any:
+    """pathlib reads the private parts of what it takes for one of its own, so they come from the checked path."""
+    if name.startswith("_") and not is_special(name):
+        return getattr(Path(_fspath(self)), name)
+    return Remote.__getattribute__(self, name)
+
+
 METHODS: dict[str, Callable[..., Any]] = {
     **{name: forward(name) for name in OTHERS},
     **{name: _convert(name) for name in CONVERSIONS},
     **{name: _compare(name) for name in COMPARISONS},
-    # `total += 5` is a step, and never a comparison.
+    # `total -= 5` is a step, and never a measure.
     **{name: forward(name) if name.startswith("i") else _calculate(name) for name in ARITHMETIC},
     "enter": _enter,
     "exit": _exit,
+    "aenter": forward("aenter"),
+    "aexit": _exit_async,
     "array": _array,
     "await": _await,
     "fspath": _fspath,
