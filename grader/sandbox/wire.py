@@ -144,7 +144,7 @@ class _Writer:
         return ["shared", number, node]
 
     def node(self, value: Any, depth: int) -> Any:
-        kind = type(value)
+        kind: Any = type(value)
         if kind is list or kind is tuple:  # the usual cases first
             return [_TAGS[kind], self.items(value, depth)]
         if kind is dict:
@@ -165,8 +165,9 @@ class _Writer:
     def record(self, value: Any, depth: int) -> Any:
         if type(value) is Record and value._origin is not None:
             return self.reference(value._origin)
+        kind: Any = type(value)
         record = ["record", value._fields, self.items(value, depth)]
-        return [*record, self.refer(value)] if _has_behaviour(type(value)) else record
+        return [*record, self.refer(value)] if _has_behaviour(kind) else record
 
     def as_its_base(self, value: Any, depth: int) -> Any:
         if isinstance(value, deque):
@@ -195,7 +196,7 @@ class _Writer:
         return ["table" if isinstance(value, frames.MUTABLE) else "pandas", self.items(parts, depth)]
 
     def other(self, value: Any) -> Any:
-        kind = type(value)
+        kind: Any = type(value)
         if issubclass(kind, bytearray):
             return self.buffer("bytearray", value)
         if issubclass(kind, complex):

@@ -125,7 +125,8 @@ CASES = {
         "assert 5 - s.Num(2) == s.Num(3) and s.Num(2) - 5 == s.Num(-3) and 2 ** s.Num(3) == 8 and s.Num(2).__lt__(3)\n"
         "n = s.f(); n += 1; assert n.x == 2 and round(n) == 2 and f'{n:03}' == '002' and divmod(n, s.Num(2)) == (1, 0)",
         POINT + "class Num(P):\n __rsub__ = lambda s, k: Num(k - s.x)\n __sub__ = lambda s, k: Num(s.x - k)\n"
-        " __rpow__ = lambda s, k: k ** s.x\n __lt__ = lambda s, k: s.x.__lt__(k)\n __add__ = lambda s, k: Num(s.x + k)\n"
+        " __rpow__ = lambda s, k: k ** s.x\n __lt__ = lambda s, k: s.x.__lt__(k)\n "
+        "__add__ = lambda s, k: Num(s.x + k)\n"
         " __round__ = lambda s: s.x\n __format__ = lambda s, how: format(s.x, how)\n"
         " __divmod__ = lambda s, o: divmod(s.x, o.x)\nf = lambda: Num(<1|2>)",
     ),
@@ -153,7 +154,8 @@ CASES = {
         "def f(): <yield (yield 1)|return [1, 2]>",
     ),
     "enum's members": (
-        "assert [c.name for c in s.C] == ['A', 'B'] and s.C['A'] is s.C(1) is s.f() and isinstance(s.f(), enum.Enum)",
+        "assert [c.name for c in s.C] == ['A', 'B'] and s.C['A'] is s.C(1) is s.f() "
+        "\nassert isinstance(s.f(), enum.Enum) and issubclass(s.C, enum.Enum) and s.f() in s.C",
         "C = enum.Enum('C', 'A B')\nf = lambda: C.<A|B>",
     ),
     "base classes": (
@@ -207,24 +209,28 @@ CASES = {
     ),
     "callback fills": ("assert s.f(lambda v: v.append(1)) == [1]", "def f(g): v = []; g(v<|[:]>); return v"),
     "stream": (
-        "out = io.StringIO(); s.f(io.StringIO('a\\nb\\n'), (x for x in 'xy'), out); assert out.getvalue() == 'a x\\nb y\\n'",
+        "out = io.StringIO(); s.f(io.StringIO('a\\nb\\n'), (x for x in 'xy'), "
+        "out); assert out.getvalue() == 'a x\\nb y\\n'",
         "def f(lines, more, out):\n for a, b in zip(lines, more): print(a.strip(), <b|a>, file=out)",
     ),
     "library function": ("assert s.f(str.upper, math.sqrt) == ('A', 2)", "f = lambda g, h: (g('a'), h(<4|9>))"),
     "patched helper": (
-        "with mock.patch.object(s, 'g', wraps=s.g) as spy: assert s.f() == 1\nassert spy.called and s.f() == s.g() == 1",
+        "with mock.patch.object(s, 'g', wraps=s.g) as spy: assert s.f() == 1\nassert "
+        "spy.called and s.f() == s.g() == 1",
         "def g(): return 1\ndef f(): return <g()|1>",
     ),
     "patched method": (
         "with mock.patch.object(s.A, 'g', return_value=5): assert s.f() == 5\nassert s.f() == 1",
         "class A:\n @staticmethod\n def g(): return 1\nf = lambda: <A().g()|1>",
     ),
-    "patched dict": ("with mock.patch.dict(s.D, a=2): assert s.f() == 2\nassert s.f() == 1", "D = {'a': 1}\nf = lambda: <D['a']|1>"),
+    "patched dict": ("with mock.patch.dict(s.D, a=2): assert s.f() == 2\nassert "
+        "s.f() == 1", "D = {'a': 1}\nf = lambda: <D['a']|1>"),
     "patched input": (
         "with mock.patch('builtins.input', side_effect=['1', '2']): assert s.f() == 3",
         "f = lambda: int(input('a')) <+|-> int(input('b'))",
     ),
-    "patched stdin": ("with mock.patch('sys.stdin', io.StringIO('4\\n')): assert s.f() == 4", "f = lambda: <int|str>(input())"),
+    "patched stdin": ("with mock.patch('sys.stdin', io.StringIO('4\\n')): assert "
+        "s.f() == 4", "f = lambda: <int|str>(input())"),
     "patched print": (
         "with mock.patch('builtins.print') as p: s.f()\np.assert_called_once_with('a', 1)",
         "f = lambda: print('a', <1|2>)",
@@ -235,7 +241,8 @@ CASES = {
         "def f():\n with open('x.txt') as file: return len(file.<readlines|read>())",
     ),
     "patched library": (
-        "with pytest.MonkeyPatch.context() as m:\n m.setattr(random, 'randint', lambda a, b: 70 + b); m.setenv('K', '1')\n"
+        "with pytest.MonkeyPatch.context() as m:\n m.setattr(random, 'randint', "
+        "lambda a, b: 70 + b); m.setenv('K', '1')\n"
         " m.setattr('os.path.exists', lambda p: 'yes'); assert s.f() == (76, '1', True)\n"
         "assert s.f()[0] in range(7) and s.f()[1:] == (None, False)",
         "f = lambda: (random.randint(1, <6|5>), os.getenv('K'), os.path.exists('.') == 'yes')",
@@ -254,7 +261,8 @@ CASES = {
         "f = lambda: warnings.warn('<old|new>', DeprecationWarning)",
     ),
     "log": (
-        "with unittest.TestCase().assertLogs('answer', 'INFO') as logs: s.f()\nassert logs.output == ['INFO:answer:a 1']",
+        "with unittest.TestCase().assertLogs('answer', 'INFO') as logs: s.f()\nassert "
+        "logs.output == ['INFO:answer:a 1']",
         "f = lambda: logging.getLogger(__name__).<info|debug>('a %d', 1)",
     ),
     "test's threads": (

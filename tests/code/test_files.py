@@ -60,7 +60,8 @@ def test_a_supplied_file_may_be_larger_than_the_scratch_folder(graded):
             "al/b.csv": "",
         },
         {
-            "al/p.py": "import pathlib\nK = pathlib.Path(__file__).parent / 'data' / 'k'\nf = lambda x: x * len(K.read_text())",
+            "al/p.py": "import pathlib\nK = pathlib.Path(__file__).parent / "
+            "'data' / 'k'\nf = lambda x: x * len(K.read_text())",
             "al/data/k": "ab",
         },
     ],

@@ -40,7 +40,7 @@ class Catalogue:
             for program in problem.programs():
                 self.supplied[problem.id].update(program.supplied_files)
                 if program.module:
-                    self.modules[_spelling(program.module)].append(problem.id)
+                    self.modules[_spelling(program.module.rpartition(".")[2])].append(problem.id)
         self.wanted = matching(self.writings, only)
         self._exact = {id.casefold(): id for id in self.writings}
         spellings = Counter(map(_spelling, self.writings))
@@ -51,7 +51,12 @@ class Catalogue:
         repeats = Counter(ending for ending, _ in endings)
         self._short = {ending: id for ending, id in endings if repeats[ending] == 1}
         self.named, self.find = cache(self._named), cache(self._find)  # a class repeats its names
-        modules = [each.module for problem in sound.values() for each in problem.programs() if each.module]
+        modules = [
+            each.module.rpartition(".")[2]
+            for problem in sound.values()
+            for each in problem.programs()
+            if each.module
+        ]
         aliases = "|".join(
             map(re.escape, sorted([*self._short, *self.functions, *modules], key=len, reverse=True))
         )

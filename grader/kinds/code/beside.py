@@ -122,14 +122,18 @@ def _spelling(text: str) -> str:
     return re.sub(r"[\W_]", "", text).casefold()
 
 
+def _usual_names(problem: "Code") -> list[str]:
+    return [name for name in (problem.id, problem.module.rpartition(".")[2]) if name]
+
+
 def _has_the_usual_name(file: Path, problem: "Code") -> bool:
     """A class's answers could not all have it in one folder."""
-    return _spelling(file.stem) in {_spelling(problem.id), _spelling(problem.module)} - {""}
+    return _spelling(file.stem) in map(_spelling, _usual_names(problem))
 
 
 def _holds_other_answers(files: list[Path], answer: Path, problem: "Code") -> bool:
     """Whether any of them is named for this problem, or defines its function."""
-    names = [r"[\W_]*".join(re.findall(r"[^\W_]+", name)) for name in (problem.id, problem.module) if name]
+    names = [r"[\W_]*".join(re.findall(r"[^\W_]+", name)) for name in _usual_names(problem)]
     named_for_it = re.compile(rf"(?i)(?<![^\W_])({'|'.join(names)})(?![^\W_])")
     definition = re.compile(rf"\b(def|class) +{problem.function}\b".encode())
     for file in [file for file in files if file.suffix in _CODE and file.is_file()][:_MAX_LOOKED_AT]:

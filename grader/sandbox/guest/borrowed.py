@@ -64,8 +64,7 @@ def _double(ask: Ask, name: str, protocols: list[str], claimed: Any) -> Any:
     return type(name, (), namespace)()
 
 
-def _error(kind: Any, args: tuple[Any, ...], attributes: dict[str, Any]) -> BaseException:
-    error: BaseException
+def _error(kind: Any, args: tuple[Any, ...], attributes: dict[str, Any]) -> Any:
     try:
         error = kind(*args)
     except TypeError:  # its constructor takes other arguments than it keeps

@@ -2,7 +2,7 @@
 
 import copy
 import sys
-from collections import UserString, deque
+from collections import ChainMap, UserString, deque
 from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
@@ -71,6 +71,12 @@ def _variables(target: Any) -> dict[str, Any]:
     return {name: value for name, value in names if not is_special(name) or callable(value)}
 
 
+def _member(kind: type, name: str) -> Any:
+    """A stand-in class has every protocol as its own, so a special method is looked for in the bases too."""
+    owners = kind.__mro__ if is_special(name) else [kind]
+    return ChainMap(*map(dict, map(vars, owners)))[name]
+
+
 def _signature(target: Any) -> tuple[Any, ...]:
     import inspect
 
@@ -125,7 +131,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "aenter": lambda target: target.__aenter__(),
     "public names": _public_names,
     "vars": _variables,
-    "member": lambda kind, name: vars(kind)[name],
+    "member": _member,
     "signature": _signature,
     "code": _code,
     "subclass": _subclass,

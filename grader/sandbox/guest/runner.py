@@ -66,7 +66,7 @@ class _Runner:
         self.statements: list[CodeType] = []  # of the top level
         self.ran: list[CodeType] = []
         self.unfinished: dict[str, Obstacle] = {}  # names whose values an obstacle may have spoilt
-        self.operations = OPERATIONS | {
+        self.operations: dict[str, Any] = OPERATIONS | {
             "describe class": self.channel.describe_class,
             "describe error": self.channel.describe_error,
             "numbers": self._numbers,

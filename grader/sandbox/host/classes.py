@@ -43,7 +43,7 @@ class _Members(Mapping[str, Any]):
         return ask(self.kind, "member", name)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(ask(self.kind, "vars"))
+        return iter(list(ask(self.kind, "vars")))
 
     def __len__(self) -> int:
         return len(ask(self.kind, "vars"))
@@ -52,10 +52,17 @@ class _Members(Mapping[str, Any]):
 class Mirror(type):
     """The class of such classes. Calling one, or reading its attributes, happens in the sandbox."""
 
-    def __new__(meta, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> "Mirror":
+    def __new__(meta, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> Any:
         if namespace.pop("__mirror__", False):
             return super().__new__(meta, name, bases, namespace)
         return _subclass(name, bases, namespace)
+
+    def mro(cls) -> list[type]:
+        """For `issubclass(Colour, Enum)`. Deriving from Enum would make it an enum of this side's."""
+        bases = type.mro(cls)
+        if _own_names(cls).get("__library__") is Enum:
+            bases.insert(-1, Enum)
+        return bases
 
     def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
         made = ask(cls, "call", *args, **kwargs)
@@ -167,14 +174,14 @@ def _claimed_class(remote: Remote) -> type:
 
 def _claim(kind: type) -> type:
     """Never the library's class itself, which a test might call with the student's arguments."""
-    libraries = [base.__library__ for base in kind.__mro__ if isinstance(base, Mirror)]  # type: ignore[attr-defined]
+    libraries = [base.__library__ for base in kind.__mro__ if isinstance(base, Mirror)]
     nearest = next((each for each in libraries if each and each.__module__ != "abc"), None)
     if nearest is None or issubclass(nearest, type):
         return kind
     if nearest is GeneratorType:  # which cannot be called
-        return nearest  # type: ignore[no-any-return]
+        return nearest
     if issubclass(nearest, Enum):
-        return new_class(kind.__name__, (nearest,))
+        return kind if nearest is Enum else new_class(kind.__name__, (nearest,))
     namespace = {
         "__new__": lambda _, *args, **kwargs: kind(*args, **kwargs),
         "__init__": lambda *_, **__: None,

@@ -65,7 +65,8 @@ def rebuild(kind: type[BaseException], description: ErrorDescription) -> BaseExc
         if str(error) == description.text:
             return error
     # Its class words it in a way of its own.
-    worded = type(kind)(kind.__name__, (kind,), {"__str__": lambda _: description.text, "__mirror__": True})
+    metaclass: Any = type(kind)
+    worded = metaclass(kind.__name__, (kind,), {"__str__": lambda _: description.text, "__mirror__": True})
     return _filled(blank(worded, description), description)
 
 

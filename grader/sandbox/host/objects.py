@@ -1,5 +1,7 @@
 """Which stand-in goes with which of the student's objects. There is one for each, so that `is` works."""
 
+from abc import ABC
+from enum import Enum
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -71,7 +73,7 @@ class Objects:
     def library_classes(self) -> set[str]:
         """The names of the library classes that the student's objects so far are of."""
         mirrors = (kind for kind in self.classes.values() if isinstance(kind, classes.Mirror))
-        return {kind.__name__ for kind in mirrors if kind.__library__}
+        return {kind.__name__ for kind in mirrors if kind.__library__ not in (None, Enum, ABC)}
 
     def resolve(self, number: int, what: int | str) -> Any:
         if number in self.stand_ins:

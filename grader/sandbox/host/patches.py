@@ -17,7 +17,7 @@ from grader.sandbox.host import doubles
 
 Change = tuple[Any, ...]  # what to do, and with what
 
-_RANDOM: Any = random._inst  # type: ignore[attr-defined]  # what its functions use, unless a test patches them
+_RANDOM: Any = random._inst  # what its functions use, unless a test patches them
 _UNKNOWN = object()  # the original of a name that was patched before it was first seen
 _SEEDS = 2**32
 _NEVER = {"sys", "builtins", "grader", "pytest", "_pytest", "unittest", "__main__"}

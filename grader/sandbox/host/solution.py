@@ -17,7 +17,7 @@ _FACTS = {"__doc__", "__version__", "__author__", "__annotations__"}
 class Solution(ModuleType):
     def __init__(self, session: "Session", name: str) -> None:
         super().__init__(name)
-        own = ModuleType.__dict__["__dict__"].__get__(self)
+        own = vars(ModuleType)["__dict__"].__get__(self)
         del own["__doc__"]
         own.update(__link__=Link(session), __session__=session, __changed__=set())
 
@@ -51,7 +51,7 @@ class Solution(ModuleType):
 
     __dir__ = forward("dir")
     __doc__ = property(lambda self: ask(self, "getattr", "__doc__"))
-    __dict__ = property(lambda self: _Variables(self))  # type: ignore[assignment]
+    __dict__ = property(lambda self: _Variables(self))
 
 
 class _Variables(Mapping[str, Any]):
