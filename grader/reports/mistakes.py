@@ -31,9 +31,11 @@ def commonest(marks: list[Mark], writing: str) -> list[CommonMistake]:
     mistakes_in = _BY_WRITING.get(writing, _failed_checks)
     rows: dict[Mistake, list[int]] = defaultdict(list)
     for row, mark in enumerate(marks):
-        if mark.result.status in _FELL_SHORT:
-            for mistake in mistakes_in(mark.result):
-                rows[mistake].append(row)
+        if mark.result.status not in _FELL_SHORT:
+            continue
+        # A person's mark says what is wrong by its comment, or point by point.
+        for mistake in _failed_checks(mark.result) if mark.decided else mistakes_in(mark.result):
+            rows[mistake].append(row)
 
     found = []
     for mistake in sorted(rows, key=lambda each: -len(rows[each]))[:_MISTAKES_SHOWN]:

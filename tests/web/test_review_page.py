@@ -260,3 +260,24 @@ def test_what_students_hand_in_is_shown_and_never_run(taught):
         ]:
             with pytest.raises(urllib.error.HTTPError, match=r"40[34]"):
                 urllib.request.urlopen(urllib.request.Request(address, headers=headers))
+
+
+def test_code_is_highlighted_and_only_a_proofs_doubtful_line_is_marked(taught):
+    head = "title: A\nprompt: B\n"
+    taught.write(
+        {
+            "bank/ice.yaml": f"id: ice\nkind: derivation\n{head}start: (x+1)^2 - 1\ngoal: x(x+2)",
+            "bank/one.yaml": f"id: one\nkind: code\n{head}function: one\ntests: one_tests.py",
+            "bank/one_tests.py": "def test_one(solution):\n    assert solution.one() == 1\n",
+        }
+    )
+    steps = "(x+1)^2 - 1\n= x^2 + 2x + 1 - 1\n= x^2 + ) 2x\n= x(x+2)"
+    code = "def one():\n    return '<b>'"
+    taught.grade({"a/ice.txt": steps, "a/one.py": code, "a/one (1).py": "def one():\n    return 1"})
+    with taught.review() as ann:
+        assert ann.page.locator(".doubtful .typed").all_inner_texts() == ["= x^2 + ) 2x"]
+        ann.press("n")
+        assert "    return '<b>'" in ann.answers()
+        assert ann.page.locator(".typed .k").all_inner_texts() == ["def", "return"] * 2
+        ann.press("b", "f", "z")
+    assert taught.totals() == ["1"]

@@ -24,7 +24,7 @@ class WorkReader:
         self._meanings: dict[tuple[str, str, str], tuple[str, tuple[str, ...]]] = {}
 
     def read(self, problem: Problem, candidates: list[Candidate]) -> tuple[str, tuple[Document, ...]]:
-        """Their text, numbered in their order if there are several, and their documents."""
+        """Their text and their documents. The first has no heading, so its lines keep their numbers."""
         texts = []
         documents = []
         for number, candidate in enumerate(candidates, 1):
@@ -33,7 +33,7 @@ class WorkReader:
                 self._read[key] = self._text_and_copy(problem, candidate)
             text, copy = self._read[key]
             if text:
-                texts.append(f"[File {number}]\n{text}" if len(candidates) > 1 else text)
+                texts.append(f"[File {number}]\n{text}" if number > 1 else text)
             if copy:
                 documents.append(Document(candidate.source, copy))
         return "\n\n".join(texts), tuple(documents)

@@ -43,9 +43,4 @@ def lines_of(mark: Mark, writing: str) -> list[Line]:
 def _typeset(reading: str, writing: str) -> Markup:
     """A line of steps has its formulas between dollar signs. Any other is one formula."""
     words_and_formulas = reading.split("$") if writing == "steps" else ["", reading]
-    if not any(words_and_formulas[1::2]):
-        return Markup()
-    return Markup().join(
-        typeset.mathml(rf"\displaystyle {piece}") if place % 2 else printable(piece)
-        for place, piece in enumerate(words_and_formulas)
-    )
+    return typeset.reading(words_and_formulas) if any(words_and_formulas[1::2]) else Markup()

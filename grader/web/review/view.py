@@ -1,12 +1,13 @@
 """Which group of answers a reviewer is shown, and what stands round it."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
 
 from grader.batch.review.decisions import agreement
 from grader.batch.review.desk import Snapshot
-from grader.batch.review.queues import Group
+from grader.batch.review.queues import Group, Item
 from grader.errors import GraderError
 from grader.reports.gradebook import Column
 
@@ -55,6 +56,7 @@ class View:
                 groups = queues.unsure(now.current, grouped=not place.split)
             if groups:
                 self.tabs.append(Tab(queues.column, groups))
+        self._every = [(tab, group) for tab in self.tabs for group in tab.groups]
         self.tab, self.group = self._choose(place)
 
     @property
@@ -62,13 +64,19 @@ class View:
         assert self.tab
         return next(index for index, group in enumerate(self.tab.groups) if group is self.group)
 
+    @property
+    def previous(self) -> Item | None:
+        """The first answer of the group before this one, which may be another problem's."""
+        pairs = pairwise(group for _, group in self._every)
+        return next((before.items[0] for before, group in pairs if group is self.group), None)
+
     def looking_at(self, group: Group) -> str:
         """Another reviewer who has this group open, if anyone has."""
         names = (self.now.others.get((item.mark.result.problem, item.mark.digest)) for item in group.items)
         return next(filter(None, names), "")
 
     def _choose(self, place: Place) -> tuple[Tab | None, Group | None]:
-        every = [(tab, group) for tab in self.tabs for group in tab.groups]
+        every = self._every
         own = [index for index, (tab, _) in enumerate(every) if tab.column.id == place.problem]
         named = [index for index in own if any(item.name == place.at for item in every[index][1].items)]
         if named and not place.onward:
