@@ -311,3 +311,11 @@ def test_a_penalty_and_an_absence_show_in_the_report_and_the_feedback(course):
     assert late.has_attr("data-late") and "0.75 1 − 0.25" in late.text and absent.has_attr("data-absent")
     for name in ("feedback/leeann.txt", "feedback-pages/leeann.html"):
         assert "Marks 1, less a penalty of 0.25." in course.read(name)
+
+
+def test_a_program_is_shown_with_the_students_own_modules(course):
+    course.write({"a/hw-C3.py": "from helper import twice\ndef double(x):\n    return twice(x)"})
+    course.write({"a/helper.py": "def twice(x):\n    return x + x"})
+    course.grade("--only", "hw-C3")
+    letter = course.read("feedback/a.txt")
+    assert "return twice(x)" in letter and "> [helper.py]\n  > def twice(x):" in letter

@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from grader.batch.collect.matching import Candidate, digest
+from grader.batch.collect.matching import Candidate, digest, digest_with
+from grader.encoding import to_text
 from grader.errors import GraderError, Unreadable
 from grader.kinds.base import Answer, Problem
 from grader.reports.gradebook import IMAGES, Document
@@ -57,9 +58,10 @@ class WorkReader:
     def _text_and_copy(self, problem: Problem, candidate: Candidate) -> tuple[str, str]:
         try:
             data = candidate.load()
+            beside = [(path, file.read()) for path, file in candidate.beside]
         except (Unreadable, GraderError) as error:
             return f"[{error}]", ""
-        if not candidate.verdict and digest(data) != candidate.digest:
+        if not candidate.verdict and digest_with(digest(data), beside) != candidate.digest:
             return "[The file changed during the run.]", ""
         suffix = os.path.splitext(candidate.source)[1].lower()
         if suffix in _DOCUMENTS:
@@ -68,6 +70,9 @@ class WorkReader:
             text = problem.as_written(Answer(data, f"answer{suffix}")).rstrip()
         except Unreadable:
             return "", self._copy(data, ".bin")
+        for path, module in beside:
+            if path.endswith(".py"):
+                text += f"\n\n[{path}]\n{to_text(module).rstrip()}"
         if len(text) > MAX_CHARACTERS:
             return "", self._copy(data, ".txt")
         return text.encode(errors="backslashreplace").decode(), ""  # a notebook can spell a lone surrogate
