@@ -2,7 +2,7 @@
 
     python benchmarks/derivations.py [stack-arguments.jsonl]
 
-The data file has one argument a line: `lines`, `valid`, `first_bad` and `assume`.
+The data file has one argument a line: `lines`, `valid`, `first_bad` and `assume`. For a file of proofs, see proofs.py.
 """
 
 import json
@@ -16,16 +16,13 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+from proofs import blamed, tally
+
 from grader import grade, load_bank
 from grader.bank import BUILTIN
 from grader.kinds.derivation import Derivation
-from grader.result import Result
 
 ROOT = Path(__file__).parents[1]
-
-
-def blamed(result: Result) -> int | None:
-    return next((check.line for check in result.checks if check.line and check.status == "incorrect"), None)
 
 
 def seconds(action: Callable[[], object], runs: int = 7) -> float:
@@ -60,20 +57,18 @@ def arguments(path: Path) -> None:
 
 
 def labelled_proofs() -> None:
-    bank = load_bank(BUILTIN)
-    for file in sorted(ROOT.glob("tests/proof/samples/c*.txt")):
-        counts: Counter[str] = Counter()
-        times = []
-        for verdict, line, text in re.findall(
+    own = {problem.id for problem in load_bank(BUILTIN)}
+    for file in sorted(ROOT.glob("tests/proof/samples/*.txt")):
+        name = file.name.split(".")[0]
+        found = re.findall(
             r"(?ms)^=== (\w+)(?: at (\d+))?:[^\n]*\n(.*?)(?=^=== |\Z)", file.read_text(encoding="utf-8")
-        ):
-            start = time.perf_counter()
-            result = grade(bank[file.name.split(".")[0]], text)
-            times.append(time.perf_counter() - start)
-            counts[f"{verdict}: {result.status}"] += 1
-            if line:
-                counts["right line blamed" if blamed(result) == int(line) else "wrong line blamed"] += 1
-        print(f"{file.stem}: median {median(times) * 1000:.0f} ms, {dict(sorted(counts.items()))}")
+        )
+        labelled = [
+            {"right": verdict == "right", "bad_line": int(line or 0), "text": text}
+            for verdict, line, text in found
+        ]
+        bank = load_bank(BUILTIN if name in own else ROOT / "tests/proof/problems")
+        print(f"{file.stem}: {tally(bank[name], labelled, show=False)[1]}")
 
 
 def cold_start() -> None:
@@ -90,6 +85,8 @@ def cold_start() -> None:
 def sixty_lines() -> None:
     chain = [f"(x - 2)(x - 3) + {k}x = {k}x" for k in range(1, 60)] + ["x = 2 or x = 3"]
     proof = (ROOT / "solutions/ch11-C3.txt").read_text(encoding="utf-8").splitlines()
+    ten = "\n".join([*proof[:4], *(f"{k} Sigma w = {k} lambda w" for k in range(2, 6)), *proof[4:]])
+    print(f"warm 10-line proof: {seconds(partial(grade, load_bank(BUILTIN)['ch11-C3'], ten)) * 1000:.0f} ms")
     proof[4:4] = [f"{k} w^T Sigma w = {k} w^T (lambda w)" for k in range(2, 56)]
     for name, problem, lines in (
         ("chain", minimal("x^2 - 5x + 6 = 0", chain[-1]), chain),

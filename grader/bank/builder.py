@@ -198,7 +198,9 @@ class _SpecBuilder:
             place = (*key, name)
             self.origin.lines[place] = node.line
             field = fields.get(name)
-            if field is None:
+            if name in wanted.removed_keys:
+                self.fault(place, f"`{name}` is no longer a key. {wanted.removed_keys[name]}")
+            elif field is None:
                 self.fault(place, f"unknown key `{given}`. {_advice_on_key(name, node, wanted, key)}")
                 guess = meant(name, fields)
                 mentioned.add(guess)

@@ -100,6 +100,8 @@ class Probe(msgspec.Struct, frozen=True):
 class Spec(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A mapping in a YAML spec. The annotations are the schema."""
 
+    removed_keys: ClassVar[dict[str, str]] = {}  # each key that it once had, with what to write in its place
+
 
 class Problem(Spec, frozen=True, kw_only=True):
     """The keys of every problem, and all that the rest of the program may ask of one.

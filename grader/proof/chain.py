@@ -1,4 +1,4 @@
-"""A derivation with no milestones: each line must say the same as the one before, from start to goal."""
+"""A derivation with a start: each line must say the same as the one before, from start to goal."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,42 +13,62 @@ from grader.maths.compare.statements import plain
 from grader.maths.exceptions import ReadError
 from grader.maths.parse.reader import in_words, read
 from grader.maths.symbols import Symbol, Vocabulary
-from grader.maths.tree import CONSTANTS, Node, branches, joined, links, names, substitute, sym, walk
-from grader.proof import markup
-from grader.proof.lexicon import MAX_NODES
-from grader.proof.plan import Mark, Step
-from grader.proof.sentences import RELATION, Formula, sentences
+from grader.maths.tree import CONSTANTS, Node, branches, joined, names, substitute, sym, walk
+from grader.proof.document import markup
+from grader.proof.document.clauses import narrated, not_understood, unknown_word
+from grader.proof.document.formulas import MAX_NODES
+from grader.proof.document.sentences import SLOT, Formula, sentences
+from grader.proof.task import Mark, Report, Step, is_equation
 
 MAX_SECONDS = 15.0
 _NO_SOLUTION = r"\b[Nn]o (?:real )?(?:solutions?|roots?)\b"
-_DENIAL = r"(?i)\b(?:not|never|cannot|false|wrong)\b|n['’]t\b"
+_RUN = rf"{SLOT}(?:(?:[\s()]*(?:\b(?:and|or)\b|[,;])[\s()]*)+{SLOT})*"  # formulas joined by "and", "or" or commas
 _UNORDERED = ("add", "mul", "or", "and", "set")
 
 
-class Task(NamedTuple):
+class Ends(NamedTuple):
     start: Node
     goal: Node
     symbols: Sequence[Symbol] = ()
     domain: str = "real"
     assume: Sequence[Node] = ()
 
+    def leaves_out_equations(self, report: Report) -> bool:
+        """Whether a line of a system failed to say all that the last did, though the two ends agree."""
+        return any(step.mark in (Mark.FALSE, Mark.DOUBTFUL) for step in report.steps) and bool(
+            compare(*self).same
+        )
 
-class Chain:
-    """After `walk`: the steps, how many were sound and new, and whether they end at the goal."""
 
-    def __init__(self, task: Task) -> None:
+def check_chain(ends: Ends, document: str, prompt: str, min_steps: int) -> Report:
+    chain = _Chain(ends)
+    chain.walk(document)
+    is_short = chain.arrived and (
+        (min_steps > 1 and len(chain.sound) < min_steps) or chain.is_copied_from(prompt)
+    )
+    if is_short and all(step.mark <= Mark.FOLLOWS for step in chain.steps):
+        message = f"That is the goal, but show the working: at least {max(min_steps, 2)} steps."
+        chain.steps.append(Step(chain.steps[-1].line, Mark.TOO_FAR, message))
+    working = [] if is_short or chain.turned_back else chain.sound
+    return Report(chain.steps, working, chain.arrived and not is_short, timed_out=chain.timed_out)
+
+
+class _Chain:
+    """After `walk`: the steps, which were sound and new, and whether they end at the goal."""
+
+    def __init__(self, task: Ends) -> None:
         self.task = task
         self.vocabulary = Vocabulary(task.symbols)
         self.current = task.start
         self.seen = [_shape(task.start)]
         self.definitions: dict[str, Node] = {}
         self.steps: list[Step] = []
-        self.sound = 0
+        self.sound: list[int] = []
         self.is_bare = True
         self.deadline = monotonic() + MAX_SECONDS
         self.arrived = self.timed_out = self.turned_back = False
 
-    def walk(self, document: str) -> "Chain":
+    def walk(self, document: str) -> None:
         for formula, words in formulas(document, self.vocabulary):
             if self.timed_out:
                 self.steps.append(
@@ -56,7 +76,6 @@ class Chain:
                 )
                 break
             self.steps.append(Step(formula.line, *self.judge(formula.text, words)))
-        return self
 
     def is_copied_from(self, prompt: str) -> bool:
         """Whether nothing was written but the goal, and `prompt` shows that."""
@@ -67,24 +86,26 @@ class Chain:
         return False
 
     def judge(self, text: str, words: str) -> tuple[Mark, str]:
+        if word := _unknown_word(words):
+            with suppress(ReadError):  # the next line may still go on from this one
+                if (
+                    sort_of(tree := self.read(text)) == sort_of(self.current)
+                    and self.compared(self.current, tree).same
+                ):
+                    self.moved(tree, (Mark.UNREAD, ""))
+            return Mark.UNREAD, not_understood(word)
         if not text:
             return Mark.WORDS, ""
         continues = text.startswith("=")
         try:
             tree = self.read(text)
         except ReadError as error:
-            return (
-                (Mark.UNREAD, error.explain(text))
-                if not words or re.search(RELATION, text)
-                else (Mark.WORDS, "")
-            )
+            return Mark.UNREAD, error.explain(text)
         is_statement = sort_of(tree) == "statement" or (
             tree == Node("set") and sort_of(self.current) == "statement"
         )
         if words and not is_statement and not continues and not self.is_goal(tree):
             return Mark.WORDS, ""  # as in "subtract 2x"
-        if re.search(_DENIAL, words):
-            return Mark.DOUBTFUL, "This denies something, and I can't tell whether that is right."
         if self.defines(tree):
             self.definitions[tree.args[0].text] = tree.args[1]
             return self.equalities(tree.args[1:])
@@ -122,7 +143,7 @@ class Chain:
 
     def defines(self, tree: Node) -> bool:
         taken = names(self.task.start) | names(self.task.goal) | self.vocabulary.symbols.keys()
-        name = tree.args[0] if _is_equation(tree) else tree
+        name = tree.args[0] if is_equation(tree) else tree
         return (
             name != tree
             and name.op == "sym"
@@ -148,7 +169,7 @@ class Chain:
 
     def rewritten(self, tree: Node) -> tuple[Mark, str]:
         """A new form of an expression, or of the right side of the last line."""
-        sides = tree.args if _is_equation(tree) else (tree,)
+        sides = tree.args if is_equation(tree) else (tree,)
         before = self.current
         is_side = before.op == "rel"
         self.is_bare &= len(sides) < 3
@@ -158,12 +179,12 @@ class Chain:
         )
 
     def restated(self, tree: Node, is_remark: bool) -> tuple[Mark, str]:
-        if _is_equation(tree) and len(tree.args) > 2 and self.equalities(tree.args[1:])[0] is Mark.FOLLOWS:
+        if is_equation(tree) and len(tree.args) > 2 and self.equalities(tree.args[1:])[0] is Mark.FOLLOWS:
             tree = Node("rel", (tree.args[0], tree.args[-1]), "=")
         found = self.compared(self.current, tree)
         if found.same:
             return self.moved(tree, (Mark.FOLLOWS, ""))
-        if is_remark and _is_equation(tree) and self.equalities(tree.args)[0] is Mark.FOLLOWS:
+        if is_remark and is_equation(tree) and self.equalities(tree.args)[0] is Mark.FOLLOWS:
             return Mark.FOLLOWS, "True by itself."
         return self.moved(tree, _refusal(found, "This does not say the same as the line before it."))
 
@@ -171,11 +192,19 @@ class Chain:
         """Goes on from `tree` even if it is wrong, so that one slip is blamed once."""
         shape = _shape(tree)
         is_clean = all(step.mark in (Mark.WORDS, Mark.FOLLOWS) for step in self.steps)
-        self.sound += verdict[0] is Mark.FOLLOWS and is_clean and shape not in self.seen
         is_goal = self.is_goal(tree)
+        # 7 > 3 has the same solutions as any other true statement, but is no step from one.
+        is_related = (
+            is_goal
+            or names(tree)
+            or not names(self.current)
+            or _numbers(tree) <= _numbers(self.current) | {"0"}
+        )
+        if verdict[0] is Mark.FOLLOWS and is_clean and is_related and shape not in self.seen:
+            self.sound.append(len(self.steps))
         self.turned_back = not is_goal and (self.turned_back or self.arrived) and shape == self.seen[0]
         self.arrived = is_goal or (self.arrived and not self.turned_back)
-        self.is_bare &= is_goal
+        self.is_bare &= is_goal or not is_related
         self.current = tree
         self.seen.append(shape)
         return verdict
@@ -183,17 +212,18 @@ class Chain:
     def is_goal(self, tree: Node) -> bool:
         """Whether it has the goal's form. Being equivalent is not enough, as the start is that too."""
         goal = self.task.goal
-        if sort_of(goal) != "statement" and goal != Node("set") and _is_equation(tree):
+        if sort_of(goal) != "statement" and goal != Node("set") and is_equation(tree):
             tree = tree.args[-1]
         if _shape(tree) == _shape(goal):
             return True
         if _shape(tree) == self.seen[0] or (sort_of(tree) == "statement") != (sort_of(goal) == "statement"):
             return False
         if sort_of(goal) == "statement":
-            is_like = is_solved(tree) >= is_solved(goal) and _size(plain(tree)) <= _size(
-                plain(goal)
-            ) + 2 * is_solved(goal)
-            is_like = is_like and (is_solved(goal) or _outline(tree) == _outline(goal))
+            extra_size = _size(plain(tree)) - _size(plain(goal))
+            if is_solved(goal):
+                is_like = is_solved(tree) and extra_size <= 2  # as in 1/2 for 0.5
+            else:
+                is_like = _outline(tree) == _outline(goal) and extra_size <= 0
         else:
             is_like = _outline(tree) == _outline(goal) and _size(tree) <= _size(goal) + 1
         return is_like and bool(self.compared(goal, tree).same)
@@ -201,12 +231,11 @@ class Chain:
 
 def formulas(document: str, vocabulary: Vocabulary) -> Iterator[tuple[Formula, str]]:
     """Each formula with the words of its sentence. Those joined by "and", "or" or a comma are one."""
-    for sentence in sentences(markup.plain(document, verbatim=True), vocabulary):
-        joint = r"(?:[\s()]*(?:\b(?:and|or)\b|[,;])[\s()]*)+"
-        words = re.sub(rf"[\ue000-\uf8ff](?:{joint}[\ue000-\uf8ff])*", "", sentence.words)
-        words = words if re.search(r"\w", re.sub(r"\bso\b", "", words)) else ""
+    for sentence in sentences(markup.plain(document, is_proof=False), vocabulary):
+        words = re.sub(_RUN, " S0 ", sentence.words)
+        words = words if re.search(r"\w", re.sub(r"\b(?:so|iff|S0)\b", "", words)) else ""
         spelt = {0xE000 + at: formula.text for at, formula in enumerate(sentence.formulas)}
-        runs = list(re.finditer(rf"[\ue000-\uf8ff](?:{joint}[\ue000-\uf8ff])*", sentence.words))
+        runs = list(re.finditer(_RUN, sentence.words))
         for run in runs:
             if re.match(rf"\s*(?:has|gives)\s+{_NO_SOLUTION}", sentence.words[run.end() :]) and len(runs) > 1:
                 words = re.sub(_NO_SOLUTION, "", words)  # a remark on one factor, which the next step tests
@@ -219,6 +248,19 @@ def formulas(document: str, vocabulary: Vocabulary) -> Iterator[tuple[Formula, s
             yield Formula(spoken, sentence.lines[-1], 0), ""
         elif not runs:
             yield Formula("", sentence.lines[-1], 0), words
+
+
+def _unknown_word(words: str) -> str:
+    narration = narrated(re.sub(_NO_SOLUTION, ",", words))
+    # "The solution is S0" only leads up to a formula, and the next line shows whether a sign was flipped.
+    harmless = (
+        r"\b(?:is|has)(?= (?:: )?(?:either )?(?:S0|,))|\beither\b|\b(?:flip|revers)\w* (?:inequality|sign)"
+    )
+    return unknown_word(re.sub(harmless, "", narration))
+
+
+def _numbers(tree: Node) -> set[str]:
+    return {part.text for part in walk(tree) if part.op == "num"}
 
 
 def _closed(text: str) -> str:
@@ -234,10 +276,6 @@ def _refusal(found: Comparison, lead: str) -> tuple[Mark, str]:
     if found.same is None:
         return Mark.DOUBTFUL, f"I could not decide this step. {found.reason}"
     return Mark.FALSE, f"{lead} {found.reason}".strip()
-
-
-def _is_equation(tree: Node) -> bool:
-    return tree.op == "rel" and all(sign == "=" for _, sign, _ in links(tree))
 
 
 def _size(tree: Node) -> int:

@@ -1,153 +1,420 @@
-"""Walks through a proof: marks each step, and follows its progress along every route."""
+"""Goes through a proof item by item, and marks each as following, false or in doubt."""
 
-import re
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Collection
+from contextlib import suppress
 
-from grader.maths.tree import STATEMENTS, names, walk
-from grader.proof import markup, properties, wording
-from grader.proof.claims import Claim, Claims, is_aim
-from grader.proof.judge import BACKGROUND, SUPPOSING, Judge
-from grader.proof.lexicon import Lexicon
-from grader.proof.naming import Naming
-from grader.proof.plan import Fact, Mark, Plan, Step
-from grader.proof.progress import Progress
-from grader.proof.sentences import Sentence, sentences
-from grader.proof.truth import Bench, Exhausted
+from grader.maths.exceptions import MathsError, MeaningError, ReadError
+from grader.maths.render.printer import show
+from grader.maths.tree import Node, links, names, num, sym, walk
+from grader.proof.algebra.conditions import needs
+from grader.proof.algebra.knowledge import Knowledge, Known
+from grader.proof.algebra.setting import parts, setting_of
+from grader.proof.document.clauses import Item, Role, read_proof
+from grader.proof.document.formulas import PREVIOUS, is_statement
+from grader.proof.document.phrases import SUBJECT
+from grader.proof.forms import Forms
+from grader.proof.letters import Letters
+from grader.proof.meaning import Meanings
+from grader.proof.milestones import Matcher, progress
+from grader.proof.task import LooseShapeError, Mark, Report, Step, Task, UnclearError, is_equation, relation
+from grader.proof.working import Working
 
-_STEPS_A_CLAIM = 5_000
-_ASSUMING = r"(?i)\b(?:assum|suppos)\w+(?:(?!\b(?:then|so|hence|thus|get|gives|have)\b)[^;:])*$"
-_RELYING = r"(?i)\b(?:know|known|given|since|because|using|clearly|obviously)(?: that)?(?: the \w+ is)?\s*$"
-
-
-class Report(NamedTuple):
-    steps: list[Step]
-    routes: list[Progress]
-    timed_out: bool = False
+_MAX_CHAIN = 12  # how far back along a chain its last side is compared
 
 
-def check(plan: Plan, document: str) -> Report:
-    """Raises PlanError, and nothing else."""
-    text = markup.plain(document)
-    checker = _Checker(plan, Lexicon(plan, text))
-    line = 1
-    try:
-        for sentence in sentences(text, checker.naming.lexicon.vocabulary):
-            line = sentence.lines[0]
-            checker.take(sentence)
-        checker.finish()
-    except Exhausted as error:
-        late = Step(line, Mark.DOUBTFUL, "Checking stopped here: the proof takes too long to work through.")
-        return Report([*checker.steps, late], checker.routes, error.by_clock)
-    return Report(checker.steps, checker.routes)
+def check(task: Task, document: str) -> Report:
+    """Raises MathsError only if the task's own hypotheses have no meaning."""
+    return _Checker(task, document).run()
 
 
 class _Checker:
-    def __init__(self, plan: Plan, lexicon: Lexicon) -> None:
-        self.bench = Bench(plan)
-        self.naming = Naming(lexicon, self.bench)
-        self.judge = Judge(self.naming)
-        self.claims = Claims(lexicon)
-        self.routes = [Progress(route, self.bench, self.naming.in_own_terms) for route in plan.routes]
+    def __init__(self, task: Task, document: str) -> None:
+        self.task = task
+        self.sentences, notation = read_proof(task, document)
+        self.has_matrices = notation.has_matrices
+        self.knowledge = Knowledge(setting_of(task))
+        written = [item.tree for sentence in self.sentences for item in sentence]
+        self.letters = Letters(self.knowledge.setting, written, notation.parameters)
+        self.forms = Forms(self.knowledge)
+        self.working = Working(self.knowledge, self.forms)
+        self.matcher = Matcher(self.knowledge, self.forms)
+        self.meanings = Meanings(self.knowledge, self.letters, self.matcher)
         self.steps: list[Step] = []
-        self.unread: dict[int, Claim] = {}
+        self.worked: list[int] = []  # places in `steps`
+        self.starts: list[int] = []  # of sentences
+        self.shown: list[tuple[int, set[Node]]] = []  # the milestone formulas at each place
+        self.reached: set[Node] = set()  # parts of the goal
+        self.chain: list[
+            tuple[Node, str]
+        ] = []  # each earlier side of the last chain, and its sign to the last
+        self.chain_line, self.is_chain_in_doubt = 0, False
+        self.chosen: list[Known] = []
+        # These two last for one sentence.
+        self.supposed: list[Known] = []
+        self.forbidden: set[Known] = set()  # hypotheses that a claim "for all x" may not rest on
 
-    def take(self, sentence: Sentence) -> None:
-        self.bench.spend(20 * len(sentence.words) + 50 * sum(len(one.text) for one in sentence.formulas))
-        claims, text = self.claims.of(sentence)
-        known = len(self.judge.facts)
-        for route in self.routes:
-            route.hear(text, len(self.steps))
-        relied: set[int] = set()
-        for claim in claims:
-            relied |= {len(self.steps)} if re.search(_RELYING, claim.before) else set()
-            self.take_claim(claim)
-        if (at := self.judge.end_sentence()) is not None:
-            self.steps[at] = Step(
-                self.steps[at].line, Mark.DOUBTFUL, "This is false, unless it is only supposed."
+    def run(self) -> Report:
+        for sentence in self.sentences:
+            self.supposed, self.forbidden = [], set()
+            self.starts.append(len(self.steps))
+            for item in sentence:
+                if self.knowledge.budget.steps < 0:
+                    self.add(item, Mark.DOUBTFUL, "Checking stopped here: it takes too long.")
+                    return Report(self.steps, self.worked, is_proved=False, routes=self.report().routes)
+                try:
+                    self.take(item)
+                except MathsError as error:
+                    self.refuse(item, error)
+        return self.report()
+
+    def report(self) -> Report:
+        left = [one for one in self.working.goals if one not in self.reached]
+        is_close = not self.task.routes and all(map(self.working.comes_close_to, left))
+        routes = tuple(
+            progress(route, self.steps, self.shown, self.worked, self.starts) for route in self.task.routes
+        )
+        return Report(self.steps, self.worked, not left, is_close, routes)
+
+    def add(self, item: Item, mark: Mark, message: str = "", *, is_certain: bool = True) -> None:
+        self.steps.append(Step(item.line, mark, message, is_certain))
+
+    def take(self, item: Item) -> None:
+        match item.role:
+            case Role.UNREAD:
+                self.add(item, Mark.UNREAD, item.message)
+            case Role.METHOD:
+                self.worked.append(len(self.steps))
+                self.add(item, Mark.WORDS)
+            case Role.EVERY:
+                self.generalise(item.tree)
+            case Role.AIM:
+                self.aim(item)
+            case Role.MENTION:
+                with suppress(MathsError):  # it asserts nothing
+                    self.mention(item, self.meaning(item.tree) if item.tree.args else item.tree)
+            case Role.CHOSEN:
+                if item.tree.op == "best":
+                    self.meaning(item.tree.args[0])  # which settles its letters
+                self.choose(item, self.meaning(item.tree))
+            case Role.RESULT | Role.OPENING:
+                self.result(item, self.meaning(item.tree))
+            case _:
+                for statement in item.tree.args if item.tree.op == "and" else (item.tree,):
+                    self.assertion(item._replace(tree=statement))
+
+    def meaning(self, tree: Node) -> Node:
+        return self.meanings.of(self.meanings.pointed(tree))
+
+    def refuse(self, item: Item, error: MathsError) -> None:
+        if isinstance(error, MeaningError) and not item.is_worded:
+            self.false(
+                item, f"The shapes do not fit. {error}.", is_sure=not isinstance(error, LooseShapeError)
             )
-        step, asserted = wording.judge(self.bench.plan, sentence, text)
-        if step.mark is Mark.WORDS and properties.is_refuted(sentence, self.claims, self.bench):
-            step = Step(step.line, Mark.DOUBTFUL, "If I read the words rightly, this is false in general.")
-        self.steps.append(step)
-        self.advance(asserted, len(self.steps) - 1)
-        for fact in self.judge.facts[known:]:
-            self.justify(fact, is_supposed=bool(re.search(SUPPOSING, sentence.words)))
-            if fact.step in relied and self.steps[fact.step].mark is Mark.EARLY:
-                message = "This is relied on before it has been shown."
-                self.steps[fact.step] = Step(self.steps[fact.step].line, Mark.LEAP, message)
-
-    def take_claim(self, claim: Claim) -> None:
-        self.bench.spend(_STEPS_A_CLAIM)
-        facts = self.judge.facts
-        known = len(facts)
-        defining = [one for route in self.routes for one in route.available() if one.defines]
-        step = self.judge.judge(claim, len(self.steps), defining)
-        if step.mark is Mark.UNREAD:
-            self.unread[len(self.steps)] = claim
-        elif step.mark is not Mark.WORDS:
-            self.naming.used |= names(claim.trees[0])
-        is_asked = re.fullmatch(r"\s*\?\s*", claim.after)
-        if (is_aim(claim.before) or is_asked) and step.mark is Mark.FOLLOWS:
-            step = Step(claim.line, Mark.WORDS, "This states the aim.")
-            del facts[known:]
-        if re.search(_ASSUMING, claim.before) and any(
-            route.is_begged(fact) for route in self.routes for fact in facts[known:]
-        ):
-            step = Step(claim.line, Mark.DOUBTFUL, "This seems to assume a step that has to be shown.")
-        for route in self.routes if step.message == BACKGROUND else ():
-            route.hinted = {one.name: len(self.steps) for one in route.available()} | route.hinted
-        self.steps.append(step)
-        if len(facts) > known:
-            self.advance("", len(self.steps) - 1)
-
-    def advance(self, words: str, step: int) -> None:
-        for route in self.routes:
-            route.advance(self.judge.facts, step, words)
-            opened = (
-                self.bench.stages[one.opens] for one in route.route if one.opens and one.name in route.reached
+        else:
+            self.add(
+                item,
+                Mark.UNREAD if isinstance(error, UnclearError | ReadError) else Mark.DOUBTFUL,
+                f"{error}.",
             )
-            self.judge.open = max([self.judge.open, *opened])
 
-    def justify(self, fact: Fact, is_supposed: bool) -> None:
-        """Marks a true claim that comes before its grounds."""
-        step = self.steps[fact.step]
-        is_used = any(fact.step in route.reached.values() for route in self.routes)
-        if fact.node.op not in STATEMENTS or step.mark is not Mark.FOLLOWS or is_used:
+    def false(self, item: Item, message: str, *, is_sure: bool) -> None:
+        """It is certain only if nothing about the line was a guess."""
+        is_renamed = item.tree.op == "rel" and item.tree.args[0] in self.letters.defined
+        # A 1 among matrices may be a vector of ones or the identity, and (1, 2) may be a place.
+        has_ones = any(part.op in ("mul", "call", "list") and num(1) in part.args for part in walk(item.tree))
+        lines_before = [
+            one.line
+            for sentence in self.sentences
+            for one in sentence
+            if one.tree.args and one.line < item.line
+        ]
+        is_adrift = item.tree.args[:1] == (PREVIOUS,) and (
+            self.is_chain_in_doubt or self.chain_line < max(lines_before, default=0)
+        )
+        is_guessed = item.is_worded or self.letters.guessed or (has_ones and self.has_matrices)
+        self.add(
+            item, Mark.FALSE, message, is_certain=is_sure and not (is_renamed or is_adrift or is_guessed)
+        )
+
+    # Expressions, and statements that are not asserted.
+
+    def mention(self, item: Item, expression: Node, message: str = "") -> bool:
+        """Says whether it writes out a milestone."""
+        found = self.matcher.shown_by(expression)
+        is_function = set(self.letters.variables) & set(walk(expression)) and self.forms.is_scalar(expression)
+        if is_function and expression.args and (found or message or SUBJECT not in self.meanings.pointers):
+            self.meanings.pointers[SUBJECT] = expression
+        self.shown.append((len(self.steps), found))
+        self.add(item, Mark.FOLLOWS if found or message else Mark.WORDS, message)
+        return bool(found)
+
+    def result(self, item: Item, tree: Node) -> None:
+        """An expression by itself opens a chain, or goes on from the last one."""
+        self.knowledge.value(tree)
+        previous = self.meanings.pointers.get(PREVIOUS)
+        if self.mention(item, tree) or item.role is Role.OPENING or self.is_named(tree):
+            self.chain, self.chain_line = [], item.line
+            self.meanings.point_at(tree, tree)
+        elif previous and self.matcher.ratio(tree, previous) == 1:
+            self.assertion(item._replace(role=Role.CLAIM, tree=relation(PREVIOUS, "=", item.tree)))
+        else:
+            raise UnclearError("I can't tell what this expression is said to equal. Write an equation")
+
+    def is_named(self, tree: Node) -> bool:
+        """Whether it is one of the things that the task is about, as opposed to a candidate for one."""
+        named = [meaning for _, meaning in self.task.names] + [one.args[0] for one in self.task.choices]
+        return any(self.matcher.ratio(tree, one) == 1 for one in named if one.op != "index")
+
+    def choose(self, item: Item, tree: Node) -> None:
+        """In a sentence on what is best, `λ_1` states the choice `λ = λ_1`, and `λ_n` states `λ = λ_n`."""
+        if self.is_named(tree) or self.mention(item, tree.args[0] if tree.op == "best" else tree):
             return
-        awaited = [route.anticipates(fact) for route in self.routes]
-        is_ahead = fact.level > self.judge.open
-        if all(awaited) or (any(awaited) and is_ahead):
-            self.steps[fact.step] = Step(step.line, Mark.EARLY, "The steps that lead to it must come first.")
-        elif is_ahead and not step.message and not is_supposed:
-            example = self.bench.counterexample(fact.node, self.bench.truth(fact.node).failures[0])
-            message = f"It holds for {self.bench.plan.situations[fact.level].name}, but {example}."
-            self.steps[fact.step] = Step(step.line, Mark.LEAP, message)
+        for choice in self.task.choices:
+            if tree.op == choice.args[1].op == "index" and tree.args[0] == choice.args[1].args[0]:
+                self.claim(item._replace(is_worded=True), relation(choice.args[0], "=", tree))
+                return
+        raise UnclearError(f"I can't tell what this sentence says of {show(tree)}")
 
-    def flag_lookalikes(self) -> None:
-        """Nothing has checked an expression that was only written down or named, and it may be a slip."""
-        facts = self.judge.facts
-        used = {part for fact in facts if fact.node.op in STATEMENTS for part in walk(fact.node)}
-        for step, (first, *others) in groupby(facts, key=lambda fact: fact.step):
-            is_open = self.steps[step].mark in (Mark.WORDS, Mark.FOLLOWS) and used.isdisjoint(
-                one.node for one in (first, *others)
+    def aim(self, item: Item) -> None:
+        """What is to be shown is not yet claimed, but it should be true."""
+        for one in parts(self.meaning(item.tree)):
+            is_wanted = self.working.goal_stated_by(one) or self.matcher.shown_by(one)
+            if not is_wanted and (reason := self.knowledge.counterexample(one)):
+                self.add(item, Mark.DOUBTFUL, f"This cannot be shown. {reason}")
+        self.add(item, Mark.WORDS)
+
+    def generalise(self, tree: Node) -> None:
+        """After "for every unit w", no other hypothesis that ties w down may be used."""
+        if self.letters.unknown(tree):
+            self.meanings.introduce(tree)
+            return
+        tree = self.letters.resolved(tree)
+        for one in self.knowledge.known:
+            is_about_it = not one.line and names(one.statement) & names(tree) & self.knowledge.symbols.keys()
+            is_its_domain = one.statement.text != "=" and len(names(one.statement)) == 1
+            is_repeated = is_statement(tree) and self.forms.multiple(one.statement, tree)
+            if is_about_it and not is_its_domain and not is_repeated:
+                self.forbidden.add(one)
+
+    # Statements that are asserted.
+
+    def assertion(self, item: Item) -> None:
+        tree = self.meanings.pointed(item.tree)
+        if item.role is Role.SUPPOSED:
+            self.meanings.specialise(tree)
+        leads = item.role is not Role.REASON  # a reason does not interrupt the chain that it is given for
+        if found := self.meanings.definition(tree):
+            name, value = found
+            self.has_value(item, value)
+            self.worked.append(len(self.steps))
+            self.note_definition(
+                item,
+                name,
+                value,
+                is_explained=self.mention(item, value, f"This defines {show(name)}.") or len(tree.args) > 2,
             )
-            if is_open and self.naming.lookalike(first.node):
-                message = "This resembles an expression that the proof needs, and is not equal to it."
-                self.steps[step] = Step(self.steps[step].line, Mark.LEAP, message)
+            if leads:
+                self.chain, self.chain_line = [], item.line
+                self.meanings.point_at(value, value)
+            if len(tree.args) == 2:
+                return
+            tree = Node("rel", (name, *tree.args[2:]), tree.text.removeprefix("= "))
+        elif self.meanings.is_general_rule(tree):
+            self.add(item, Mark.FOLLOWS, "A general rule.")
+            return
+        tree = self.meanings.of(tree)
+        if tree.op != "rel":
+            self.claim(item, tree)
+            return
+        continues = item.tree.args[0] == PREVIOUS
+        chain = self.chain if continues else []
+        if leads and (continues or is_equation(tree) or not item.is_worded):
+            # After two formulas on a line, the next line may go on from either.
+            self.is_chain_in_doubt = self.is_chain_in_doubt if continues else item.line == self.chain_line
+            self.meanings.point_at(chain[0][0] if chain else tree.args[0], tree.args[-1])
+            self.chain, self.chain_line = self.follow_chain(item, tree, chain), item.line
+        else:
+            self.follow_chain(item, tree, chain)
 
-    def finish(self) -> None:
-        for route in self.routes:
-            route.drop_reversed(self.judge.facts)
-        for at, claim in self.unread.items():  # its names may have been defined since
-            if (step := self.judge.judge(claim, at, [])).mark is Mark.FOLLOWS:
-                self.steps[at] = step
-                self.advance("", at)
-        self.flag_lookalikes()
-        if any(route.may_be_complete() for route in self.routes):  # the proof may stand without them
-            for at, message in self.judge.asides.items():
-                self.steps[at] = Step(self.steps[at].line, Mark.DOUBTFUL, message)
-        if len(set(self.judge.cases.values())) == 1:
-            at = min(self.judge.cases)
-            message = "This is one of two cases, and the other is lost. Is a ± missing?"
-            self.steps[at] = Step(self.steps[at].line, Mark.FALSE, message)
+    def note_definition(self, item: Item, name: Node, value: Node, *, is_explained: bool) -> None:
+        """Any definition is true, so it must not be a way to slip a claim past the checker."""
+        head = name.args[0] if name.op == "index" else name
+        stem, _, number = (name.text or f"{head.text}_{name.args[1].text}").partition("_")
+        is_root = (
+            number in ("1", "2") and sym(stem) in self.letters.declared
+        )  # λ_1 and λ_2 are the values of λ
+        first = self.letters.defined.get(sym(f"{stem}_1"))
+        if is_root and first and number == "2":
+            cases = tuple(relation(sym(stem), "=", one) for one in (first, value))
+            self.claim(item._replace(is_worded=True), Node("or", cases))
+            return
+        is_used = sum(head in walk(tree) for tree in self.letters.written) > 1 or self.is_continued(item)
+        if not (is_explained or is_used or is_root or self.is_named(value) or item.role is not Role.CLAIM):
+            self.add(
+                item,
+                Mark.DOUBTFUL,
+                f"{show(name)} is not used again, so I can't tell what it is meant to be.",
+            )
+
+    def is_continued(self, item: Item) -> bool:
+        later = [
+            one
+            for sentence in self.sentences
+            for one in sentence
+            if one.role is Role.CLAIM and one.line > item.line
+        ]
+        return bool(later) and later[0].tree.args[:1] == (PREVIOUS,)
+
+    def follow_chain(self, item: Item, tree: Node, chain: list[tuple[Node, str]]) -> list[tuple[Node, str]]:
+        """Checks each link, and credits what it shows of the sides before it."""
+        for left, sign, right in links(tree):
+            if not self.claim(item, relation(left, sign, right)):
+                chain = []
+                continue
+            signs = [
+                (side, _combined(earlier, sign)) for side, earlier in chain[:1] + chain[1:][-_MAX_CHAIN:]
+            ]
+            chain = [(side, joint) for side, joint in signs if joint]
+            for side, joint in chain:
+                self.credit(item, relation(side, joint, right))
+            chain.append((left, sign))
+        return chain
+
+    def has_value(self, item: Item, tree: Node) -> bool:
+        for need in dict.fromkeys(needs(tree)):
+            if self.knowledge.follows(need, self.usable()) is None:
+                reason = self.knowledge.counterexample(need)
+                message = f"This needs {show(need)}, which has not been shown. {reason}".strip()
+                self.add(item, Mark.FALSE if reason else Mark.DOUBTFUL, message, is_certain=False)
+                return False
+        return True
+
+    def usable(self, also_forbidden: Collection[Known] = ()) -> list[Known]:
+        forbidden = self.forbidden.union(also_forbidden)
+        return [one for one in self.knowledge.known if not forbidden & {one, *one.rests_on}] + self.supposed
+
+    def claim(self, item: Item, statement: Node) -> bool:
+        """Adds its step, and says whether it follows outright."""
+        self.knowledge.clauses(statement)
+        if self.is_premature(item, statement):
+            self.add(
+                item, Mark.TOO_FAR, "This is part of what you are to prove, so it cannot be taken as known."
+            )
+            return False
+        is_choice = (
+            not self.forbidden
+            and not names(statement) & self.letters.indices
+            and any(self.matcher.shows(statement, one) for one in self.task.choices)
+        )
+        if is_choice:
+            self.chosen.append(Known(statement, item.line))
+            self.shown.append((len(self.steps), self.matcher.shown_by(statement)))
+            self.add(item, Mark.FOLLOWS)
+        if is_choice or not self.has_value(item, statement):
+            return False
+        # A formula for a derivative must hold everywhere, and not only at the point that the task is about.
+        freed = _differentiated_in(statement)
+        known = self.usable(
+            {
+                one
+                for one in self.knowledge.known
+                if not one.line and one.statement.text == "=" and names(one.statement) & freed
+            }
+        )
+        used = self.knowledge.follows(statement, known, is_thorough=False)
+        reason = ""
+        if used is None and not self.supposed:
+            reason = self.knowledge.counterexample(statement)
+            if not reason and freed and (reason := self.knowledge.counterexample(statement, freed)):
+                item = item._replace(is_worded=True)
+        if used is None and not reason:
+            used = self.knowledge.follows(statement, known)
+        if used and not self.task.routes and self.working.is_leap(used):
+            self.add(
+                item,
+                Mark.TOO_FAR,
+                f"This is true, but too long a step. {self.working.missing_step(statement)}",
+            )
+            return False
+        if used is None or used.intersection(self.supposed):
+            self.reject(item, statement, reason, holds_if_supposed=used is not None)
+            return False
+        self.add(item, Mark.FOLLOWS, _citing(used))
+        if self.credit(item, statement):
+            learnt = self.knowledge.learn(statement, item.line, used)
+            if self.working.goal_stated_by(statement) or self.working.is_working(statement, item.line):
+                self.working.lines.append(learnt)
+                self.worked += [] if item.is_worded and self.task.routes else [len(self.steps) - 1]
+        return True
+
+    def is_premature(self, item: Item, statement: Node) -> bool:
+        """Whether it assumes a step of the proof, or opens with the last milestone."""
+        found = self.matcher.shown_by(statement)
+        if item.role is Role.ASSUMED:
+            return bool(found or self.working.goal_stated_by(statement)) and not self.working.is_given(
+                statement
+            )
+        is_opening = not self.chosen and not any(earlier for _, earlier in self.shown)
+        is_last = any(found.intersection(route[-1].shows) for route in self.task.routes if len(route) > 1)
+        return is_opening and is_last and item.role in (Role.CLAIM, Role.REASON)
+
+    def reject(self, item: Item, statement: Node, reason: str, *, holds_if_supposed: bool) -> None:
+        """For a statement that does not follow outright. `reason` is its counterexample, if it has one."""
+        if holds_if_supposed or (
+            self.chosen and self.knowledge.follows(statement, self.usable() + self.chosen) is not None
+        ):
+            self.add(item, Mark.FOLLOWS, "It holds in the case that was taken.")
+        elif item.role in (Role.SUPPOSED, Role.ASSUMED):
+            self.supposed.append(Known(statement, item.line))
+            self.add(
+                item, Mark.DOUBTFUL, "This takes a special case, or assumes something that is not given."
+            )
+        elif reason:
+            self.false(item, reason, is_sure=item.role is not Role.EQUIVALENT and not self.chosen)
+        else:
+            advice = self.working.missing_step(statement)
+            self.add(item, Mark.TOO_FAR, f"I could not derive this from the lines before it. {advice}")
+
+    def credit(self, item: Item, statement: Node) -> bool:
+        """Notes the milestones or the goal that the latest step shows. False if it is the goal, stated too soon."""
+        place = len(self.steps) - 1
+        found = self.matcher.shown_by(statement)
+        if found and self.working.is_given(
+            statement
+        ):  # to quote a hypothesis earns only a milestone that asks for it
+            found = {one for one in found if is_statement(one) and self.forms.multiple(statement, one)}
+        self.shown.append((place, found))
+        goal = None if self.task.routes else self.working.goal_stated_by(statement)
+        if goal and goal not in self.reached:
+            if not self.working.leads_to(goal, item.line):
+                message = "This is what you are to prove, and the lines before it do not lead to it."
+                self.steps[place] = Step(
+                    item.line, Mark.TOO_FAR, f"{message} {self.working.missing_step(goal)}"
+                )
+                return False
+            self.reached.add(goal)
+        return True
+
+
+def _differentiated_in(statement: Node) -> set[str]:
+    """The variable, if the statement gives a formula other than 0 for a derivative."""
+    derivatives = [side for side in statement.args if side.op == "diff"]
+    others = [
+        side for side in statement.args if names(side) and all(part.op != "diff" for part in walk(side))
+    ]
+    return names(derivatives[0].args[1]) if derivatives and others and derivatives[0].args[1:] else set()
+
+
+def _combined(first: str, second: str) -> str:
+    """The sign between a and c, given those between a and b and between b and c. Empty if there is none."""
+    signs = {first, second} - {"="}
+    if not signs:
+        return "="
+    is_one_way = len({sign[0] for sign in signs}) == 1 and (first, second) != ("!=", "!=")
+    return min(signs, key=len) if is_one_way else ""
+
+
+def _citing(used: set[Known]) -> str:
+    lines = [f"line {line}" for line in sorted({one.line for one in used} - {0})]
+    hypotheses = sorted(show(one.statement) for one in used if not one.line)
+    return f"By {', '.join(lines + hypotheses)}." if used else ""

@@ -1,4 +1,4 @@
-"""Derivations with no milestones, and faults in specs."""
+"""Derivations from a start to a goal."""
 
 import re
 from pathlib import Path
@@ -7,16 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from grader import grade
-from grader.errors import SpecError
 
 QUADRATIC = "start: x^2 - 7x + 10 = 0\ngoal: x = 2 or x = 5\n"
 FACTORS = "(x - 2)(x - 5) = 0\n"
-SQUARES = """
-start: a = b
-goal: a^2 = b^2
-symbols: {a: {}, b: {}}
-situations: [{name: any}, {name: equal, let: {a: b}}]
-"""
+SYSTEM = "start: x + y = 3 and x - y = 1\ngoal: x = 2 and y = 1\n"
 
 
 @pytest.mark.parametrize(
@@ -39,6 +33,7 @@ situations: [{name: any}, {name: equal, let: {a: b}}]
         (FACTORS + "x = 2 and x = 5", "review", None),
         (FACTORS + "x = 2 ⊕ 5\nx = 2 or x = 5", "review", None),
         (FACTORS + "x = 2 or x = 5 is not it", "review", None),
+        (FACTORS + "x = 2 or x = 5\nMy cat agrees.", "review", None),
         ("I would factorise.", "invalid", None),
     ],
 )
@@ -68,27 +63,17 @@ def test_an_equation_is_solved(make_problem, answer, status, line):
         ("start: sum(2k, k, 1, m)\ngoal: m(m + 1)", "= 2 sum(k, k, 1, m)\n= m(m + 1)", "correct"),
         ("start: (A B)^T C\ngoal: B^T A^T C", "= B^T A^T C", "correct"),
         ("start: (A B)^T C\ngoal: B^T A^T C", "= A^T B^T C\n= B^T A^T C", "incorrect"),
+        (SYSTEM, "Add them: 2x = 4\nx = 2\n2 + y = 3\ny = 1", "correct"),
+        (SYSTEM, "2x = 4 and x - y = 1\nx = 2 and y = 1", "correct"),
+        (SYSTEM, "2x = 2\nx = 2 and y = 1", "incorrect"),
+        (SYSTEM, "2x = 4\nx = 2", "review"),
+        ("start: y^2 + 1 >= 2y\ngoal: (y - 1)^2 >= 0\nmin_steps: 2", "7 > 3\n(y - 1)^2 >= 0", "incorrect"),
         (QUADRATIC + "min_steps: 2", "x = 2 or x = 5", "incorrect"),
         (QUADRATIC + "min_steps: 2", FACTORS + "x = 2 or x = 5", "correct"),
     ],
 )
 def test_other_chains(make_problem, keys, answer, status):
     assert grade(make_problem("derivation", keys), answer).status == status
-
-
-@pytest.mark.parametrize(
-    ("keys", "message"),
-    [
-        ("start: x +\ngoal: x", "p.yaml:5: `x +` cannot be read"),
-        (QUADRATIC + "milestones: [{name: m, shows: [x = 2]}]", "milestones need `situations`"),
-        (SQUARES + "milestones: [{name: m, shows: [a = b], after: [z]}]", "`after` cannot be `z`"),
-        (SQUARES + "milestones: [{name: m, shows: [a = b], says: ['(']}]", "not a regular expression"),
-        (SQUARES + "milestones: [{name: m}]", "nothing could reach"),
-    ],
-)
-def test_a_faulty_spec_is_refused(make_problem, keys, message):
-    with pytest.raises(SpecError, match=re.escape(message)):
-        make_problem("derivation", keys)
 
 
 @pytest.mark.parametrize(
@@ -104,15 +89,9 @@ def test_an_expression_may_be_answered_in_words(make_problem):
     assert [grade(problem, one).status for one in ("True", "no solutions")] == ["correct", "incorrect"]
 
 
-def test_a_false_milestone_is_the_spec_at_fault_and_not_the_student(make_problem):
-    result = grade(make_problem("derivation", SQUARES + "milestones: [{name: m, shows: [a = 2b]}]"), "a = b")
-    assert result.status == "error"
-    assert "`a = 2*b` is false in the last situation" in result.feedback
-
-
 def test_the_examples_in_the_manual_grade_as_it_says(make_problem):
     page = (Path(__file__).parents[2] / "docs" / "derivations.md").read_text(encoding="utf-8")
     examples = re.findall(r"(?s)```yaml\n(.*?)```\s+[^`]*```text\n(.*?)```", page)
-    assert len(examples) == 2
+    assert len(examples) == 3
     for keys, answer in examples:
         assert grade(make_problem("derivation", keys), answer).status == "correct"

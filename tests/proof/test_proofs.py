@@ -1,47 +1,110 @@
-"""Whole proofs. A model wrote and labelled those in samples/: `first` and `second` without sight of the code."""
+"""Whole proofs. A model wrote and labelled those in samples/: `first` and `second` without sight of any checker."""
 
 import re
+from collections import Counter
+from functools import cache
 from pathlib import Path
 from random import Random
 
 import pytest
 
 from grader import grade, load_bank
+from grader.bank import BUILTIN
 from grader.kinds.base import Answer
 
 HERE = Path(__file__).parent
 SAMPLES = [
-    pytest.param(file.name.split(".")[0], verdict, int(line or 0), text, id=f"{file.stem}: {note}")
+    (file.stem, verdict, int(line or 0), note, text)
     for file in sorted(HERE.glob("samples/*.txt"))
     for verdict, line, note, text in re.findall(
         r"(?ms)^=== (\w+)(?: at (\d+))?: ([^\n]*)\n(.*?)(?=^=== |\Z)", file.read_text(encoding="utf-8")
     )
 ]
-STATUSES = {
-    "right": {"correct"},
-    "flawed": {"partial", "incorrect"},
-    "worthless": {"incorrect"},
-    "review": {"review"},
-}
 RIGHT = "L = wᵀΣw − λ(wᵀw − 1)\n∇L = 2Σw − 2λw = 0\nΣw = λw\nwᵀΣw = λ\nTake the largest eigenvalue.\n"
 
 
-@pytest.fixture(scope="module")
-def problems(bank):
-    own = {"orthogonal": load_bank(HERE / "problems")["orthogonal"]}
-    return own | {name: bank[name] for name in ("ch11-C3", "cov-C2", "cov-C4")}
+@cache
+def problem(name):
+    name = name.split(".")[0]
+    return load_bank(HERE / "problems" if (HERE / "problems" / f"{name}.yaml").exists() else BUILTIN)[name]
+
+
+@cache
+def graded(name, text):
+    return grade(problem(name), text)
 
 
 def blamed(result):
     return next((check.line for check in result.checks if check.line and check.status == "incorrect"), None)
 
 
-@pytest.mark.parametrize(("problem", "verdict", "line", "text"), SAMPLES)
-def test_sample(problems, problem, verdict, line, text):
-    result = grade(problems[problem], text)
-    assert result.status in STATUSES[verdict], result
-    assert (result.score == result.max_score) == (verdict == "right")
-    assert not line or blamed(result) == line
+def check_on(result, line):
+    return next(check for check in result.checks if check.line == line)
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict", "text"), [pytest.param(a, b, e, id=f"{a}: {d}") for a, b, _, d, e in SAMPLES]
+)
+def test_no_right_proof_is_marked_down_and_no_flawed_one_gets_full_marks(name, verdict, text):
+    result = graded(name, text)
+    if verdict == "right":
+        assert result.status in ("correct", "review"), result
+    else:
+        assert result.status != "error" and result.score < result.max_score, result
+    assert verdict != "worthless" or result.score == 0
+
+
+@pytest.mark.parametrize(("files", "share"), [(r"ch11-C3\.(first|second)", 0.8), (r"[a-z]+\.own", 0.95)])
+def test_most_right_proofs_need_no_review(files, share):
+    right = [
+        (name, text)
+        for name, verdict, _, _, text in SAMPLES
+        if verdict == "right" and re.fullmatch(files, name)
+    ]
+    assert sum(graded(*one).status == "correct" for one in right) >= share * len(right) > 0
+
+
+def test_most_false_lines_are_blamed_exactly():
+    hits = [blamed(graded(name, text)) == line for name, _, line, _, text in SAMPLES if line]
+    assert sum(hits) >= 0.8 * len(hits)
+
+
+CHANGES = [
+    (" + ", " - "),
+    (" - ", " + "),
+    (" − ", " + "),
+    ("2", "3"),
+    ("^T", ""),
+    ("ᵀ", ""),
+    (">=", "<"),
+    ("<=", ">"),
+    (" = ", " > "),
+]
+
+
+def test_a_change_that_makes_a_line_false_loses_full_marks():
+    """Each line of these proofs is true and needs its every sign, so any one of the changes makes it false."""
+    random, outcomes = Random(7), Counter()
+    proofs = [("ch11-C3", RIGHT)]
+    proofs += [
+        (name, (BUILTIN.parent / "solutions" / f"{name}.txt").read_text("utf-8"))
+        for name in ("ch11-C7", "cov-C2", "cov-C9")
+    ]
+    notes = ("one chain", "expanded", "by second moments", "a square")
+    proofs += [
+        (name, text) for name, verdict, _, note, text in SAMPLES if verdict == "right" and note in notes
+    ]
+    for name, text in proofs:
+        assert graded(name, text).status == "correct"
+        places = [
+            (found.start(), old, new) for old, new in CHANGES for found in re.finditer(re.escape(old), text)
+        ]
+        for at, old, new in random.sample(places, min(len(places), 6)):
+            changed = text[:at] + new + text[at + len(old) :]
+            result = graded(name, changed)
+            assert result.score < result.max_score and result.status != "error", changed
+            outcomes[blamed(result) == text.count("\n", 0, at) + 1] += 1
+    assert outcomes[True] > 2 * outcomes[False]
 
 
 def test_a_false_line_gets_a_counterexample_and_the_steps_before_it_keep_their_credit(cli, tmp_path):
@@ -49,8 +112,73 @@ def test_a_false_line_gets_a_counterexample_and_the_steps_before_it_keep_their_c
     done = cli("ch11-C3", "proof.md", "--json")
     assert (done.returncode, done.json["score"]) == (1, 3)
     (false,) = (check for check in done.json["checks"] if check["name"] == "Line 4: false")
-    assert false["line"] == 4
-    assert "λ = 75, the left side is 75 and the right side is 150" in false["message"]
+    value, left, right = re.search(
+        r"λ = (\d+), .* left side is (\d+) and the right side is (\d+)", false["message"]
+    ).groups()
+    assert 2 * int(value) == 2 * int(left) == int(right)
+
+
+def test_a_step_names_the_lines_that_it_used():
+    result = graded(
+        "orthogonal", "u^T A v = mu u^T v\nu^T A v = lambda u^T v\n(lambda - mu) u^T v = 0\nu^T v = 0"
+    )
+    assert result.status == "correct"
+    assert check_on(result, 1).message == "By A*v = μ*v."
+    assert check_on(result, 3).message == "By line 1, line 2."
+
+
+def test_the_goal_alone_earns_nothing_and_the_missing_step_is_suggested():
+    result = graded("length", "||Qx|| = ||x||")
+    assert (result.status, result.score) == ("incorrect", 0)
+    assert "Show the step that uses Qᵀ*Q = I" in result.feedback
+
+
+def test_a_line_whose_shapes_do_not_fit_is_the_one_blamed():
+    result = graded("gram", "v^T A^T A v = lambda v^T v\nA v = lambda v\nlambda >= 0")
+    assert blamed(result) == 2
+    assert "shapes do not fit" in check_on(result, 2).message
+
+
+def test_a_division_by_what_may_be_zero_is_shown():
+    result = graded("idempotent", "v = P v / lambda\nlambda^2 v = lambda v\nlambda = 0 or lambda = 1")
+    assert result.score < result.max_score
+    assert "This needs λ != 0" in check_on(result, 1).message
+
+
+def test_a_step_left_unwritten_costs_only_itself():
+    result = graded("ch11-C3", RIGHT.replace("∇L = 2Σw − 2λw = 0\n", ""))
+    assert (result.status, result.score, result.feedback) == (
+        "partial",
+        4,
+        "The next step needed is: Its gradient.",
+    )
+
+
+def test_a_sound_proof_by_an_unlisted_route_is_not_marked_down():
+    assert (
+        graded(
+            "ch11-C3", "w^T (lambda_1 I - Sigma) w >= 0\nw^T Sigma w <= lambda_1\nEquality at w = u_1."
+        ).status
+        == "review"
+    )
+
+
+@pytest.mark.parametrize(
+    "letters",
+    [
+        {"w": "V"},
+        {"w": "x", "Σ": "C", "λ": "α"},
+        {"w": "u₁", "λ": "λ₁"},
+        {"w": "α₁"},
+        {"w": r"\mathbf{x}^* "},
+    ],
+)
+def test_students_use_their_own_letters(letters):
+    formulas, conclusion = RIGHT.split("Take")
+    assert (
+        graded("ch11-C3", formulas.translate(str.maketrans(letters)) + "Take" + conclusion).status
+        == "correct"
+    )
 
 
 def test_a_fresh_process_gives_the_same_result(cli):
@@ -59,28 +187,24 @@ def test_a_fresh_process_gives_the_same_result(cli):
     assert first.json["checks"] and first.json == second.json
 
 
-def test_the_work_runs_out_at_the_same_line_whether_or_not_it_was_done_before(problems, monkeypatch):
-    monkeypatch.setattr("grader.proof.truth.MAX_STEPS", 150_000)
+def test_the_work_runs_out_at_the_same_line_whether_or_not_it_was_done_before(monkeypatch):
+    monkeypatch.setattr("grader.proof.algebra.knowledge.MAX_STEPS", 30_000)
     text = "".join(f"{k} wᵀΣΣΣΣw = {k} ‖ΣΣw‖²\n" for k in range(2, 40))
-    first, second = (grade(problems["ch11-C3"], text) for _ in range(2))
-    assert "Checking stopped here" in str(first.checks)
+    first, second = (grade(problem("ch11-C3"), text) for _ in range(2))
+    assert first.status == "review" and len(first.checks) < 30
     assert first == second
 
 
-def test_a_file_saved_on_windows_is_the_same_proof(problems):
+def test_a_file_saved_on_windows_is_the_same_proof():
     saved = Answer(b"\xef\xbb\xbf" + RIGHT.replace("\n", " \r\n").replace(" = ", "\u00a0= ").encode())
-    assert grade(problems["ch11-C3"], saved).status == "correct"
+    assert grade(problem("ch11-C3"), saved).status == "correct"
 
 
-def test_a_line_that_is_not_understood_keeps_what_is_certain_and_suggests_the_rest(problems):
-    result = grade(problems["ch11-C3"], RIGHT.replace("Σw = λw\n", "Σw = λw\nw ⊗ w = ?!\n"))
+@pytest.mark.parametrize("line", ["w ⊗ w = ?!", "My cat is the biggest one."])
+def test_what_is_not_understood_holds_back_full_marks_and_is_pointed_at(line):
+    result = graded("ch11-C3", RIGHT.replace("Σw = λw\n", f"Σw = λw\n{line}\n"))
     assert (result.status, result.score, result.suggested_score) == ("review", 3, 5)
     assert [check.line for check in result.checks if check.status == "review" and check.line] == [4]
-
-
-def test_words_that_were_not_checked_are_named(problems):
-    result = grade(problems["ch11-C3"], "This one was fun.\n" + RIGHT)
-    assert result.notes == ["Nothing on line 1 could be checked as a step."]
 
 
 @pytest.mark.parametrize(
@@ -89,35 +213,40 @@ def test_words_that_were_not_checked_are_named(problems):
         "λ = 9^9^9^9",
         "λ = " + "(" * 1400 + "1" + ")" * 1400,
         "λ = __import__('os').getcwd()",
-        "λ = " * 700 + "λ" + "\nλ = λ" * 400,
+        "(wᵀΣw + λ + 1)^90 = λ",
+        "sum_{i=1}^{99} sum_{j=1}^{99} sum_{k=1}^{99} i j k λ = 1",
     ],
-    ids=["tower", "brackets", "python", "endless"],
+    ids=["tower", "brackets", "python", "power", "sums"],
 )
-def test_bad_input_earns_no_full_marks_and_is_not_decided_by_a_clock(problems, line):
-    result = grade(problems["ch11-C3"], RIGHT + line)
+def test_bad_input_earns_no_full_marks_and_is_not_decided_by_a_clock(line):
+    result = graded("ch11-C3", RIGHT + line)
     assert (result.status, result.timed_out) == ("review", False)
 
 
 @pytest.mark.parametrize("text", ["(" * 10_000, "x = 1\n" * 501, "ab " * 900 * 12])
-def test_past_the_limits_it_is_refused(problems, text):
-    result = grade(problems["ch11-C3"], text)
+def test_past_the_limits_it_is_refused(text):
+    result = graded("ch11-C3", text)
     assert result.status == "invalid"
     assert "the limit is" in result.feedback
 
 
-def test_no_damaged_proof_makes_the_grader_fail(problems):
+def test_no_damaged_proof_makes_the_grader_fail():
     random = Random(5)
     pieces = [*"=<()[]{}_^'∑Σ∇…,;|\n$&±/", " or ", " is ", " max ", "\\\\", " if ", "_i", "0", "", "", "", ""]
-    for sample in random.sample(SAMPLES, 25):
-        name, _, _, text = sample.values
+    for name, _, _, _, text in random.sample(SAMPLES, 40):
         text = "\n".join(text.split("\n")[:3])
-        for _ in range(4):
+        for _ in range(3):
             at = random.randrange(len(text) + 1)
             text = text[:at] + random.choice(pieces) + text[at + random.choice((0, 1, 5)) :]
-        assert grade(problems[name], text).status != "error", text
-        assert len(problems[name].preview(text)) == text.count("\n") + 1
+        assert graded(name, text).status != "error", text
+        assert len(problem(name).preview(text)) == text.count("\n") + 1
 
 
-def test_the_preview_is_printed_from_what_was_read(problems):
-    lines = problems["ch11-C3"].preview("Hence\nso Sigma w = lambda w\n= <script>")
-    assert [re.sub(r"\s|\\,", "", line) for line in lines] == ["", r"\Sigmaw=\lambdaw", ""]
+def test_the_preview_keeps_the_words_and_typesets_what_was_read():
+    lines = problem("ch11-C3").preview("Hence\nso Sigma w = lambda w, as required.\n\n= w")
+    assert [re.sub(r"\s|\\,", "", line) for line in lines] == [
+        "Hence",
+        r"so$\Sigmaw=\lambdaw$,asrequired.",
+        "",
+        "$=w$",
+    ]

@@ -61,17 +61,17 @@ true multiplier =5 After whitening, Σ = I. Here u₁ wins.
 true roots +3 For equal variances, λ = σx²(1 ± ρ).
 true entries +5 Dividing by n instead would give the biased estimate.
 right multiplier +0 Σ is symmetric and positive semidefinite, and the eigenvalues are real.
-right multiplier +0 The Rayleigh quotient is R(w) = wᵀΣw / wᵀw.
-right multiplier +5 The Hessian is 2Σ − 2λI.
+true multiplier +0 The Rayleigh quotient is R(w) = wᵀΣw / wᵀw.
+true multiplier +5 The Hessian is 2Σ − 2λI.
 right multiplier =2 grad_L = 2 * S @ w - 2 * lam * w
 right multiplier =2 L'(w) = 2Σw − 2λw
 right multiplier =4 \def\lam{\lambda}\newcommand{\ip}[2]{\langle#1, #2\rangle} $\ip{w}{\Sigma w} = \lam \le \lam_1$
-right multiplier +3 The variance is u_kᵀΣu_k = λ_k.
-right basis +5 So nothing beats the maximum.
-right basis +1 Lambda is diagonal and U is orthogonal.
-right roots +3 The sum of the eigenvalues is σx² + σy².
-right roots +3 At ρ = 1, λ = 0 or σx² + σy².
-right entries +1 Xc is n x 2 and Xc^T is 2 x n.
+true multiplier +3 The variance is u_kᵀΣu_k = λ_k.
+true basis +5 So nothing beats the maximum.
+true basis +1 Lambda is diagonal and U is orthogonal.
+true roots +3 The sum of the eigenvalues is σx² + σy².
+true roots +3 At ρ = 1, λ = 0 or σx² + σy².
+true entries +1 Xc is n x 2 and Xc^T is 2 x n.
 """
 
 

@@ -1,214 +1,214 @@
-"""Turns what the proof engine found into marks and feedback."""
+"""Turns what the checker found into marks and feedback.
+
+Nothing after a false line counts. Nothing after a doubt is certain, so a person decides, and the
+suggested score is what the proof earns if the doubt falls in the student's favour.
+"""
 
 from collections.abc import Iterator
 from itertools import groupby
 
-import msgspec
-
 from grader.errors import Unreadable
-from grader.kinds.derivation.spec import DerivationSpec, Milestone, SpecReader
-from grader.proof.checker import check
-from grader.proof.plan import Mark, Step
-from grader.proof.progress import Progress
+from grader.kinds.derivation.spec import DerivationSpec, MilestoneSpec
+from grader.proof.task import Mark, Progress, Report, Step
 from grader.result import Check, Result, Status
 
-_UNFINISHED_SHARE = 0.5
-_UNSURE = (Mark.DOUBTFUL, Mark.UNREAD)
+_UNFINISHED_SHARE = 0.5  # what ever more sound steps tend to, without the goal
 _LINES = {
     Mark.FOLLOWS: (Status.CORRECT, "follows"),
-    Mark.EARLY: (Status.INCORRECT, "true, but not yet justified"),
-    Mark.LEAP: (Status.INCORRECT, "does not follow"),
+    Mark.TOO_FAR: (Status.REVIEW, "not justified"),
     Mark.DOUBTFUL: (Status.REVIEW, "in doubt"),
     Mark.UNREAD: (Status.REVIEW, "not understood"),
     Mark.FALSE: (Status.INCORRECT, "false"),
 }
 
 
-def mark_chain(spec: DerivationSpec, text: str) -> Result:
-    from grader.proof.chain import Chain, Task
-
-    reader = SpecReader(spec)
-    ends = reader.formula(spec.start, ()), reader.formula(spec.goal, ())
-    chain = Chain(Task(*ends, reader.symbols, spec.domain, reader.formulas(spec.assume, ()))).walk(text)
-    steps = _readable(spec, chain.steps)
-    if all(step.mark is Mark.WORDS for step in steps):
-        raise Unreadable(f"There is no step in that. {spec.how_to_answer()}")
-    false, unsure = _first(steps, Mark.FALSE), _first(steps, *_UNSURE)
-    is_in_doubt = unsure is not None and (false is None or unsure < false)
-    is_short = chain.arrived and (chain.sound < spec.min_steps > 1 or chain.is_copied_from(spec.prompt))
-    is_done = chain.arrived and not is_short and false is None
-    sound = 0 if chain.turned_back or is_short else chain.sound
-    share = 1.0 if is_done and unsure is None else _UNFINISHED_SHARE * sound / (sound + 1)
-    if unsure is not None and is_in_doubt:
-        feedback = _doubting(steps[unsure])
-    elif false is not None:
-        feedback = f"Line {steps[false].line} does not follow from the line before it."
-    elif is_short:
-        feedback = f"That is the goal, but show the working: at least {max(spec.min_steps, 2)} steps."
-    else:
-        feedback = "Every step follows" + (
-            ", to the goal." if is_done else ", but they do not end at the goal."
-        )
-    score = round(share * spec.points, 4)
-    status = Status.REVIEW if is_in_doubt else Status.earned(score, spec.points)
-    suggested = (spec.points if is_done else score) if is_in_doubt else None
+def mark(spec: DerivationSpec, report: Report, text: str) -> Result:
+    """Raises Unreadable if there is no step in the answer."""
+    _refuse_if_empty(spec, report)
+    routes = zip(spec.all_routes.values(), report.routes, strict=True)
+    options: list[_Marks] = [_WithMilestones(report, *route) for route in routes] or [_Marks(report)]
+    marks = max(options, key=lambda one: (one.share(len(report.steps)), one.doubt is not None))
+    score = round(spec.points * marks.certain_share(), 4)
     return Result(
         spec.id,
-        status,
+        Status.earned(score, spec.points) if marks.doubt is None else Status.REVIEW,
         score,
         spec.points,
-        feedback,
-        _lines(steps, text),
-        suggested,
-        notes=_notes(steps),
-        timed_out=chain.timed_out,
+        marks.feedback(),
+        [*marks.line_checks(text), *marks.milestone_checks(spec.points)],
+        None if marks.doubt is None else round(spec.points * marks.suggested_share(), 4),
+        timed_out=report.timed_out,
     )
 
 
-def mark_proof(spec: DerivationSpec, text: str) -> Result:
-    report = check(SpecReader(spec).whole(), text)
-    steps = _readable(spec, report.steps)
-    routes = zip(spec.all_routes.values(), report.routes, strict=True)
-    best = max((_Marks(*route, steps) for route in routes), key=_Marks.rank)
-    checks = [*_lines(best.shown_steps(), text), *best.checks()]
-    result = spec.tally(checks, best.feedback(), notes=_notes(best.shown_steps()), timed_out=report.timed_out)
-    if best.doubt is None:
-        return result
-    suggested = round(spec.points * best.share(best.likely), 4)
-    return msgspec.structs.replace(result, status=Status.REVIEW, suggested_score=suggested)
+def _refuse_if_empty(spec: DerivationSpec, report: Report) -> None:
+    found = [step for step in report.steps if step.mark is not Mark.WORDS]
+    if not found:
+        raise Unreadable(f"There is no step in that. {spec.how_to_answer()}")
+    if all(step.mark is Mark.UNREAD for step in found) and spec.start:
+        raise Unreadable(f"Line {found[0].line}: {found[0].message} {spec.how_to_answer()}")
 
 
 class _Marks:
-    """What one route earns. Nothing after a false line counts, and nothing after a doubt is certain."""
+    """For a proof or a chain with no milestones. A place is the index of a step."""
 
-    def __init__(self, milestones: list[Milestone], progress: Progress, steps: list[Step]) -> None:
-        self.milestones, self.progress, self.steps = milestones, progress, steps
-        self.false = _first(steps, Mark.FALSE)
-        self.is_complete = len(progress.reached) == len(milestones)
-        self.doubt = self._doubt()
-        self.likely = self._before(self.false)
-        self.certain = self.likely if self.doubt is None else self._before(self.doubt)
+    def __init__(self, report: Report) -> None:
+        self.report, self.steps = report, report.steps
+        self.false = self.first(Mark.FALSE)
+        self.fault = self.first(Mark.TOO_FAR, Mark.DOUBTFUL, Mark.UNREAD, Mark.FALSE)
+        self.doubt = self.find_doubt()
 
-    def _doubt(self) -> int | None:
-        """The first step that a person might read otherwise, to the student's gain or loss."""
-        reached, last = self.progress.reached, self.milestones[-1].name
-        found = [_first(self.steps, *_UNSURE, *[Mark.LEAP] * (self.is_complete and self.false is None))]
-        if self.false is None:
-            found += [step for name, step in self.progress.hinted.items() if name not in reached]
-            early = self.progress.early.get(last)
-            if (
-                len(reached) == len(self.milestones) - 1
-                and early
-                and early > max(reached.values(), default=0) - 4
-            ):
-                found += [] if last in reached else [early]
-        end = len(self.steps) if self.false is None else self.false
-        return min((at for at in found if at is not None and at < end), default=None)
+    def first(self, *marks: Mark) -> int | None:
+        return next((at for at, step in enumerate(self.steps) if step.mark in marks), None)
 
-    def _before(self, fault: int | None) -> list[str]:
-        names = [name for name, step in self.progress.reached.items() if fault is None or step < fault]
-        return names[:-1] if fault is not None and len(names) == len(self.milestones) else names
-
-    def share(self, names: list[str]) -> float:
-        return sum(one.points for one in self.milestones if one.name in names) / sum(
-            one.points for one in self.milestones
-        )
-
-    def rank(self) -> tuple[float, bool, int]:
-        return (
-            self.share(self.likely),
-            self.doubt is not None,
-            len(self.progress.reached) + len(self.progress.early),
-        )
-
-    def shown_steps(self) -> list[Step]:
-        steps = list(self.steps)
-        for at, step in enumerate(steps):
-            is_made_good = step.mark is Mark.EARLY and self.is_complete
-            if is_made_good or (step.mark is Mark.WORDS and at in self.progress.reached.values()):
-                steps[at] = step._replace(mark=Mark.FOLLOWS)
-        if self.doubt is not None and steps[self.doubt].mark.value < Mark.LEAP.value:
-            message = (
-                "This may be a step that is needed. Give it as a formula, after the steps that it rests on."
+    def find_doubt(self) -> int | None:
+        """The first step that a person might judge otherwise."""
+        if self.fault is None:
+            # Words at the end may say that the two sides are equal.
+            ends_in_words = (
+                self.steps[-1].mark is Mark.WORDS and self.report.working and not self.report.timed_out
             )
-            steps[self.doubt] = Step(steps[self.doubt].line, Mark.DOUBTFUL, message)
-        return steps
+            return (
+                len(self.steps) - 1
+                if not self.report.is_proved and (self.report.is_close or ends_in_words)
+                else None
+            )
+        step = self.steps[self.fault]
+        is_bare_goal = not self.report.working and all(one.mark <= Mark.TOO_FAR for one in self.steps)
+        return None if (step.mark is Mark.FALSE and step.is_certain) or is_bare_goal else self.fault
 
-    def checks(self) -> Iterator[Check]:
-        due = {one.name for one in self.progress.available()}
-        for one in self.milestones:
-            at = self.progress.reached.get(one.name)
-            if at is not None and one.name in self.certain:
+    def share(self, end: int) -> float:
+        """What the steps before that place earn."""
+        if self.report.is_proved and end == len(self.steps):
+            return 1.0
+        sound = len(
+            {
+                self.steps[at].line
+                for at in self.report.working
+                if at < end and self.steps[at].mark is Mark.FOLLOWS
+            }
+        )
+        return _UNFINISHED_SHARE * sound / (sound + 1)
+
+    def certain_share(self) -> float:
+        return self.share(len(self.steps) if self.fault is None else self.fault)
+
+    def suggested_share(self) -> float:
+        if self.false is None and self.report.is_close:
+            return 1.0
+        return self.share(len(self.steps) if self.false is None else self.false)
+
+    def feedback(self) -> str:
+        if self.doubt is not None and self.doubt == self.fault:
+            line = self.steps[self.doubt].line
+            is_complete = self.suggested_share() == 1 and all(
+                step.mark in (Mark.WORDS, Mark.FOLLOWS, Mark.UNREAD) for step in self.steps
+            )
+            lead = "The formulas that I can read are complete, but " if is_complete else ""
+            return f"{lead}I am not sure of line {line}. Reword it, or leave it for a person to mark."
+        if self.fault is not None and self.doubt is None:
+            step = self.steps[self.fault]
+            if step.mark is Mark.TOO_FAR:
+                return f"Line {step.line}: {step.message}"
+            return f"Line {step.line} is false." + (
+                " The sound steps before it keep their credit." if self.certain_share() else ""
+            )
+        return self.feedback_on_sound_steps()
+
+    def feedback_on_sound_steps(self) -> str:
+        if self.report.is_proved:
+            return "Every step follows, to the goal."
+        return "Every step follows, but they do not end at the goal." + (
+            " State it." if self.report.is_close else ""
+        )
+
+    def line_checks(self, text: str) -> Iterator[Check]:
+        """For each line, the worst that was found on it."""
+        typed = text.split("\n")
+        for line, group in groupby(
+            sorted(self.steps, key=lambda step: step.line), key=lambda step: step.line
+        ):
+            steps: list[Step] = list(group)
+            worst = max(step.mark for step in steps)
+            if worst is not Mark.WORDS:
+                status, label = _LINES[worst]
+                if worst is Mark.TOO_FAR and self.doubt is None and self.false is None:
+                    status = Status.INCORRECT
+                messages = list(
+                    dict.fromkeys(step.message for step in steps if step.mark is worst and step.message)
+                )
+                message = " ".join(messages if worst is Mark.FOLLOWS else messages[:1])
                 yield Check(
-                    one.name, Status.CORRECT, one.points, one.points, f"Shown on line {self.steps[at].line}."
+                    f"Line {line}: {label}", status, 0.0, 0.0, message, typed[line - 1].strip()[:300], line
+                )
+
+    def milestone_checks(self, points: float) -> Iterator[Check]:
+        yield from ()
+
+
+class _WithMilestones(_Marks):
+    """What one route earns."""
+
+    def __init__(self, report: Report, milestones: list[MilestoneSpec], progress: Progress) -> None:
+        self.milestones, self.progress = milestones, progress
+        self.total = sum(one.points for one in milestones)
+        super().__init__(report)
+
+    def find_doubt(self) -> int | None:
+        if self.fault is None:
+            return self.progress.unsure
+        step = self.steps[self.fault]
+        is_bare_goal = (
+            not self.progress.earned
+            and self.progress.unsure is None
+            and self.first(Mark.DOUBTFUL, Mark.UNREAD) is None
+        )
+        return (
+            None
+            if (step.mark is Mark.FALSE and step.is_certain) or (step.mark is Mark.TOO_FAR and is_bare_goal)
+            else self.fault
+        )
+
+    def earned(self, end: int) -> list[MilestoneSpec]:
+        """The last is held back while there is a fault, wherever that is."""
+        found = [one for one in self.milestones if self.progress.earned.get(one.name, end) < end]
+        if end < len(self.steps) and sum(one.points for one in found) == self.total:
+            found.remove(next(one for one in reversed(found) if one.points))
+        return found
+
+    def share(self, end: int) -> float:
+        return sum(one.points for one in self.earned(end)) / self.total
+
+    def feedback_on_sound_steps(self) -> str:
+        missing = [one.name for one in self.milestones if one.name not in self.progress.earned]
+        if not missing:
+            return "Every step that is needed is there, and each follows."
+        if self.doubt is None:
+            return f"The next step needed is: {missing[0]}."
+        line = self.steps[self.doubt].line
+        return f"I did not find this step: {missing[0]}. A person should read on from line {line}."
+
+    def milestone_checks(self, points: float) -> Iterator[Check]:
+        certain = self.earned(len(self.steps) if self.fault is None else self.fault)
+        for one in self.milestones:
+            worth, place = round(points * one.points / self.total, 4), self.progress.earned.get(one.name)
+            if place is not None and one in certain:
+                yield Check(
+                    one.name, Status.CORRECT, worth, worth, f"Shown on line {self.steps[place].line}."
                 )
             elif self.doubt is not None:
+                hint = f" {one.hint}" if place is None and self.fault is None else ""
                 yield Check(
                     one.name,
                     Status.REVIEW,
                     0.0,
-                    one.points,
-                    f"This depends on line {self.steps[self.doubt].line}.",
+                    worth,
+                    f"This depends on line {self.steps[self.doubt].line}.{hint}".strip(),
                 )
+            elif place is not None:
+                yield Check(one.name, Status.INCORRECT, 0.0, worth, "Not counted while a line is false.")
             else:
-                message = one.hint if one.name in due and self.false is None else ""
-                message = "Not counted while a line is false." if at is not None else message
-                yield Check(one.name, Status.INCORRECT, 0.0, one.points, message)
-
-    def feedback(self) -> str:
-        if self.doubt is not None:
-            return _doubting(self.steps[self.doubt])
-        if self.false is not None:
-            kept = " The sound steps before it keep their credit." * bool(self.likely)
-            return f"Line {self.steps[self.false].line} is false.{kept}"
-        if self.is_complete:
-            return "Every step that is needed is there, in order, and no line is false."
-        leap = _first(self.steps, Mark.LEAP, Mark.EARLY)
-        blame = (
-            "" if leap is None else f"Line {self.steps[leap].line} is not justified by what comes before it. "
-        )
-        return f"{blame}The next step needed is: {self.progress.available()[0].name}."
-
-
-def _doubting(step: Step) -> str:
-    return f"I am not sure of line {step.line}. Reword it, or leave it for a person to mark."
-
-
-def _readable(spec: DerivationSpec, steps: list[Step]) -> list[Step]:
-    """Refuses an answer in which there are formulas, and none can be read."""
-    if {step.mark for step in steps} - {Mark.WORDS} == {Mark.UNREAD}:
-        step = next(step for step in steps if step.mark is Mark.UNREAD)
-        raise Unreadable(f"Line {step.line}: {step.message} {spec.how_to_answer()}")
-    return steps
-
-
-def _first(steps: list[Step], *marks: Mark) -> int | None:
-    return next((at for at, step in enumerate(steps) if step.mark in marks), None)
-
-
-def _worst(steps: list[Step]) -> list[Step]:
-    """For each line, the worst that was found on it."""
-    lines = groupby(sorted(steps, key=lambda step: step.line), key=lambda step: step.line)
-    return [max(found, key=lambda step: step.mark.value) for _, found in lines]
-
-
-def _lines(steps: list[Step], text: str) -> list[Check]:
-    typed = text.split("\n")
-    has_false = _first(steps, Mark.FALSE) is not None
-    checks = []
-    for line, mark, message in _worst(steps):
-        if mark is not Mark.WORDS:
-            status, label = _LINES[mark]
-            status = Status.PARTIAL if mark is Mark.EARLY and has_false else status
-            message = "" if mark is Mark.FOLLOWS else message
-            checks.append(
-                Check(f"Line {line}: {label}", status, 0.0, 0.0, message, typed[line - 1].strip()[:300], line)
-            )
-    return checks
-
-
-def _notes(steps: list[Step]) -> list[str]:
-    lines = [str(step.line) for step in _worst(steps) if step.mark is Mark.WORDS]
-    return [f"Nothing on line{'s' * (len(lines) > 1)} {', '.join(lines)} could be checked as a step."] * bool(
-        lines
-    )
+                is_next = self.false is None and all(
+                    step in certain for step in self.milestones[: self.milestones.index(one)]
+                )
+                yield Check(one.name, Status.INCORRECT, 0.0, worth, one.hint if is_next else "")

@@ -1,10 +1,9 @@
-"""The keys of a derivation's spec, and how they become the engine's plan."""
+"""The keys of a derivation's spec, and how they become the checker's task."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, ClassVar, Literal
 
 import msgspec
 
@@ -14,207 +13,195 @@ from grader.maths.exceptions import MathsError, ReadError
 from grader.maths.parse.inference import read_key
 from grader.maths.parse.reader import read
 from grader.maths.symbols import Symbol, ascii_name
-from grader.maths.tree import Node
-from grader.proof import markup, plan
-from grader.proof.dots import DOTS
-from grader.proof.instances import DRAWS
-from grader.proof.lexicon import Lexicon
-from grader.proof.plan import Plan
+from grader.maths.tree import CONSTANTS, Node, names, num, sym, walk
+from grader.proof.document.formulas import RUNNING, Notation, is_statement
+from grader.proof.task import Milestone, Task
+
+_AS_HYPOTHESES = "Write what holds as formulas in `assume`."
+_AS_FORMULAS = "Give the step as a formula in `shows`. A phrase in `names` becomes a formula too."
+_IN_PHRASES = r"[A-Za-z]{3,}(?:[ -][A-Za-z]{2,})*"
 
 
-class Situation(Spec, frozen=True):
+class ProofSymbol(SymbolSpec, frozen=True):
+    domain: (
+        Literal["real", "positive", "complex", "integer", "natural", "symmetric", "identity", "random"] | None
+    ) = None  # type: ignore[assignment]
+    scalable: bool = False
+
+
+class MilestoneSpec(Spec, frozen=True):
+    removed_keys: ClassVar[dict[str, str]] = {
+        **dict.fromkeys(
+            ("says", "maybe", "cue", "nearly", "anywhere", "containing", "without"), _AS_FORMULAS
+        ),
+        **dict.fromkeys(("opens", "where"), _AS_HYPOTHESES),
+        "defines": "Students name their own functions: keep the expression in `shows`.",
+        "multiplier": "Write `scalable: true` on that symbol in `symbols`.",
+    }
+
     name: str
-    let: dict[str, Typed] = {}
-
-
-class Milestone(Spec, frozen=True):
-    name: str
-    shows: list[Typed] = []
+    shows: list[Typed]
     points: Points = 1.0
     after: list[str] | None = None  # by default, the milestone before it
     hint: str = ""
-    anywhere: list[Typed] = []
-    nearly: list[Typed] = []
-    containing: list[Typed] = []
-    without: list[str] = []
-    says: list[str] = []
-    maybe: list[str] = []
-    cue: list[str] = []
-    where: str = ""
-    opens: str = ""
-    defines: str = ""
-    multiplier: str = ""
-
-
-class Mistake(Spec, frozen=True):
-    says: list[str]
-    feedback: str
-    unless: list[str] = []
-    sure: bool = True
 
 
 class DerivationSpec(Problem, frozen=True, kw_only=True):
-    start: Typed
+    removed_keys: ClassVar[dict[str, str]] = {
+        "situations": f"{_AS_HYPOTHESES} Move `start` there too.",
+        "terms": "Write each phrase in `names`, in plain words: `largest eigenvalue: lambda_1`.",
+        "background": "Declare those names in `symbols`, or leave them out.",
+        "mistakes": "Delete it: a sentence that is not understood now holds back full marks.",
+    }
+
     goal: Typed
+    start: Typed = ""
     domain: Domain = "real"
-    symbols: dict[str, SymbolSpec] = {}
+    symbols: dict[str, ProofSymbol] = {}
     assume: list[Typed] = []
     min_steps: Annotated[int, msgspec.Meta(ge=1, le=100)] = 1
-    situations: list[Situation] = []
-    milestones: list[Milestone] = []
-    routes: dict[str, list[Milestone]] = {}
-    names: dict[str, list[Typed]] = {}
-    terms: dict[str, list[Typed]] = {}
-    background: list[str] = []
-    mistakes: list[Mistake] = []
+    milestones: list[MilestoneSpec] = []
+    routes: dict[str, list[MilestoneSpec]] = {}
+    names: dict[str, Typed] = {}
+    choices: list[Typed] = []
 
     @property
-    def all_routes(self) -> dict[str, list[Milestone]]:
+    def all_routes(self) -> dict[str, list[MilestoneSpec]]:
         return self.routes or ({"": self.milestones} if self.milestones else {})
 
 
-@lru_cache(maxsize=4096)
-def _formula(text: str, symbols: tuple[Symbol, ...]) -> Node:
-    return read(text.lstrip("= ").replace("...", f" {markup.DOTS} "), symbols)
-
-
 class SpecReader:
-    """Turns a spec into the engine's plan, and collects what is wrong with it on the way."""
+    """Reads a spec's formulas, and collects what is wrong with it on the way."""
 
     def __init__(self, spec: DerivationSpec) -> None:
         self.spec = spec
         self.faults: list[Fault] = []
-        self.symbols = tuple(declared(spec.symbols))
-        self.spelt = (*(one._replace(aliases=()) for one in self.symbols), Symbol(DOTS.text))
-        if not spec.all_routes:
+        self.symbols = declared(spec.symbols)
+        if spec.start:
             with suppress(MathsError):  # a formula that cannot be read is reported at its own key
                 others = [text.lstrip("= ") for text in (spec.goal, *spec.assume)]
-                self.symbols = tuple(read_key(spec.start, self.symbols, others)[1])
-            self.spelt = self.symbols
+                self.symbols = read_key(spec.start, self.symbols, others)[1]
+        else:
+            self.symbols += self.undeclared()
+            self.symbols = self.with_functions()
+        self.notation = Notation(self.symbols)
+
+    def undeclared(self) -> list[Symbol]:
+        """A letter of the hypotheses or the goal that `symbols` leaves out is a scalar."""
+        notation, used = Notation(self.symbols), set()
+        for text in (*self.spec.assume, self.spec.goal):
+            with suppress(ReadError):
+                used |= names(notation.read(text))
+        sizes = {size for one in self.symbols for size in (*one.shape, one.family)}
+        taken = {
+            *(one.name for one in self.symbols),
+            *sizes,
+            *CONSTANTS - {"pi"},
+            "I",
+            "j",
+            "k",
+            RUNNING.text,
+        }
+        is_indexed = any(one.shape or one.family for one in self.symbols)
+        return [Symbol(name) for name in sorted(used - taken if is_indexed else used - (taken - {"j", "k"}))]
+
+    def with_functions(self) -> list[Symbol]:
+        """What the goal differentiates by name is a function, so `f(x)` is no product."""
+        with suppress(ReadError):
+            bodies = {
+                part.args[0]
+                for part in walk(Notation(self.symbols).read(self.spec.goal))
+                if part.op == "diff"
+            }
+            return [one._replace(function=one.function or sym(one.name) in bodies) for one in self.symbols]
+        return self.symbols
 
     def all_faults(self) -> list[Fault]:
         spec = self.spec
-        self.formula(spec.start, ("start",))
-        self.formula(spec.goal, ("goal",))
-        self.formulas(spec.assume, ("assume",))
+        if spec.start:
+            self.formula(spec.start, ("start",))
+            for key in ("milestones", "routes", "names", "choices"):
+                if getattr(spec, key):
+                    self.faults.append(
+                        ((key,), f"`{key}` is for a proof, which has no `start`. Move `start` into `assume`.")
+                    )
+        else:
+            if spec.min_steps > 1:
+                self.faults.append(
+                    (("min_steps",), "`min_steps` needs a `start`. In a proof, use `milestones`.")
+                )
+            if "complex" in (spec.domain, *(one.domain for one in self.symbols)):
+                self.faults.append(
+                    (("symbols",), "a proof is about real numbers. For complex ones, give a `start`.")
+                )
         if spec.routes and spec.milestones:
             self.faults.append((("milestones",), "give `milestones` or `routes`, not both."))
-        if spec.all_routes and spec.assume:
-            self.faults.append(
-                (("assume",), "with milestones, give each hypothesis as a `let` in `situations`.")
-            )
-        if spec.all_routes and not spec.situations:
-            self.faults.append(
-                (("situations",), "milestones need `situations`, which say when a line is true.")
-            )
-        for name in ("situations", "names", "terms", "mistakes"):
-            if getattr(spec, name) and not spec.all_routes:
-                self.faults.append(((name,), f"`{name}` is used only with `milestones` or `routes`."))
-        built = self.whole()
-        try:
-            Lexicon(built, "")
-        except MathsError as error:
-            self.faults.append((("names",), f"a name cannot be read: {error}."))
+        self.task()
         return self.faults
 
     def formula(self, text: str, key: Key) -> Node:
         try:
-            return _formula(text, self.spelt)
+            return read(text.lstrip("= "), self.symbols) if self.spec.start else self.notation.read(text)
         except ReadError as error:
             self.faults.append((key, f"`{text}` cannot be read. {error}."))
-            return Node("num", (), "0")
+            return Node("rel", (num(0), num(0)), "=")
 
     def formulas(self, texts: Sequence[str], key: Key) -> tuple[Node, ...]:
         return tuple(self.formula(text, (*key, at)) for at, text in enumerate(texts))
 
-    def phrases(self, patterns: Sequence[str], key: Key) -> tuple[str, ...]:
-        for at, pattern in enumerate(patterns):
-            try:
-                plan.phrase(pattern)
-            except re.error as error:
-                self.faults.append(((*key, at), f"`{pattern}` is not a regular expression: {error.msg}."))
-        return tuple(patterns)
+    def statement(self, text: str, key: Key) -> Node:
+        tree = self.formula(text, key)
+        if tree.op == "seq" and all(map(is_statement, tree.args)):
+            return tree._replace(op="and")
+        if not is_statement(tree) and not self.spec.start:
+            self.faults.append((key, f"`{text}` is not a statement. Write an equation or an inequality."))
+        return tree
 
-    def whole(self) -> Plan:
+    def task(self) -> Task:
         spec = self.spec
         routes = [
             self.route(route, ("routes", name) if name else ("milestones",))
             for name, route in spec.all_routes.items()
         ]
-        mistakes = (
-            plan.Mistake(
-                self.phrases(one.says, ("mistakes", at, "says")),
-                self.phrases(one.unless, ("mistakes", at, "unless")),
-                one.feedback,
-                one.sure,
-            )
-            for at, one in enumerate(spec.mistakes)
-        )
-        self.phrases(list(spec.terms), ("terms",))
-        return Plan(
-            self.symbols,
-            spec.domain,
-            tuple(self.situation(one, ("situations", at, "let")) for at, one in enumerate(spec.situations)),
+        return Task(
+            tuple(one._replace(domain=one.domain or spec.domain) for one in self.symbols),
+            tuple(self.statement(text, ("assume", at)) for at, text in enumerate(spec.assume)),
+            self.statement(spec.goal, ("goal",)),
+            spec.prompt,
+            spec.title,
             tuple(routes),
-            tuple((name, self.formulas(meanings, ("names", name))) for name, meanings in spec.names.items()),
-            tuple((words, self.formulas(meaning, ("terms", words))) for words, meaning in spec.terms.items()),
-            tuple(mistakes),
-            tuple(map(ascii_name, spec.background)),
+            tuple(
+                (self.name(name), self.formula(meaning, ("names", name)))
+                for name, meaning in spec.names.items()
+            ),
+            tuple(self.statement(text, ("choices", at)) for at, text in enumerate(spec.choices)),
+            tuple(ascii_name(name) for name, one in spec.symbols.items() if one.scalable),
         )
 
-    def situation(self, situation: Situation, key: Key) -> plan.Situation:
-        lets = (
-            (ascii_name(name), text if text in DRAWS else self.formula(text, (*key, name)))
-            for name, text in situation.let.items()
+    def name(self, text: str) -> str | Node:
+        """A phrase stays as it is. Anything else is another way to spell a formula."""
+        is_phrase = re.fullmatch(_IN_PHRASES, text) and not any(
+            word in self.notation.vocabulary for word in text.split()
         )
-        return plan.Situation(situation.name, tuple(lets))
+        return text if is_phrase else self.formula(text, ("names", text))
 
-    def route(self, milestones: list[Milestone], key: Key) -> tuple[plan.Milestone, ...]:
+    def route(self, milestones: list[MilestoneSpec], key: Key) -> tuple[Milestone, ...]:
         if not sum(one.points for one in milestones):
             self.faults.append((key, "give at least one milestone that is worth points."))
-        earlier = [[one.name for one in milestones[:at]] for at in range(len(milestones))]
-        return tuple(self.milestone(one, earlier[at], (*key, at)) for at, one in enumerate(milestones))
-
-    def milestone(self, one: Milestone, earlier: list[str], key: Key) -> plan.Milestone:
-        situations = [situation.name for situation in self.spec.situations]
-        symbols = [symbol.name for symbol in self.symbols]
-        after = earlier[-1:] if one.after is None else one.after
-        references = [("after", name, earlier) for name in after]
-        references += [("where", one.where, situations), ("opens", one.opens, situations[1:])]
-        references += [("defines", one.defines, symbols), ("multiplier", one.multiplier, symbols)]
-        references += [("without", name, symbols) for name in one.without]
-        for field, name, known in references:
-            if name and name not in known:
+        route: list[Milestone] = []
+        for at, one in enumerate(milestones):
+            earlier = [step.name for step in route]
+            after = earlier[-1:] if one.after is None else one.after
+            for name in sorted(set(after) - set(earlier)):
                 self.faults.append(
                     (
-                        (*key, field),
-                        f"`{field}` cannot be `{name}`. Use one of: {', '.join(known) or 'none'}.",
+                        (*key, at, "after"),
+                        f"`after` cannot be `{name}`. Use one of: {', '.join(earlier) or 'none'}.",
                     )
                 )
-        if not (one.shows or one.anywhere or one.says):
-            self.faults.append((key, "nothing could reach this milestone. Give it `shows`."))
-        if one.name in earlier:
-            self.faults.append(((*key, "name"), f"`{one.name}` names two milestones. Rename one."))
-        shows, anywhere, nearly, containing = (
-            self.formulas(getattr(one, field), (*key, field))
-            for field in ("shows", "anywhere", "nearly", "containing")
-        )
-        says, maybe, cue = (
-            self.phrases(getattr(one, field), (*key, field)) for field in ("says", "maybe", "cue")
-        )
-        return plan.Milestone(
-            one.name,
-            tuple(after),
-            shows,
-            anywhere,
-            nearly,
-            containing,
-            tuple(one.without),
-            says,
-            maybe,
-            cue,
-            one.where,
-            one.opens,
-            one.defines,
-            one.multiplier,
-        )
+            if not one.shows:
+                self.faults.append(((*key, at), "nothing could reach this milestone. Give it `shows`."))
+            if one.name in earlier:
+                self.faults.append(((*key, at, "name"), f"`{one.name}` names two milestones. Rename one."))
+            route.append(Milestone(one.name, self.formulas(one.shows, (*key, at, "shows")), tuple(after)))
+        return tuple(route)

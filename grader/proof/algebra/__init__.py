@@ -1,0 +1,1 @@
+"""Decides whether a statement follows from others. `knowledge` is the way in."""

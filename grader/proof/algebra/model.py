@@ -1,0 +1,423 @@
+"""Writes a formula out entry by entry, with each size such as n set to a small number.
+
+Sums, traces, determinants and gradients then need no rules of their own. A random variable is a
+value for each of a few equally likely outcomes, and E is their mean.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple
+
+from sympy import QQ
+
+from grader.maths.exceptions import MeaningError, TooLargeError
+from grader.maths.render.printer import show
+from grader.maths.symbols import Symbol, greek_name
+from grader.maths.tree import Node, call, minus, sym, walk
+from grader.proof.algebra.polynomials import Poly, Polynomials
+from grader.proof.task import LooseShapeError, UnclearError
+
+OUTCOME = "outcome of chance"
+"""The index, and the size, that random variables have."""
+_MAX_TERMS = 100  # of a sum, and of a matrix power
+_NUDGE = QQ(1, 10**30)  # for a derivative in an example
+_FUNCTIONS = {"exp": "exp", "log": "log", "sin": "sin", "cos": "cos", "tan": "tan"}
+_FUNCTIONS |= {"max": "Max", "min": "Min", "factorial": "factorial", "binomial": "binomial"}
+
+
+class Table(NamedTuple):
+    """A matrix. A vector is one column, and a scalar one entry."""
+
+    rows: tuple[tuple[Poly, ...], ...]
+    is_identity: bool = False
+    """For a scalar times I, whose size is whatever fits."""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.rows[0])
+
+    @property
+    def entries(self) -> list[Poly]:
+        return [entry for row in self.rows for entry in row]
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.shape == (1, 1)
+
+    @property
+    def transposed(self) -> "Table":
+        return self._replace(rows=tuple(zip(*self.rows, strict=True)))
+
+    def map(self, change: Callable[[Poly], Poly]) -> "Table":
+        return self._replace(rows=tuple(tuple(map(change, row)) for row in self.rows))
+
+    def described(self) -> str:
+        if self.is_scalar and not self.is_identity:
+            return "a scalar"
+        if 1 in self.shape and not self.is_identity:
+            return "a column vector" if self.shape[1] == 1 else "a row vector"
+        return "a square matrix" if self.shape[0] == self.shape[1] else "a matrix"
+
+
+def scalar(entry: Poly) -> Table:
+    return Table(((entry,),))
+
+
+def table(height: int, width: int, entry: Callable[[int, int], Poly]) -> Table:
+    return Table(tuple(tuple(entry(row, column) for column in range(width)) for row in range(height)))
+
+
+Bound = Mapping[str, Table]
+"""The present value of each index."""
+
+
+class FreeIndexError(UnclearError):
+    """An index with no value yet. Whoever binds it learns here how many values it takes."""
+
+    def __init__(self, name: str, count: int) -> None:
+        super().__init__(f"I can't tell what {name} ranges over")
+        self.name, self.count = name, count
+
+
+class Model:
+    """Raises MeaningError for shapes that do not fit, and UnclearError for what it has no meaning for."""
+
+    def __init__(
+        self,
+        symbols: Mapping[str, Symbol],
+        definitions: Mapping[str, Node],
+        sizes: Mapping[str, int],
+        algebra: Polynomials,
+    ) -> None:
+        self.symbols, self.definitions, self.sizes, self.algebra = symbols, definitions, sizes, algebra
+        self.ring = algebra.ring
+        self._determinants: dict[Table, Poly] = {}
+
+    def value(self, node: Node, bound: Bound) -> Table:
+        self.algebra.budget.spend(1)
+        match node:
+            case Node("num", _, digits):
+                return self.number(Fraction(digits))
+            case Node("sym", _, name):
+                return bound[name] if name in bound else self.symbol(name, bound)
+            case Node("neg", (inner,)):
+                return self.value(inner, bound).map(lambda entry: -entry)
+            case Node("add", terms):
+                return self.sum_of(terms, bound)
+            case Node("mul", factors):
+                return self.product_of(factors, bound)
+            case Node("div", (above, below)):
+                return self.product(
+                    self.value(above, bound), scalar(self.algebra.reciprocal(self.scalar(below, bound)))
+                )
+            case Node("pow", (base, exponent)):
+                return self.power(base, exponent, bound)
+            case Node("call", args, name):
+                return self.call(name, args, bound)
+            case Node("index", (base, *indices)):
+                return self.entry(base, indices, bound)
+            case Node("list", items) if items:
+                return self.listed(
+                    [self.value(item, bound) for item in items],
+                    as_rows=items[0].op == "list" or items[0].text == "columns",
+                )
+            case Node("over", (body, index, *limits), kind):
+                return self.repeated(kind, body, index.text, limits, bound)
+            case Node("diff", (body, variable)):
+                return self.gradient(body, variable, bound)
+        raise UnclearError(f"I can't work out {show(node)}")
+
+    def number(self, number: Fraction | int) -> Table:
+        return scalar(self.ring(QQ(number.numerator, number.denominator)))
+
+    def scalar(self, node: Node, bound: Bound) -> Poly:
+        value = self.value(node, bound)
+        if not value.is_scalar:
+            raise MeaningError(f"{show(node)} is {value.described()}, where a scalar is needed")
+        return value.entries[0]
+
+    def whole(self, node: Node, bound: Bound) -> int:
+        number = self.scalar(node, bound)
+        if not number.is_ground or number.LC.denominator != 1:
+            raise UnclearError(f"I need {show(node)} to be a whole number that I know")
+        return int(number.LC.numerator)
+
+    def size(self, size: int | str) -> int:
+        return size if isinstance(size, int) else self.sizes[size]
+
+    def symbol(self, name: str, bound: Bound, member: int = 0) -> Table:
+        if name in self.sizes:
+            return self.number(self.sizes[name])
+        if name in self.definitions and not member:
+            return self.value(self.definitions[name], bound)
+        if name not in self.symbols:
+            if name == "I":
+                return Table(((self.ring.one,),), is_identity=True)
+            raise UnclearError(f"I don't know what {greek_name(name)} stands for")
+        symbol = self.symbols[name]
+        height, width = [*map(self.size, symbol.shape), 1, 1][:2]
+        if symbol.domain == "identity":
+            return self.identity(height, self.ring.one)
+        outcome = self.position(sym(OUTCOME), self.sizes[OUTCOME], bound) if symbol.domain == "random" else 0
+
+        def entry(row: int, column: int) -> Poly:
+            place = sorted((row, column)) if symbol.domain == "symmetric" else (row, column)
+            return self.algebra.variable(name, member, outcome, *place)
+
+        return table(height, width, entry)
+
+    def identity(self, size: int, factor: Poly) -> Table:
+        return table(size, size, lambda row, column: factor if row == column else self.ring.zero)
+
+    def fitted(self, one: Table, other: Table) -> Table:
+        """I or 0 in the shape of the matrix beside it."""
+        height, width = other.shape
+        if one.is_identity and height == width and not other.is_scalar:
+            return self.identity(height, one.entries[0])
+        if one.is_scalar and not one.entries[0]:
+            return other.map(lambda _: self.ring.zero)
+        return one
+
+    def sum_of(self, terms: Sequence[Node], bound: Bound) -> Table:
+        total = self.value(terms[0], bound)
+        for term in terms[1:]:
+            value = self.value(term, bound)
+            is_mean = any(part.text == "mean" or part.text.endswith("bar") for part in walk(term))
+            if is_mean and value.is_scalar:  # x - x̄ takes the mean from every entry
+                value = value._replace(rows=(value.rows[0] * total.shape[1],) * total.shape[0])
+            total = self.plus(total, value)
+        return total
+
+    def plus(self, left: Table, right: Table) -> Table:
+        left, right = self.fitted(left, right), self.fitted(right, left)
+        if (left.shape, left.is_identity) != (right.shape, right.is_identity):
+            error = LooseShapeError if left.is_scalar or right.is_scalar else MeaningError
+            raise error(f"It adds {left.described()} and {right.described()} of another shape")
+        self.algebra.budget.spend(sum(map(len, left.entries + right.entries)) // 4)
+        total = table(*left.shape, lambda row, column: left.rows[row][column] + right.rows[row][column])
+        return total._replace(is_identity=left.is_identity)
+
+    def product_of(self, factors: Sequence[Node], bound: Bound) -> Table:
+        """A factor that does not fit waits for the next, as A does in `A uᵀv`."""
+        waiting: list[Table] = []
+        for factor in factors:
+            value = self.value(factor, bound)
+            while waiting and _fits(waiting[-1], value):
+                value = self.product(waiting.pop(), value)
+            waiting.append(value)
+        if len(waiting) > 1 and waiting[0].shape == waiting[1].shape and waiting[0].shape[1] == 1:
+            raise LooseShapeError("It multiplies two column vectors. Write uᵀv or u·v for their dot product")
+        return reduce(self.product, waiting)
+
+    def product(self, left: Table, right: Table) -> Table:
+        times = self.algebra.times
+        if not _fits(left, right):
+            raise MeaningError(f"It multiplies {left.described()} by {right.described()} that does not fit")
+        if left.is_scalar or right.is_scalar:
+            factor, other = (left, right) if left.is_scalar else (right, left)
+            is_identity = other.is_scalar and (left.is_identity or right.is_identity)
+            return Table(other.map(lambda entry: times(factor.entries[0], entry)).rows, is_identity)
+        columns = right.transposed.rows
+        return table(
+            len(left.rows),
+            len(columns),
+            lambda i, j: sum(map(times, left.rows[i], columns[j]), self.ring.zero),
+        )
+
+    def power(self, base: Node, exponent: Node, bound: Bound) -> Table:
+        raised = self.scalar(exponent, bound)
+        if base == sym("e") and "e" not in self.symbols:
+            return scalar(self.algebra.function("exp", raised))
+        value = self.value(base, bound)
+        if value.is_scalar and (not raised.is_ground or raised.LC.denominator > 2):
+            return scalar(self.algebra.function("Pow", value.entries[0], raised))
+        if value.is_scalar:
+            rooted = value.map(self.algebra.root) if raised.LC.denominator == 2 else value
+            return rooted.map(lambda entry: self.algebra.power(entry, raised.LC.numerator))
+        count = self.whole(exponent, bound)
+        if value.shape[1] == 1:
+            raise LooseShapeError("It takes a power of a vector. Write vᵀv or ‖v‖² for its squared length")
+        if abs(count) > _MAX_TERMS:
+            raise TooLargeError("That power is too large to check")
+        value = self.inverse(value) if count < 0 else self.square(value)
+        return reduce(self.product, [value] * abs(count), self.identity(len(value.rows), self.ring.one))
+
+    def square(self, value: Table) -> Table:
+        if value.is_identity:
+            sizes = {self.size(size) for one in self.symbols.values() for size in one.shape}
+            if len(sizes) != 1:
+                raise UnclearError("I can't tell the size of I here")
+            return self.identity(sizes.pop(), value.entries[0])
+        if value.shape[0] != value.shape[1]:
+            raise MeaningError(f"It needs a square matrix, and has {value.described()} that is not square")
+        return value
+
+    def determinant(self, value: Table) -> Poly:
+        if value.is_scalar:
+            return value.entries[0]
+        if value not in self._determinants:
+            terms = (
+                self.algebra.times(one, self.cofactor(value, 0, at)) for at, one in enumerate(value.rows[0])
+            )
+            self._determinants[value] = sum(terms, self.ring.zero)
+        return self._determinants[value]
+
+    def cofactor(self, value: Table, row: int, column: int) -> Poly:
+        rest = (one[:column] + one[column + 1 :] for at, one in enumerate(value.rows) if at != row)
+        return (-1) ** (row + column) * self.determinant(Table(tuple(rest)))
+
+    def inverse(self, value: Table) -> Table:
+        if value.is_scalar:
+            return value.map(self.algebra.reciprocal)
+        factor = self.algebra.reciprocal(self.determinant(self.square(value)))
+        return table(*value.shape, lambda row, column: factor * self.cofactor(value, column, row))
+
+    def call(self, name: str, args: Sequence[Node], bound: Bound) -> Table:
+        match name, args:
+            case "E", [body]:
+                return self.mean(
+                    [self.value(body, one) for one in self.each(OUTCOME, self.sizes[OUTCOME], bound)]
+                )
+            case "Var", [body]:
+                return self.call("Cov", [body, body], bound)
+            case "transpose", [Node("list", items)] if all(self.value(one, bound).is_scalar for one in items):
+                return self.value(args[0], bound)  # (a, b)ᵀ is how a column is typed on one line
+            case "Cov", [_, _] if any(one.domain == "random" for one in self.symbols.values()):
+                left, right = (minus(one, call("E", one)) for one in args)
+                return self.call("E", [Node("mul", (left, call("transpose", right)))], bound)
+            case "sqrt", [inner]:
+                if not self.value(inner, bound).is_scalar:
+                    raise UnclearError("I can't take the root of a matrix")
+                return scalar(self.algebra.root(self.scalar(inner, bound)))
+            case _ if name in _FUNCTIONS and (len(args) > 1) == (name in ("max", "min", "binomial")):
+                return scalar(
+                    self.algebra.function(_FUNCTIONS[name], *(self.scalar(one, bound) for one in args))
+                )
+        return self.matrix_function(name, [self.value(one, bound) for one in args])
+
+    def matrix_function(self, name: str, values: list[Table]) -> Table:
+        first = values[0]
+        is_square = first.shape[0] == first.shape[1] and not first.is_scalar
+        match name, values:
+            case "transpose", _:
+                return first.transposed
+            case "inv", _:
+                return self.inverse(first)
+            case "det" | "abs", _ if name == "det" or is_square:
+                return scalar(self.determinant(self.square(first)))
+            case "abs" | "norm", _ if first.is_scalar:
+                return scalar(self.algebra.absolute(first.entries[0]))
+            case "abs" | "norm", _:
+                return scalar(self.algebra.root(self.squared_length(first)))
+            case "trace", _:
+                return scalar(sum(row[at] for at, row in enumerate(self.square(first).rows)))
+            case "dot", [_, second]:
+                is_dot = first.shape[1] == 1 and first.shape[0] == second.shape[0]
+                return self.product(first.transposed if is_dot else first, second)
+            case "sum", _ if not first.is_scalar:
+                return scalar(sum(first.entries))
+            case "mean", _ if not first.is_scalar:
+                return self.mean([Table((row,)).transposed for row in first.rows])
+            case "diag", [_] if first.shape[1] == 1:
+                size = len(first.rows)
+                return table(size, size, lambda i, j: first.entries[i] if i == j else self.ring.zero)
+        raise UnclearError(f"I can't work out {name} here")
+
+    def squared_length(self, value: Table) -> Poly:
+        return sum(self.algebra.times(entry, entry) for entry in value.entries)
+
+    def mean(self, values: list[Table]) -> Table:
+        return reduce(self.plus, values).map(lambda entry: entry / len(values))
+
+    def each(self, index: str, count: int, bound: Bound, first: int = 1) -> list[Bound]:
+        if count - first > _MAX_TERMS:
+            raise TooLargeError("That sum is too long to check")
+        return [{**bound, index: self.number(at)} for at in range(first, count + 1)]
+
+    def position(self, index: Node, count: int, bound: Bound) -> int:
+        """Where a subscript points, from 0."""
+        if index.op == "sym" and index.text not in bound and index.text not in self.sizes:
+            raise FreeIndexError(index.text, count)
+        at = self.whole(index, bound)
+        if not 1 <= at <= count:
+            raise UnclearError(f"The subscript {show(index)} is out of range in the sizes that I try")
+        return at - 1
+
+    def entry(self, base: Node, indices: Sequence[Node], bound: Bound) -> Table:
+        """One subscript on a matrix gives a row, stood up as a column."""
+        family = self.symbols[base.text].family if base.op == "sym" and base.text in self.symbols else 0
+        if family:
+            member = self.position(indices[0], self.size(family), bound)
+            value, indices = self.symbol(base.text, bound, member + 1), indices[1:]
+        else:
+            value = self.value(base, bound)
+        if value.is_identity:
+            return (
+                self.number(int(self.whole(indices[0], bound) == self.whole(indices[1], bound)))
+                if indices[1:]
+                else value
+            )
+        for index in indices:
+            if value.is_scalar:
+                raise UnclearError(f"{show(base)} has no such entries")
+            rows = value.rows if len(value.rows) > 1 else value.transposed.rows
+            value = Table((rows[self.position(index, len(rows), bound)],)).transposed
+        return value
+
+    def listed(self, items: list[Table], *, as_rows: bool) -> Table:
+        """Scalars make a column. Vectors stand side by side, unless they are meant as rows."""
+        if len({item.shape for item in items}) > 1 or 1 not in items[0].shape:
+            raise UnclearError("I can't tell how these fit into one matrix")
+        rows = Table(tuple(tuple(item.entries) for item in items))
+        return rows if as_rows or len(items[0].rows) == 1 else rows.transposed
+
+    def repeated(self, kind: str, body: Node, index: str, limits: Sequence[Node], bound: Bound) -> Table:
+        """A `sum`, a `prod`, or the `rows` or `columns` of a matrix."""
+        bound = {name: value for name, value in bound.items() if name != index}
+        first, last = [self.whole(one, bound) for one in limits] or (1, self.range_of(index, body, bound))
+        values = [self.value(body, one) for one in self.each(index, last, bound, first)]
+        if kind == "sum":
+            return reduce(self.plus, values, self.number(0))
+        if kind == "prod" and all(one.shape[0] == one.shape[1] for one in values):  # not [u_1 … u_n]
+            return reduce(self.product, values, self.number(1))
+        return self.listed(values, as_rows=kind == "rows" or body.op == "list")
+
+    def range_of(self, index: str, body: Node, bound: Bound) -> int:
+        try:
+            self.value(body, bound)
+        except FreeIndexError as free:
+            if free.name == index:
+                return free.count
+            raise
+        return next(iter(self.sizes.values()))  # no subscript says, so it runs over the first size
+
+    def gradient(self, body: Node, variable: Node, bound: Bound) -> Table:
+        top, point = self.value(body, bound), self.value(variable, bound)
+        if not (top.is_scalar or point.is_scalar):
+            raise UnclearError("I can't differentiate one vector with respect to another")
+
+        def slope(entry: Poly) -> Table:
+            if entry not in self.ring.gens:
+                raise UnclearError(f"I can't differentiate with respect to {show(variable)}")
+            return top.map(lambda one: self.algebra.derivative(one, self.ring.gens.index(entry)))
+
+        if self.algebra.values:
+            return self.numerical_gradient(body, variable, top, bound)
+        return slope(point.entries[0]) if point.is_scalar else point.map(lambda one: slope(one).entries[0])
+
+    def numerical_gradient(self, body: Node, variable: Node, top: Table, bound: Bound) -> Table:
+        if variable.op != "sym" or not top.is_scalar or self.symbols[variable.text].domain == "symmetric":
+            raise UnclearError("I can't try this derivative in an example")
+        point = self.value(variable, bound)
+        self.algebra.is_rounded = True
+
+        def slope(*place: int) -> Poly:
+            moved = table(*point.shape, lambda i, j: point.rows[i][j] + (_NUDGE if (i, j) == place else 0))
+            return (self.scalar(body, {**bound, variable.text: moved}) - top.entries[0]) / _NUDGE
+
+        return table(*point.shape, slope)
+
+
+def _fits(left: Table, right: Table) -> bool:
+    return left.is_scalar or right.is_scalar or left.shape[1] == right.shape[0]

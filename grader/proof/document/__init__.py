@@ -1,0 +1,1 @@
+"""Reads a proof: `markup` strips layout, `sentences` finds formulas, `clauses` accounts for the words."""

@@ -1,0 +1,281 @@
+"""Accounts for every word of a sentence, and gives each of its formulas a role.
+
+True rules are struck out, claims in words become formulas, and what is left must be narration.
+"""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+from itertools import combinations, takewhile
+from typing import NamedTuple
+
+from grader.english import NEGATION
+from grader.maths.exceptions import ReadError
+from grader.maths.tree import Node, num
+from grader.proof.document import markup, wording
+from grader.proof.document.formulas import PREVIOUS, Notation, is_statement
+from grader.proof.document.phrases import Phrases, filled
+from grader.proof.document.sentences import SLOT, Sentence, sentences
+from grader.proof.document.wording import compiled
+from grader.proof.task import Task
+
+_BOUNDARY = (
+    r"[,:()]|and|but|so|then|since|as|by|using|use|from|give|we|where|with|recall|apply\w*|that|it|[SC]\d+"
+)
+_MAX_CLAUSES = 20  # in a sentence, among which rules are looked for
+_LABEL = r"\(?(?:\d{1,2}|\*+|[ivx]{1,3})\)|\[\d\]"  # of an earlier line
+_CHOOSING = "maxim[a-z]+|largest|attained|equality|take T"
+_FORMULA = r"[TSC]\d+"
+_KINDS = "(?:(?:real|number|vector|matrix|scalar|random|variable|constant|such|two) )*"
+_EVERY = rf"(?:for )?all (?:(unit|positive|nonzero) )?{_KINDS}(T(?: (?:and|,) T)*)"
+
+
+class Role(Enum):
+    CLAIM = auto()
+    REASON = auto()
+    EQUIVALENT = auto()  # to the claim before it
+    AIM = auto()
+    SUPPOSED = auto()  # by "let", "for" or "take"
+    ASSUMED = auto()  # by "assume", "suppose" or "if"
+    RESULT = auto()  # an expression that a step is said to give
+    OPENING = auto()  # an expression that the next line goes on from
+    CHOSEN = auto()  # an expression in a sentence on what is best
+    MENTION = auto()
+    EVERY = auto()  # the x of "for all x", or a statement that says which x
+    METHOD = auto()  # words that tell of working without showing it
+    UNREAD = auto()
+
+
+class Item(NamedTuple):
+    role: Role
+    line: int
+    tree: Node = num(0)
+    is_worded: bool = False
+    """Whether the formula is our reading of some words, and so may not be what was meant."""
+    message: str = ""
+
+
+_CUES = {
+    **dict.fromkeys(
+        ("since", "as", "by", "using", "use", "from", "where", "with", "recall", "("), Role.REASON
+    ),
+    **dict.fromkeys(("let", "when", "for", "at", "take"), Role.SUPPOSED),
+    **dict.fromkeys(("so", "then", "give", ")"), Role.CLAIM),
+    **dict.fromkeys(("if", "suppose", "assume", "assuming"), Role.ASSUMED),
+    "iff": Role.EQUIVALENT,
+    "aim": Role.AIM,
+}
+
+
+def read_proof(task: Task, document: str) -> tuple[list[list[Item]], Notation]:
+    """The items of each sentence, in the order in which to check them."""
+    text = markup.plain(document, is_proof=True)
+    notation = Notation(task.symbols, text)
+    found: list[list[Item]] = []
+    role = Role.CLAIM
+    for sentence in sentences(text, notation.words):
+        phrases, remarks = _understood(task, notation, sentence)
+        items, role = _with_roles(phrases, role)
+        found.append(remarks + items)
+    return _forwards(_with_openings(found)), notation
+
+
+def _with_openings(proof: list[list[Item]]) -> list[list[Item]]:
+    """Marks each expression that comes just before a line that starts with its sign."""
+    is_continued = False
+    for sentence in reversed(proof):
+        for at, item in reversed(list(enumerate(sentence))):
+            if item.role is Role.CLAIM:
+                is_continued = item.tree.op == "rel" and item.tree.args[0] == PREVIOUS
+            elif is_continued and item.role is Role.RESULT:
+                sentence[at], is_continued = item._replace(role=Role.OPENING), False
+    return proof
+
+
+def _forwards(proof: list[list[Item]]) -> list[list[Item]]:
+    """A proof that opens with a run of "if and only if" is checked from the other end of that run."""
+    roles = (Role.CLAIM, Role.AIM, Role.EQUIVALENT)
+    claims = [(at, item) for at, sentence in enumerate(proof) for item in sentence if item.role in roles]
+    later = list(takewhile(lambda claim: claim[1].role is Role.EQUIVALENT, claims[1:]))
+    if not later:
+        return proof
+    run, end = [item for _, item in [claims[0], *later]], later[-1][0] + 1
+    reasons = [[item for item in sentence if item not in run] for sentence in proof[:end]]
+    return [*reasons, *([item._replace(role=Role.EQUIVALENT)] for item in reversed(run)), *proof[end:]]
+
+
+def _understood(task: Task, notation: Notation, sentence: Sentence) -> tuple[Phrases, list[Item]]:
+    """The sentence as narration and formulas, and whatever else it asserts or leaves unexplained."""
+    line = sentence.lines[len(sentence.words) - len(sentence.words.lstrip())]
+    phrases, remarks = Phrases(task, line), []
+
+    def word_for(slot: re.Match[str]) -> str:
+        formula = sentence.formula_at(slot[0])
+        text = formula.text.rstrip("= ")  # "w = the eigenvector"
+        verb = "is " if text != formula.text else ""
+        try:
+            if not text:
+                return f" {verb}"
+            if not re.fullmatch(_LABEL, text):
+                return f" {phrases.slot(notation.read(text), formula.line, is_worded=False)} {verb}"
+        except ReadError as error:
+            remarks.append(Item(Role.UNREAD, formula.line, message=error.explain(formula.text)))
+        return " above "
+
+    phrases.words = narrated(re.sub(SLOT, word_for, sentence.words))
+    if not task.choices:
+        phrases.reword(_named_in_question(task.prompt, task.title), "given")
+    phrases.replace("symmetry of (T)", lambda one: filled("x^T = x", *phrases.trees(one)))
+    phrases.is_about_best = bool(task.choices and compiled(_CHOOSING).search(phrases.words))
+    phrases.make_expressions()
+    for adjective, subjects in compiled(_EVERY).findall(phrases.words):
+        for one in phrases.trees(subjects):
+            tree = filled(wording.PROPERTIES[adjective], one) if adjective else one
+            remarks.append(Item(Role.EVERY, line, tree))
+    phrases.words = compiled("for all (T)(?: (?:and|,) T)*").sub(
+        lambda one: "" if phrases.trees(one[1])[0].text in ("i", "j", "k") else one[0], phrases.words
+    )
+    if not phrases.is_about_best:  # "any w is best" is no statement of ours
+        phrases.reword(_EVERY, r"for \2")
+    phrases.make_statements()
+    for wanted, pattern in wording.CITED:
+        if re.search(wanted, task.prompt, re.IGNORECASE):
+            phrases.reword(rf"(?:{pattern})(?: of (?:eigenvector|T(?: and T)?))?", "given")
+    phrases.reword(wording.POINTING, "")
+    phrases.reword("for all(?: number| real)?(?= S| ,|$)", "for")
+    remarks += [Item(Role.REASON, line, one, is_worded=True) for one in phrases.implied]
+    words = phrases.words.split()
+    if word := _unknown_about_best(phrases) if task.choices else unknown_word(phrases.words):
+        remarks.insert(0, Item(Role.UNREAD, line, message=not_understood(word)))
+    elif phrases.is_about_best or any(
+        one == "method" or wording.stem(one) in wording.ACTION_STEMS for one in words
+    ):
+        remarks.append(Item(Role.METHOD, line))
+    return phrases, remarks
+
+
+@lru_cache(maxsize=256)
+def _named_in_question(prompt: str, title: str) -> str:
+    """A pattern for the laws that the question offers by name. Not one that it forbids, or asks to have proved."""
+    offered = [
+        one
+        for one in re.split(r"[.;]", prompt)
+        if not re.search("(?i)without", one) and not NEGATION.search(one)
+    ]
+    laws = re.findall(
+        r"\b[Tt]he ([A-Za-z –-]{3,40}?) (?:inequality|theorem|law|identity|formula)\b", " ".join(offered)
+    )
+    names = [
+        wording.plain_words(re.sub("[-–]", " ", one)) for one in laws if one.lower() not in title.lower()
+    ]
+    return "|".join(name for name in names if re.fullmatch("[a-z ]+", name)) or "given"
+
+
+def narrated(text: str) -> str:
+    """As plain words, with `method` for each true rule, and without the set phrases that assert nothing."""
+    words = wording.plain_words(re.sub(r"[;.!—]|\s–", ",", text).replace("[", "(").replace("]", ")")).strip(
+        " ,"
+    )
+    return _without_rules(wording.rewritten(_without_rules(words), wording.IDIOMS))
+
+
+def _without_rules(words: str) -> str:
+    """A rule must be a whole clause or a run of clauses. The longest are tried first."""
+    row = words.split()
+    if all(re.fullmatch(rf"{_FORMULA}|{_BOUNDARY}", word) for word in row):
+        return words
+    cuts = [-1, *(at for at, word in enumerate(row) if re.fullmatch(_BOUNDARY, word)), len(row)]
+    for start, end in sorted(combinations(cuts[:_MAX_CLAUSES], 2), key=lambda span: span[0] - span[1]):
+        clause = " ".join(word for word in row[start + 1 : end] if word not in ("all", "said"))
+        is_about_a_formula = compiled("T(?: and T)? is (?:zero|equal|same)").fullmatch(clause)
+        if clause and not is_about_a_formula and compiled(wording.RULES).fullmatch(clause):
+            row[start + 1 : end] = ["method"] * (end - start - 1)
+    return " ".join(row)
+
+
+def unknown_word(words: str) -> str:
+    """The first of some plain words that is not narration, or nothing."""
+    row = words.split()
+    for before, word in zip(["", *row], row, strict=False):
+        is_action = wording.stem(word) in wording.ACTION_STEMS
+        if not (is_action or word in wording.NARRATION or re.fullmatch(_FORMULA, word)):
+            return word
+        # "Variances add" is a claim, though each of its words could be narration.
+        if (
+            is_action
+            and before in wording.TOPICS
+            and not re.search("ing$|ed$", word)
+            and word not in wording.NARRATION
+        ):
+            return word
+    # So is "squaring gives the mean", unless a formula says what it gives.
+    claim = compiled(
+        rf"give(?: [a-z]+)* ({'|'.join(sorted(wording.TOPICS))})(?! equation)(?: [a-z]+)*(?= ,|$)"
+    ).search(words)
+    return claim[1] if claim else ""
+
+
+def _unknown_about_best(phrases: Phrases) -> str:
+    """Where a proof may choose what is best, a clause may say so in any mixture of a few words."""
+    is_about_best = False
+    for clause in compiled("[,:()]|so|since").split(phrases.words):
+        has_name = any(slot.is_worded and not is_statement(slot.tree) for slot in phrases.slots_in(clause))
+        is_choosing = bool(compiled(_CHOOSING).search(clause)) or (has_name and phrases.is_about_best)
+        is_about_best = is_about_best or is_choosing or has_name
+        others = [
+            word
+            for word in clause.split()
+            if word not in wording.OPTIMISING and not re.fullmatch(_FORMULA, word)
+        ]
+        if is_choosing and others:
+            return others[0]
+        if (others or not is_about_best) and (word := unknown_word(clause)):
+            return word
+    return ""
+
+
+def not_understood(word: str) -> str:
+    return f'I don\'t understand this sentence, at "{word[:30]}". Give it as a formula, or leave it out.'
+
+
+def _with_roles(phrases: Phrases, role: Role) -> tuple[list[Item], Role]:
+    """The sentence's formulas, and the role that it leaves for the next one to start with, as "Claim:" does."""
+    items: list[Item] = []
+    row = phrases.words.split()
+    is_choosing = phrases.is_about_best or bool(
+        phrases.task.choices and compiled(_CHOOSING).search(phrases.words)
+    )
+    is_waiting = True  # for the formula that the last cue announces
+    is_listing = False  # after "let" or a trailing "where", a comma does not end the cue
+    for at, (before, word) in enumerate(zip(["", *row], row, strict=False)):
+        if word in _CUES and (role is not Role.AIM or word in ("so", "since")):
+            role, is_waiting = _CUES[word], True
+            is_listing = word == "let" or (word in ("where", "with") and bool(items))
+        elif word in (",", ":") and (
+            not is_waiting or (role in (Role.REASON, Role.SUPPOSED, Role.ASSUMED) and before != "since")
+        ):
+            role = role if is_listing and word == "," else Role.CLAIM
+        elif re.fullmatch(_FORMULA, word):
+            (slot,), is_waiting = phrases.slots_in(word), False
+            is_label = (
+                compiled("(?:[:,]|so|give) S").match(" ".join(row[at + 1 : at + 3])) and not before
+            )  # "R1 - R2: …"
+            own = {"S": role, "C": Role.CLAIM, "T": Role.MENTION}[word[0]]
+            if word[0] == "T" and role is not Role.AIM:
+                if is_choosing and (before not in ("by", "wrt", "over") or "attained" in row):
+                    own = Role.CHOSEN
+                elif before in ("", "give", ":", "so") and not slot.is_worded and not is_label:
+                    own = Role.RESULT
+            # In "trace = …", the sign goes on from the word and not from the last line.
+            if word[0] == "C" and before not in ("", ",", "so", "and", "give", "then", "method"):
+                slot = slot._replace(is_worded=True)
+            # "The maximum is attained at w = u_n" supposes nothing.
+            if own is Role.SUPPOSED and is_choosing:
+                own, slot = Role.CLAIM, slot._replace(is_worded=True)
+            # A reason that trails its claim is checked first.
+            claims = [at for at, one in enumerate(items) if one.role in (Role.CLAIM, Role.EQUIVALENT)]
+            items.insert(
+                claims[-1] if claims and own is Role.REASON else len(items),
+                Item(own, slot.line, slot.tree, slot.is_worded),
+            )
+    return items, role if is_waiting and role in (Role.AIM, Role.EQUIVALENT) else Role.CLAIM

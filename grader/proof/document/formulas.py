@@ -1,0 +1,127 @@
+"""Reads one formula of a proof, with the notation that proofs add: dots, `f(x)`, E, Var and Cov."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from string import ascii_letters
+
+from grader.maths.exceptions import ReadError
+from grader.maths.parse.reader import read
+from grader.maths.symbols import GREEK, Symbol, Vocabulary, ascii_name
+from grader.maths.tree import Node, joined, num, substitute, sym, walk
+from grader.proof.task import relation
+
+MAX_NODES = 1_500
+PREVIOUS = sym("Previous")
+"""Stands for the missing left side of a line that starts with its sign."""
+LEFT, RIGHT = sym("LHS"), sym("RHS")
+_DOTS = sym("Ellipsis")
+RUNNING = sym("Running")  # the index of what dots leave out
+_STARTS_WITH_SIGN = r"\s*(?:[=<>≤≥≠⩽⩾]|!=)"
+_HEAD = r"(?<![\w\\])\\?([^\W\d_]+)\}?\s*\(\s*\\?(?:\w+\{)?([^\W\d_]+)\}?\s*(?:[,;][^()=]*)?\)\s*:?="
+
+
+class Notation:
+    """The names of one proof. A letter that the task does not declare may be a vector or a matrix."""
+
+    def __init__(self, declared: Iterable[Symbol], document: str = "") -> None:
+        symbols = list(declared)
+        spellings = Vocabulary(symbols)
+        self.has_sigma = "Sigma" in spellings or bool(re.search(r"(?:Σ|Sigma)\s*=", document))
+        self.has_matrices = any(symbol.shape for symbol in symbols)
+        operators = ["Var", "Cov", *(["E"] if any(one.domain == "random" for one in symbols) else [])]
+        symbols += [
+            Symbol(name, aliases=(name.lower(),) if name != "E" else (), operator=True)
+            for name in operators
+            if name not in spellings
+        ]
+        symbols += [Symbol(one.text) for one in (PREVIOUS, LEFT, RIGHT, _DOTS)]
+        self.words = Vocabulary(symbols)
+        """Without the undeclared letters, so that English can be told from formulas."""
+        self.parameters: dict[str, str] = {}
+        """For each name that is written as `f(x) = …`, its first parameter."""
+        for name, parameter in re.findall(_HEAD, document):
+            name = ascii_name(name.replace("ℒ", "L"))
+            if name not in self.words and (len(name) == 1 or name in GREEK):
+                self.parameters.setdefault(name, ascii_name(parameter))
+        # The reader needs T for transposes, d for derivatives, and these three for subscripts.
+        letters = [one for one in (*ascii_letters, *GREEK) if one not in self.words and one not in "Tdijk"]
+        letters = [one for one in letters if one != "xi"]  # which is far more often x_i
+        shape = (1, 1) if self.has_matrices else ()
+        symbols += [Symbol(one, shape, function=one in self.parameters) for one in letters]
+        self.vocabulary = Vocabulary(symbols)
+
+    def read(self, text: str) -> Node:
+        """Raises ReadError."""
+        text = text.replace("...", "…").replace("…", f" {_DOTS.text} ")
+        if self.has_matrices:  # even where T is a symbol
+            text = re.sub(r"\^\s*(?:T|\{\s*T\s*\})", "^⊤ ", text)
+        # A capital sigma is a sum, unless it is declared and what follows may be a vector.
+        text = re.sub(
+            r"Σ(?=\s*(?![uveqpw])[^\W\d_]\w?(?:_\{?[ijk]|[ᵢⱼₖ]))" if self.has_sigma else "Σ", "∑", text
+        )
+        if re.match(_STARTS_WITH_SIGN, text):
+            text = f"{PREVIOUS.text} {text}"
+        tree = read(text, self.vocabulary)
+        if len(list(islice(walk(tree), MAX_NODES + 1))) > MAX_NODES:
+            raise ReadError("It is too long to check")
+        return self._without_dots(tree)
+
+    def _without_dots(self, tree: Node) -> Node:
+        """`x_1 + … + x_n` as a sum, and the like for a list, a matrix and a chain of signs."""
+        args = [arg if _is_dots(arg) else self._without_dots(arg) for arg in tree.args]
+        if tree.op == "sym" and re.fullmatch("d_[ijk]", tree.text) and tree.text not in self.words:
+            return Node("index", (sym("d"), sym(tree.text[-1])))
+        if not any(map(_is_dots, args)):
+            return tree._replace(args=tuple(args))
+        at = next(at for at, arg in enumerate(args) if _is_dots(arg))
+        before, after = args[:at], args[at + 1 :]
+        if tree.op == "rel" and len(after) > 1:  # λ_1 ≥ … ≥ λ_n ≥ 0
+            signs = tree.text.split()
+            run = Node("rel", tuple(args[: at + 2]), " ".join(signs[: at + 1]))
+            return Node(
+                "and", (self._without_dots(run), Node("rel", tuple(after), " ".join(signs[at + 1 :])))
+            )
+        general, size = self._general_term(before, after)
+        if tree.op == "rel" and len(set(tree.text.split())) == 1:
+            earlier, later = (substitute(general, {RUNNING.text: sym(one)}) for one in "ij")
+            return Node(
+                "implies", (relation(sym("i"), "<", sym("j")), relation(earlier, tree.text.split()[0], later))
+            )
+        kinds = {"add": "sum", "mul": "prod", "list": "columns", "seq": "columns", "call": "columns"}
+        if tree.op not in kinds:
+            raise ReadError("I can't tell what the dots stand for")
+        run = Node("over", (general, RUNNING, num(1), size), kinds[tree.op])
+        return tree._replace(args=(run,)) if tree.op == "call" else run
+
+    def _general_term(self, before: list[Node], after: list[Node]) -> tuple[Node, Node]:
+        """The term whose first values are `before` and whose last is `after`, and the size that it runs to."""
+        sizes: set[Node] = set()
+
+        def general(first: Node, last: Node) -> Node:
+            if first == num(1) and last.op == "sym":
+                sizes.add(last)
+                return RUNNING
+            return first._replace(args=tuple(map(general, first.args, last.args)))
+
+        if before and len(after) == 1:
+            term = general(before[0], after[0])
+            places = [*(num(at + 1) for at in range(len(before))), *sizes]
+            if (
+                len(sizes) == 1
+                and [substitute(term, {RUNNING.text: one}) for one in places] == before + after
+            ):
+                return term, sizes.pop()
+        raise ReadError("I can't tell what the dots stand for")
+
+
+def _is_dots(tree: Node) -> bool:
+    return tree == _DOTS or (tree.op == "list" and set(tree.args) == {_DOTS})
+
+
+def is_statement(tree: Node) -> bool:
+    return tree.op in ("rel", "and", "or", "implies")
+
+
+def all_of(statements: Iterable[Node]) -> Node:
+    return joined("and", list(statements))
