@@ -1,5 +1,6 @@
 """Test files that were written for plain pytest or unittest run unchanged, and mark as those would."""
 
+import os
 import subprocess
 import sys
 import textwrap
@@ -214,7 +215,10 @@ def test_a_conftest_is_new_for_each_answer_and_stays_with_its_problem(problem, t
 def test_a_conftests_hooks_run_for_every_answer(problem):
     tests = "def test_a(): assert double(1) == 2\ndef test_slow(): assert False"
     made = problem(tests, **{"problems/conftest.py": HOOKS})
-    assert [marked(made, RIGHT).status for _ in range(2)] == ["correct"] * 2
+    assert marked(made, RIGHT).status == "correct"
+    open_files = len(os.listdir("/dev/fd"))
+    assert [marked(made, RIGHT).status for _ in range(5)] == ["correct"] * 5
+    assert len(os.listdir("/dev/fd")) < open_files + 5
 
 
 def test_tests_in_a_package_import_their_neighbours(make_problem, tmp_path):

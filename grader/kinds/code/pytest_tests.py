@@ -85,8 +85,11 @@ def pytest_session(
         added = plugins.get_plugins() - before
         if any(map(_may_configure, added)):
             _configuration.cache_clear()
-        for plugin in added:
-            plugins.unregister(plugin)
+            config.hook.pytest_unconfigure(config=config)
+            config._ensure_unconfigure()  # which closes the files that it holds open
+        else:
+            for plugin in added:
+                plugins.unregister(plugin)
 
 
 def _may_configure(plugin: object) -> bool:
