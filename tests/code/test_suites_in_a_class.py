@@ -52,3 +52,8 @@ print(result.status, "numpy" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout == "correct False\n", done.stderr
+
+
+def test_the_question_names_the_files_that_an_answer_can_use(write, cli):
+    write(FILES)
+    assert "It is run beside data." in cli("show", "p").stdout

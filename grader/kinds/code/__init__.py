@@ -116,9 +116,9 @@ class Code(Problem, frozen=True, kw_only=True):
         return Source(answer).text
 
     def how_to_answer(self) -> str:
-        if self.function:
-            return f"Hand in a .py file or a notebook that defines {self.function}."
-        return "Hand in a .py file or a notebook."
+        defining = f" that defines {self.function}" if self.function else ""
+        given = f" It is run beside {', '.join(self.supplied)}." if self.supplied else ""
+        return f"Hand in a .py file or a notebook{defining}.{given}"
 
     def files(self) -> list[Path]:
         reference = [self.reference_file] if self.reference_file else []
