@@ -14,7 +14,7 @@ from grader.bank import BUILTIN
 CH11 = "A1 A2 A3 A4 A5 A6 B1 B2 B3 B4 B5 C1 C2 C3 C4 C5 C6 C7 D1 D2 R1 R2 R3 R4 R5 P1 P2 X1"
 COV = "A1 A2 A3 A4 A5 A6 A7 B1 B2 B3 C1 C2 C3 C4 C5 C6 C7 C8 C9"
 IDS = [f"ch11-{name}" for name in CH11.split()] + [f"cov-{name}" for name in COV.split()]
-LINALG = "A1 A2 A3 B2 B3 B4 C1 C2 C3"
+LINALG = "A1 A2 A3 B1 B2 B3 B4 C1 C2 C3"
 IDS += [f"linalg-{name}" for name in LINALG.split()]
 DRILLS = sorted(path.stem for path in BUILTIN.glob("drill/*.yaml"))
 FUNCTIONS = ["ch11-C2", "ch11-C4", "ch11-X1", "cov-C6", "cov-C7", "cov-C8"]
