@@ -133,7 +133,7 @@ class Suite:
 def _conftest_places(folder: str, bank: str) -> list[str]:
     """From the bank's folder down to this one."""
     above = [parent for parent in reversed(Path(folder).parents) if parent.is_relative_to(bank)]
-    return [os.path.join(each, "conftest.py") for each in (*above, folder)]
+    return [os.path.join(each, "conftest.py") for each in (*above, Path(folder))]
 
 
 def answer_importable(attempt: Attempt) -> ExitStack:
