@@ -1,6 +1,7 @@
 """An author's LaTeX as a MathML tree, which a browser typesets and `terminal.formulas` draws."""
 
 import html
+import re
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
@@ -19,6 +20,7 @@ def mathml_tree(tex: str, display: bool) -> Element:
     """Raises ValueError if the LaTeX cannot be read."""
     for written, respelled in _RESPELLED.items():
         tex = tex.replace(written, respelled)
+    tex = re.sub(r"\\(arg|argmax|argmin)(?![A-Za-z])", r"\\operatorname{\1}", tex)  # unknown to the converter
     try:
         root = convert_to_element(tex, display="block" if display else "inline")
     except Exception as error:  # the converter's errors share no base class

@@ -7,7 +7,6 @@ import os
 import signal
 import sys
 import threading
-import time
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
@@ -16,7 +15,7 @@ from grader.errors import GraderError
 from grader.grading import grade
 from grader.kinds.base import Answer, Context, Problem
 
-_GRACE_SECONDS = 10  # for an interrupted grading to end its sandbox and remove its files
+_GRACE_SECONDS = 5  # for an interrupted grading to end its sandbox and remove its files
 _Job = tuple[Problem, Answer, Context]
 
 
@@ -41,31 +40,41 @@ class _News(logging.Handler):
 
 
 def _serve(pipe: Any) -> None:
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.default_int_handler)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides what Ctrl-C means
     log = logging.getLogger("grader.prose")
     log.addHandler(_News(pipe))
     log.setLevel(logging.INFO)
     jobs = SimpleQueue[_Job]()
     with suppress(KeyboardInterrupt, ConnectionError):
+        signal.signal(signal.SIGTERM, _interrupt)
         threading.Thread(target=_listen, args=[pipe, jobs], daemon=True).start()
         while True:
             try:
                 pipe.send(grade(*jobs.get()))
             except GraderError as error:
                 pipe.send(error)
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.SIG_IGN)  # Ctrl-C comes from the terminal and from the server too
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
 
 def _listen(pipe: Any, jobs: SimpleQueue[_Job]) -> None:
     with suppress(EOFError, OSError):
         while True:
             jobs.put(pipe.recv())
-    # As Ctrl-C would, so that the grading tidies up as it does in the terminal.
+    _end_after_grace()  # the signal's handler cannot run while a library's own code holds the main thread
     if sys.platform == "win32":
-        _thread.interrupt_main()
+        _thread.interrupt_main(signal.SIGTERM)
     else:
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
-    time.sleep(_GRACE_SECONDS)
-    os._exit(1)
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+
+
+def _interrupt(*_: object) -> None:
+    """Once only, and as Ctrl-C would, so that the grading tidies up as it does in the terminal."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    _end_after_grace()
+    raise KeyboardInterrupt
+
+
+def _end_after_grace() -> None:
+    timer = threading.Timer(_GRACE_SECONDS, os._exit, [1])
+    timer.daemon = True
+    timer.start()

@@ -37,6 +37,8 @@ def drawn(source):
         (r"\|w\| = 1", "‖w‖ = 1"),
         (r"w^\top \Sigma w", "wᵀΣw"),
         ("a*b*c", "a*b*c"),
+        (r"\arg\max f", "arg max f"),
+        (r"\cancel{x}", r"\cancel{x}"),
         (r"\frac{a+b}{2c}", "(a + b)/(2c)"),
         (r"\frac{1}{n} X", "(1/n)X"),
         (r"\frac{1}{\frac{a}{b}}", "1/(a/b)"),
@@ -189,3 +191,9 @@ def test_characters_are_spelled_for_a_plain_console():
     assert [spelled(character) for character in "Σσ²ᵀ₁é≤−あ"] == [
         *("Sigma", "sigma", "^2", "^T", "_1", "e", "<=", "-", "\\u3042")
     ]
+
+
+def test_a_box_and_an_augmented_matrix_keep_their_lines():
+    assert drawn(r"$$\boxed{x}$$").split() == ["┌───┐", "│", "x", "│", "└───┘"]
+    augmented = drawn(r"$$\left[\begin{array}{cc|c} 1 & 2 & 3 \\ 4 & 5 & 6 \end{array}\right]$$")
+    assert "1  2  │  3" in augmented and "4  5  │  6" in augmented

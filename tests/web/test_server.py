@@ -1,12 +1,17 @@
 """What the server lets in and what it gives out, over real HTTP."""
 
+import http.client
 import json
+import os
 import shutil
+import signal
 import socket
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from urllib.parse import urlencode, urlsplit
 from xml.etree import ElementTree
 
 import pytest
@@ -150,3 +155,36 @@ def test_all_the_builtin_maths_is_typeset(bank):
     for source in sources:
         page = ElementTree.fromstring(f"<div>{typeset.markdown(source, bank.folder)}</div>")
         assert not {"\\", "$"} & set("".join(page.itertext())), source
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it signals a group of processes")
+def test_ctrl_c_during_an_endless_check_ends_every_process_quietly(write, tmp_path):
+    spec = "kind: code\nfunction: f\ntests: tests.py\nlimits: {seconds: 100}"
+    began = tmp_path / "began"
+    tests = f"def test_it(solution):\n    open({str(began)!r}, 'w').close()\n    solution.f()\n"
+    write({"problems/p.yaml": spec, "problems/tests.py": tests, "random.py": "raise SystemExit('imported')"})
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", "grader", "serve", "--no-browser", "--port", "0"],
+        cwd=tmp_path,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+    ) as server:
+        try:
+            address = urlsplit(server.stdout.readline().split()[1])
+            browser = http.client.HTTPConnection(address.netloc)
+            form = {"Content-Type": "application/x-www-form-urlencoded"}
+            answer = urlencode({"answer": "def f():\n    while True: pass"})
+            browser.request("POST", f"{address.path}problem/p/answer", answer, form)
+            deadline = time.monotonic() + 60
+            while not began.exists() and time.monotonic() < deadline:
+                time.sleep(0.05)
+            os.killpg(server.pid, signal.SIGINT)
+            # Workers share these pipes, so they close only when the last worker has ended.
+            assert server.communicate(timeout=60)[1] == ""
+            assert began.exists() and server.returncode == 0
+            browser.close()
+        finally:
+            server.kill()

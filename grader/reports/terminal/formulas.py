@@ -56,10 +56,8 @@ def _atom(element: Element, display: bool) -> Atom:
         case "mstyle", children:
             return _group(children, display and element.get("displaystyle") != "false")
         case "menclose", children if element.get("notation") == "box":
-            return Atom(
-                Box.beside([" ", joined(_atoms(children, display)), " "]).bracketed("[", "]"), Role.GROUP
-            )
-        case "mrow" | "menclose", children:
+            return Atom(_framed(joined(_atoms(children, display))), Role.GROUP)
+        case "mrow", children:
             return _group(children, display)
         case "mfrac", [top, bottom] if element.get("linethickness") == "0":
             return Atom(_grid([[joined(_contents(part, False))] for part in (top, bottom)], ["center"], ""))
@@ -118,6 +116,15 @@ def _bracketed(children: list[Element], display: bool) -> Atom:
     if is_matrix and box.tall:
         box = Box.beside([" ", box, " "])
     return Atom(box.bracketed(left.text or "", right or ""), Role.GROUP)
+
+
+def _framed(box: Box) -> Box:
+    """With a rule above and below, since brackets alone would make it a matrix."""
+    top, bottom, side = ("┌─┐", "└─┘", "│") if has_unicode() else ("+-+", "+-+", "|")
+    above, below = (
+        left + rule * (box.width + 2) + right for left, rule, right in (tuple(top), tuple(bottom))
+    )
+    return Box([above, *(f"{side} {line} {side}" for line in box.lines), below], box.baseline + 1)
 
 
 def _fraction(top: list[Atom], bottom: list[Atom], display: bool) -> Atom:
