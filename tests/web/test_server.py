@@ -181,10 +181,11 @@ def test_ctrl_c_during_an_endless_check_ends_every_process_quietly(write, tmp_pa
             deadline = time.monotonic() + 60
             while not began.exists() and time.monotonic() < deadline:
                 time.sleep(0.05)
+            assert began.exists()
             os.killpg(server.pid, signal.SIGINT)
             # Workers share these pipes, so they close only when the last worker has ended.
             assert server.communicate(timeout=60)[1] == ""
-            assert began.exists() and server.returncode == 0
+            assert server.returncode == 0
             browser.close()
         finally:
             server.kill()

@@ -11,6 +11,7 @@ def test_a_long_line_of_a_proof_wraps_with_its_number_level_and_its_words_previe
     first, *_, last = (line.bounding_box() for line in page.locator(".gutter li").all())
     assert first["height"] > 1.9 * last["height"]
     expect(page.locator(".step").first).to_contain_text("We begin with")
+    expect(page.locator(".step").first.locator("math mn")).to_have_text(["2", "3", "11"])
 
 
 def test_enter_goes_from_part_to_part_and_parts_do_not_talk_of_files(serve, window, write, tmp_path, expect):
