@@ -1,10 +1,10 @@
 """The 8-bit arithmetic. It can overflow only on some processors, so one test feigns that it does."""
 
-import onnx
 import pytest
 
 from grader.prose import runtime
-from grader.prose.convert import overflow_probe
+
+pytest.importorskip("onnxruntime")
 
 
 def test_the_largest_products_are_exact_on_this_processor():
@@ -27,4 +27,8 @@ def test_the_slower_mode_is_used_only_where_products_overflow(monkeypatch, overf
 
 
 def test_the_shipped_probe_is_the_one_in_the_source():
+    import onnx
+
+    from grader.prose.convert import overflow_probe
+
     assert onnx.load(runtime.PROBE) == overflow_probe()
