@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.errors import Faulty, SpecError, Unreadable
 from grader.kinds.base import Answer, Context
-from grader.kinds.code import beside
+from grader.kinds.code import beside, isolation
 from grader.kinds.code.source import Source
 from grader.kinds.code.submission import Submission
 from grader.sandbox import libraries
@@ -56,6 +56,25 @@ def _passes_tables(tests: Path) -> bool:
     return tests.is_file() and "pandas" in libraries.mentioned(tests.read_text(errors="replace"))
 
 
+class _Seeding:
+    """Whether the running tests can seed a global random generator. Watching one takes time on every call."""
+
+    def __init__(self) -> None:
+        self.read: set[str] = set()
+        self.found = False
+
+    def __call__(self) -> bool:
+        for file in isolation.authors_files() - self.read:
+            self.read.add(file)
+            self.found = self.found or _seeds(isolation.authors_lines(file))
+        return self.found
+
+
+@lru_cache(maxsize=64)
+def _seeds(lines: tuple[str, ...]) -> bool:
+    return bool(re.search(r"\bseed\(|\bset_?state\b", "".join(lines)))
+
+
 class Attempt:
     def __init__(self, problem: "Code", answer: Answer, context: Context) -> None:
         self.problem = problem
@@ -81,6 +100,7 @@ class Attempt:
             memory=problem.limits.memory,
             private=private,
             trust=context.trust,
+            tests_may_seed=_Seeding(),
             preload=["pandas"] if _passes_tables(problem.tests_file) else [],
         )
         self._submission = Submission(source, self.session)

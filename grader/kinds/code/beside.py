@@ -66,13 +66,15 @@ def _named(text: str, names: set[str]) -> list[str]:
 
 def on_disk(answer: Path, source: bytes, problem: "Code", private: list[str]) -> dict[str, bytes]:
     """For an answer that was named by its path, where nothing says whose the files around it are."""
+    try:
+        names = [name for name in os.listdir(answer.parent) if name != answer.name and not _is_clutter(name)]
+    except OSError:
+        return {}
+    if not _named(source.decode(errors="replace"), set(names)):  # as for most answers
+        return {}
     folder = answer.parent.resolve()
     hidden = [Path(path).resolve() for path in private]
     if any(folder.is_relative_to(path) for path in hidden):
-        return {}
-    try:
-        names = [name for name in os.listdir(folder) if name != answer.name and not _is_clutter(name)]
-    except OSError:
         return {}
     is_home = Path(os.path.expanduser("~")).resolve().is_relative_to(folder)
 

@@ -81,6 +81,11 @@ def is_authors(file: str) -> bool:
     return _run is not None and file in _run.helpers.files
 
 
+def authors_files() -> set[str]:
+    """Those for which `is_authors` holds so far."""
+    return _run.helpers.files if _run else set()
+
+
 def authors_code(source: bytes, file: str) -> CodeType:
     """A test file or a conftest, compiled. From now on, what its code reads and writes is followed."""
     if _run:

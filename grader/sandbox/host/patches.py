@@ -32,7 +32,8 @@ def _generator(name: str) -> Any:
 def _state(name: str) -> tuple[Any, Any]:
     """A generator's state, and the same in a form that `==` can compare."""
     if name == "random":
-        return _RANDOM.getstate(), _RANDOM.getstate()
+        state = _RANDOM.getstate()
+        return state, state
     state = _generator(name).get_state(legacy=False)
     return state, wire.encode(state, id)
 
@@ -97,7 +98,6 @@ class Patches:
                 changes.append(("set", module, name, value) if patched else ("restore", module, name))
         if self.environment is not None:
             changes += self._environment_changes(self.environment)
-        changes += self._random_changes()
         if shared:
             changes += self._folder_changes(shared)
         return changes
@@ -117,7 +117,7 @@ class Patches:
         self.told_environment = now
         return [("environment", now, gone)]
 
-    def _random_changes(self) -> list[Change]:
+    def random_changes(self) -> list[Change]:
         changes: list[Change] = []
         for name in sorted(self.generators):
             state, comparable = _state(name)

@@ -6,7 +6,7 @@ import re
 import sys
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
@@ -58,6 +58,7 @@ class Session:
         memory: int,
         private: Sequence[str],
         trust: bool,
+        tests_may_seed: Callable[[], bool],
         preload: Sequence[str] = (),
     ) -> None:
         self.program = program
@@ -66,6 +67,7 @@ class Session:
         self._memory = memory
         self._private = private
         self._trust = trust
+        self._tests_may_seed = tests_may_seed
         self._files = program.own | program.supplied
         modules = (data for path, data in self._files.items() if path.endswith(".py"))
         self._helpers = b"\n".join(modules).decode(errors="replace")
@@ -203,6 +205,8 @@ class Session:
         changes = []
         if self._patches and self.echo:
             changes = self._patches.changes(self._paths.shared if self._has_shared else "")
+            if self._patches.generators and self._tests_may_seed():
+                changes += self._patches.random_changes()
         news = self._twins.news()
         if changes or news:
             self._call("catch up", (tuple(changes), tuple(news)), {})
