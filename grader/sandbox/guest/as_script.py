@@ -15,16 +15,19 @@ _EXIT_CODES = 256  # a process's exit status is one byte
 @contextmanager
 def fresh_main(file: str) -> Iterator[dict[str, Any]]:
     """The variables of a new `__main__`. The module under test, and those that it imported, are left alone."""
-    home = os.path.join(os.path.dirname(file), "")
-    own = {name: module for name, module in sys.modules.items() if _lies_in(module, home)}
+    home = os.path.dirname(file)
+    own = {}
+    if home in sys.path:  # only then are there any, and looking touches a page of memory for each module
+        own = {name: module for name, module in sys.modules.items() if _lies_in(module, home + os.sep)}
     for name in own:
         del sys.modules[name]
+    imported = sys.modules.get("__main__")
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__ = file
     try:
         yield vars(main)
     finally:
-        sys.modules.update(own)
+        sys.modules.update(own, __main__=imported or main)
 
 
 def _lies_in(module: object, folder: str) -> bool:

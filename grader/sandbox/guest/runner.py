@@ -14,7 +14,7 @@ from typing import Any
 from grader.sandbox import twins, wire
 from grader.sandbox.guest import adapters, as_script, forbidden, plots, surroundings
 from grader.sandbox.guest.channel import Channel, text_of
-from grader.sandbox.guest.obstacles import Lookout, Obstacle
+from grader.sandbox.guest.obstacles import Lookout, Obstacle, home
 from grader.sandbox.guest.operations import OPERATIONS
 from grader.sandbox.guest.script import Script, bound_by
 from grader.sandbox.values import FILE, MODULE, Barrier
@@ -31,9 +31,15 @@ def rehearse() -> None:
     scope: dict[str, Any] = {}
     for _, code in script.statements:
         exec(code, scope)
-    for _ in range(10):
-        message = scope["f"](scope["np"].eye(3)), script.outline(), script.names(), {"k": 1.0}
-        wire.decode(wire.encode(message, id), int)
+    runner = _Runner(os.open(os.devnull, os.O_RDONLY), os.open(os.devnull, os.O_WRONLY), "", confined=False)
+    runner.tripwire = forbidden.Tripwire([], {}, [])
+    function = runner.channel.number(scope["f"])
+    request = wire.encode(("call by name", (scope["f"], "f", scope["np"].eye(3)), {}), lambda _: function)
+    with runner.channel.requests, runner.channel.replies, runner.channel.turn:
+        for _ in range(10):
+            runner.channel.send((script.outline(), script.names(), {"k": 1.0}))
+            runner.answer(request, outermost=True)
+    home.cache_clear()
 
 
 def serve(requests: int, replies: int, failure: str, scratch: str, shared: str, confined: bool) -> None:
@@ -135,7 +141,7 @@ class _Runner:
         functions = {name: scope[name] for name in own if type(scope[name]) is FunctionType}
         output, _ = self.surroundings.printed()
         self.channel.send((own, functions, skipped, output, obstacle and ("Obstacle", *obstacle)))
-        self.surroundings.listen()
+        self.surroundings.listen("logging" in names)
         self.loading = False
 
     def _set_tripwire(

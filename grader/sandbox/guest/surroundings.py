@@ -35,6 +35,11 @@ class Surroundings:
     def __init__(self) -> None:
         self.home = home()
         self.output, self.errors = Capture(), Capture()
+        # Held here too: one that is dropped, as by `sys.stdout = TextIOWrapper(sys.stdout.buffer)`, closes.
+        self.streams = [
+            io.TextIOWrapper(raw, "utf-8", "replace", write_through=True)
+            for raw in (self.output, self.errors)
+        ]
         self.warnings: list[tuple[type, str]] = []
         self.logs: list[tuple[str, int, str]] = []
         self.originals: dict[tuple[str, str], Any] = {}  # of what is patched
@@ -51,22 +56,17 @@ class Surroundings:
         if has_files:
             sys.path.insert(0, os.path.dirname(self.home))
             sys.dont_write_bytecode = True
-        # Held here too: one that is dropped, as by `sys.stdout = TextIOWrapper(sys.stdout.buffer)`, closes.
-        self.streams = [
-            io.TextIOWrapper(raw, "utf-8", "replace", write_through=True)
-            for raw in (self.output, self.errors)
-        ]
         sys.stdout, sys.stderr = self.streams
         site.setquit()
         vars(builtins)["display"] = print  # a notebook's
         random.seed(0)
 
-    def listen(self) -> None:
+    def listen(self, uses_logging: bool) -> None:
         """From here on, warnings and log records go to the test, whose own filters and levels decide."""
         warnings.simplefilter("always")
         warnings.showwarning = self._note_warning
-        if logging := sys.modules.get("logging"):
-            self._listen_to_loggers(logging.Logger)
+        if uses_logging or "logging" in sys.modules:
+            self._listen_to_loggers(import_module("logging").Logger)
 
     def _note_warning(self, message: Any, category: type, *place: Any, **more: Any) -> None:
         if len(self.warnings) < _MAX_NOTICES:

@@ -21,8 +21,6 @@ _RANDOM: Any = random._inst  # what its functions use, unless a test patches the
 _UNKNOWN = object()  # the original of a name that was patched before it was first seen
 _SEEDS = 2**32
 _NEVER = {"sys", "builtins", "grader", "pytest", "_pytest", "unittest", "__main__"}
-# Names that others use on the student's behalf: `input` reads `sys.stdin`, and argparse `sys.argv`.
-_ALWAYS = {"sys": ("stdin", "argv", "exit"), "builtins": ("open",)}
 
 
 def _generator(name: str) -> Any:
@@ -45,14 +43,18 @@ class Patches:
         self.modules = set(words)
         self.words = {part for word in self.modules for part in word.split(".")}
         self.originals: dict[tuple[str, str], Any] = {}
-        self.watched: list[tuple[dict[str, Any], str, str]] = []
+        self.watched: list[tuple[dict[str, Any], tuple[str, str]]] = []
         self.loaded = 0  # how many modules there were when they were last looked through
         self.environment = dict(os.environ) if self.words & {"environ", "getenv"} else None
         self.generators = {"random"} if "random" in self.words else set()
         if {"numpy", "random"} <= self.words:
             self.generators.add("numpy")
-        self._find_modules()
+        self.seen: set[str] = set()
         self.start_again()
+        # `input` reads `sys.stdin` on the student's behalf, and argparse `sys.argv`.
+        self._watch("sys", {"stdin", "argv", "exit"})
+        self._watch("builtins", {"open", *self.words})
+        self._find_modules()
 
     def start_again(self) -> None:
         """For a new process, which has been told nothing."""
@@ -62,23 +64,29 @@ class Patches:
         self.told_folder = ""
 
     def _find_modules(self) -> None:
+        """Look through those that are new. A test may import one long after the answer has loaded."""
         self.loaded = len(sys.modules)
-        names = {"builtins": [*self.words, *_ALWAYS["builtins"]], "sys": list(_ALWAYS["sys"])}
-        inner = (f"{module}.{word}" for module in self.modules & sys.modules.keys() for word in self.words)
-        for module in sys.modules.keys() & {*self.modules, *inner}:
+        pending = [name for name in self.modules - self.seen if name in sys.modules]
+        while pending:
+            self.seen.add(module := pending.pop())
             package = module.partition(".")[0]
             if package not in _NEVER and (package in self.packages or doubles.is_library(package)):
-                names[module] = list(self.words)
-        self.watched = []
-        for module, wanted in names.items():
-            scope = vars(sys.modules[module]) if type(sys.modules[module]) is ModuleType else {}
-            for name in scope.keys() & wanted:
-                if not name.startswith("_"):
-                    self.watched.append((scope, module, name))
-                    first = _UNKNOWN if self._is_double(module, scope[name]) else scope[name]
-                    self.originals.setdefault((module, name), first)
+                found = self._watch(module, self.words)
+                inner = {f"{module}.{name}" for name in found}  # such as `os.path`
+                pending += [name for name in inner - self.seen if name in sys.modules]
+
+    def _watch(self, module: str, wanted: set[str]) -> list[str]:
+        scope = vars(sys.modules[module]) if type(sys.modules[module]) is ModuleType else {}
+        names = [name for name in wanted if name in scope and not name.startswith("_")]
+        for name in names:
+            self.watched.append((scope, (module, name)))
+            self.originals[module, name] = _UNKNOWN if self._is_double(module, scope[name]) else scope[name]
+            self.told[module, name] = self.originals[module, name]
+        return names
 
     def _is_double(self, module: str, value: Any) -> bool:
+        if type(value) is ModuleType:
+            return False
         if module.partition(".")[0] in self.packages and getattr(value, "__module__", None) == module:
             return False
         is_stream = type(value).__name__ in ("StringIO", "BytesIO")
@@ -90,9 +98,9 @@ class Patches:
         if len(sys.modules) != self.loaded:
             self._find_modules()
         changes: list[Change] = []
-        for scope, module, name in self.watched:
-            key, value = (module, name), scope.get(name)
-            if value is not self.told.get(key, self.originals[key]):
+        for scope, key in self.watched:
+            module, name = key
+            if (value := scope.get(name)) is not self.told[key]:
                 self.told[key] = value
                 patched = value is not self.originals[key] and self._may_pass(module, value)
                 changes.append(("set", module, name, value) if patched else ("restore", module, name))

@@ -103,6 +103,9 @@ class Session:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+        # Stand-ins keep the session alive until the next full collection, and these may be large.
+        self._files = {}
+        self.program = self.program._replace(supplied={}, own={})
 
     def close(self) -> None:
         self._paths.stop()

@@ -9,9 +9,12 @@ MAX_WRITTEN = 4 * MAX_BYTES  # over a process's life, where the folder is on dis
 
 
 def make_folder() -> str:
-    from tempfile import mkdtemp
-
-    return os.path.realpath(mkdtemp(prefix="grade-"))
+    """A new one, for this user alone. Importing `tempfile` would make each fork of a server slower."""
+    places = (os.environ.get(name, "") for name in ("TMPDIR", "TEMP"))
+    parent = next((place for place in places if os.access(place, os.W_OK)), "/tmp")
+    folder = os.path.join(os.path.realpath(parent), f"grade-{os.urandom(8).hex()}")
+    os.mkdir(folder, 0o700)
+    return folder
 
 
 def room_for(sizes: list[int]) -> int:
