@@ -209,7 +209,7 @@ class _Writer:
             return ["slice", value.start, value.stop, value.step]
         if issubclass(kind, timedelta):
             return ["timedelta", value.days, value.seconds, value.microseconds]
-        if kind is type and CLASSES.get(value.__name__) is value:
+        if kind is type and value in CLASSES.values():
             return ["class", value.__name__]
         if kind.__module__ == "numpy.dtypes" and _late("arrays").DTYPE.fullmatch(value.str):
             return ["dtype", value.str]

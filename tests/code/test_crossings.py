@@ -297,6 +297,7 @@ def passes_unconfined(tests, source, monkeypatch):
     return True
 
 
+@pytest.mark.filterwarnings("ignore:new")
 @pytest.mark.parametrize("name", CASES)
 def test_the_verdict_is_pytests(mark, monkeypatch, name):
     tests, sources = hidden(CASES[name][0]), versions(CASES[name][1])

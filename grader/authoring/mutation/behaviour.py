@@ -12,9 +12,9 @@ from grader.kinds.code.attempt import Attempt
 from grader.kinds.code.outcome import run_tests
 from grader.result import Status
 from grader.sandbox import wire
-from grader.sandbox.host.exceptions import failure_of
 from grader.sandbox.host.process import Stopped
 from grader.sandbox.host.proxy import Remote
+from grader.sandbox.host.student_errors import failure_of
 from grader.sandbox.host.watchdog import StopReason
 
 MAX_RECORDED = 200

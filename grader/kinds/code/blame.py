@@ -16,8 +16,8 @@ from grader.kinds.code.isolation import authors_lines, is_authors
 from grader.kinds.code.unreachable import inspects_a_stand_in
 from grader.result import Status
 from grader.sandbox import wire
-from grader.sandbox.host.exceptions import failure_of
 from grader.sandbox.host.process import Stopped
+from grader.sandbox.host.student_errors import failure_of
 from grader.sandbox.host.watchdog import StopReason
 from grader.sandbox.values import MODULE
 

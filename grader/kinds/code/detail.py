@@ -13,8 +13,8 @@ from grader.kinds.code.blame import MAX_MESSAGE, authors_words, variables
 from grader.kinds.code.cases import FormattedMessage
 from grader.kinds.code.isolation import authors_lines, is_authors
 from grader.sandbox import wire
-from grader.sandbox.host.exceptions import failure_of
 from grader.sandbox.host.process import Stopped
+from grader.sandbox.host.student_errors import failure_of
 
 _MAX_ENTRIES = 200  # of an array that is shown whole
 _MAX_VALUE = 1500  # characters, beyond which only the start and the end are shown

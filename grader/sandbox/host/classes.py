@@ -106,7 +106,7 @@ class Mirror(type):
         return True
 
 
-def mirror(session: Asker, description: ClassDescription, bases: list[type], packages: set[str]) -> type:
+def mirror(session: Asker, description: ClassDescription, bases: list[type], packages: set[str]) -> Any:
     """`packages` are the problem's own modules, which both sides may have imported."""
     package = description.module.partition(".")[0]
     library = None

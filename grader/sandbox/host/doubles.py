@@ -17,7 +17,7 @@ from pathlib import PurePath
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
-from grader.sandbox.host.exceptions import OURS
+from grader.sandbox.host.student_errors import OURS
 from grader.sandbox.isolation.paths import library_folders
 from grader.sandbox.protocols import PROTOCOLS, is_special, supported_by
 from grader.sandbox.values import loaded_class

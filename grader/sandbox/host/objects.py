@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from grader.sandbox.host import classes, exceptions
+from grader.sandbox.host import classes, student_errors
 from grader.sandbox.host.messages import ClassDescription, ErrorDescription
 from grader.sandbox.host.proxy import Function, Link, Remote, ask, link_of
 from grader.sandbox.host.solution import Solution
@@ -97,7 +97,7 @@ class Objects:
     def _class(self, number: int) -> type:
         if number not in self.classes:
             description = self.session.converted(ClassDescription, "describe class", number)
-            kind: type | None = exceptions.real_class(description.module, description.name)
+            kind: type | None = student_errors.real_class(description.module, description.name)
             if not kind:
                 bases = [self._class(base) for base in description.bases]
                 kind = self._pair(number, classes.mirror(self.session, description, bases, self.packages))
@@ -112,4 +112,4 @@ class Objects:
         kind = self._class(description.kind)
         if not issubclass(kind, BaseException):
             raise msgspec.ValidationError("not the class of an exception")
-        return exceptions.rebuild(kind, description)
+        return student_errors.rebuild(kind, description)

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from grader.sandbox import wire
-from grader.sandbox.host.exceptions import failure_of
 from grader.sandbox.host.messages import Obstacle
 from grader.sandbox.host.proxy import Remote, ask, forward, is_remote, link_of
+from grader.sandbox.host.student_errors import failure_of
 from grader.sandbox.protocols import ARITHMETIC, COMPARISONS, CONVERSIONS, OTHERS, is_special
 from grader.sandbox.values import Barrier, is_array
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from grader.sandbox import libraries, wire
-from grader.sandbox.host import doubles, exceptions
+from grader.sandbox.host import doubles, student_errors
 from grader.sandbox.host.messages import Callback, Effects, Loaded, Obstacle, Outline, Reply
 from grader.sandbox.host.objects import Objects
 from grader.sandbox.host.patches import Patches
@@ -237,7 +237,7 @@ class Session:
             self.calls.append((frame, reply))
         self._take_in(reply.effects)
         if reply.error:
-            raise exceptions.to_raise(value, reply.error, ends_a_loop=operation == "next")
+            raise student_errors.to_raise(value, reply.error, ends_a_loop=operation == "next")
         self._paths.note_result(value)
         return value if reply.same is None or not args else args[reply.same % len(args)]
 
@@ -289,7 +289,7 @@ class Session:
                     logger.log(level, text)
         for category, text in effects.warnings:
             if issubclass(type(category), type) and issubclass(category, Warning):
-                warnings.warn(exceptions.warning(category, text), stacklevel=1)
+                warnings.warn(student_errors.warning(category, text), stacklevel=1)
 
     def _serve(self, call: Callback) -> bytes:
         """Do what the student's code asks of a lent object, and give the frame that says how it went."""
@@ -308,7 +308,7 @@ class Session:
             self.obstacle = self.obstacle or Obstacle(Barrier.PRIVATE, "")
             outcome, value = "raise", AttributeError("the sandbox does not lend this part of a test's object")
         except Exception as error:
-            if not exceptions.failure_of(error):
+            if not student_errors.failure_of(error):
                 if isinstance(error, AssertionError | NameError | wire.WireError):
                     raise  # a failed assert or the test's own slip is not for the student's code to catch
                 vars(error)["from_a_double"] = True

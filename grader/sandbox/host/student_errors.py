@@ -8,8 +8,6 @@ from grader.sandbox.host.messages import ErrorDescription, Failure
 from grader.sandbox.protocols import is_special
 from grader.sandbox.values import loaded_class
 
-__all__ = ["Escaped", "Failure", "failure_of"]
-
 # Test runners and debuggers act on their own exceptions: a student's `SkipTest` must not skip a check.
 _PACKAGES = {
     *sys.stdlib_module_names,
