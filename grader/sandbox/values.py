@@ -7,6 +7,7 @@ from collections.abc import Callable
 from datetime import date, datetime, time
 from decimal import Decimal
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
 MODULE = "answer"  # the `__name__` of the student's code, which is imported and not run as a script
@@ -78,7 +79,7 @@ class Record(tuple[Any, ...]):
     def of(cls, fields: list[Any], items: list[Any], origin: Any) -> "Record":
         if not all(type(name) is str and not name.startswith("__") for name in fields):
             raise ValueError("numpy would take `__array_interface__` for an address")
-        record = cls(items)
+        record = _record_class(type(origin).__name__)(items) if origin is not None else cls(items)
         vars(record).update(zip(fields, items, strict=True), _fields=tuple(fields), _origin=origin)
         return record
 
@@ -97,6 +98,11 @@ class Record(tuple[Any, ...]):
 
     def __repr__(self) -> str:
         return super().__repr__() if self._origin is None else repr(self._origin)
+
+
+@lru_cache(maxsize=256)
+def _record_class(name: str) -> type[Record]:
+    return type(name, (Record,), {"__module__": __name__})
 
 
 def copy_into(mine: Any, theirs: Any) -> None:

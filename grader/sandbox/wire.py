@@ -163,7 +163,7 @@ class _Writer:
         return ["reference", self.refer(value)]
 
     def record(self, value: Any, depth: int) -> Any:
-        if type(value) is Record and value._origin is not None:
+        if issubclass(type(value), Record) and value._origin is not None:
             return self.reference(value._origin)
         kind: Any = type(value)
         record = ["record", value._fields, self.items(value, depth)]

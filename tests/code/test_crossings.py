@@ -33,6 +33,7 @@ CASES = {
     "picks a row": ("a = [[1], [2]]; assert s.f(a) is a[1]", "f = lambda a: a[1]<|[:]>"),
     "named tuple": (
         "p = s.f(); assert (p.x, p.count, p.total(), p._replace(x=0).total()) == (1, 2, 3, 2)\n"
+        "assert type(p).__name__ == 'P' and type(p) == s.P and s.f.__module__ == 'answer'\n"
         "assert isinstance(p, s.P) and p == (1, 2) and s.P.total(p) == 3 and p._asdict()['x'] == 1",
         NAMED + "f = lambda: <P(1, 2)|(1, 2)>",
     ),
@@ -312,6 +313,8 @@ def test_the_verdict_is_pytests(mark, monkeypatch, name):
         "a = np.ones(2); assert not np.shares_memory(a, s.P(a).x)",
         "try: s.P(memoryview(b''))\nexcept Exception: assert s.f() == 2",
         "assert issubclass(s.K, list)",
+        "assert type(s.Pair(1)) is s.Pair",
+        "assert s.hinted.__annotations__['a'] == list[int]",
         "s.call(lambda: undefined)",
         "s.P(np.zeros(2 * 10**6))",
     ],
@@ -319,7 +322,11 @@ def test_the_verdict_is_pytests(mark, monkeypatch, name):
 def test_what_cannot_cross_is_the_authors_error(mark, body):
     result = mark(
         hidden(body),
-        HEAD + POINT + "def f(): yield 1\ndef call(g): g()" + "\nclass K(list): size = 0",
+        HEAD
+        + POINT
+        + "def f(): yield 1\ndef call(g): g()"
+        + "\nclass K(list): size = 0"
+        + "\nPair = namedtuple('Pair', 'a')\ndef hinted(a: list[int]): pass",
         "limits: {memory_mb: 64}",
     )
     assert result.status == "error" and "p_tests.py:" in result.feedback

@@ -38,6 +38,21 @@ def test_supplied_files_are_read_and_imported_and_win(graded, without, off):
     assert graded(files, "files: [data, tools.py]").status == "correct"
 
 
+def test_a_supplied_modules_classes_and_patches_hold_on_both_sides(mark, write):
+    write({"problems/tools.py": "class Node: pass\nclass Bad(Exception): pass\ndef fetch(): return 1"})
+    tests = """
+        import pytest, tools
+        def test_it(solution, monkeypatch):
+            monkeypatch.setattr(tools, "fetch", lambda: 2)
+            with pytest.raises(tools.Bad) as caught:
+                solution.f(tools.Node())
+            is_node, fetched, node = caught.value.args
+            assert is_node and fetched == 2 and isinstance(node, tools.Node)
+    """
+    source = "import tools as t\ndef f(n): raise t.Bad(isinstance(n, t.Node), t.fetch(), t.Node())"
+    assert mark(tests, source, "files: [tools.py]").status == "correct"
+
+
 def test_a_supplied_file_may_be_larger_than_the_scratch_folder(graded):
     files = {
         "al/p.py": "import os\ndef f(x): return open('out', 'w').write('four') * (os.path.getsize('big') == 4e7)",

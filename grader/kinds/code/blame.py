@@ -64,9 +64,9 @@ def blame(error: BaseException, attempt: Attempt, during: str, start: str, has_r
 
 def _unreachable(error: BaseException, attempt: Attempt) -> str:
     file, _, line = place_of(error).rpartition(":")
-    classes = attempt.session.objects.library_classes()
+    classes = attempt.session.objects.inexact_classes()
     if file and classes and inspects_a_stand_in(authors_lines(file)[int(line) - 1], classes):
-        return "it asks for the true class of an object that stays in the sandbox. Use `isinstance`"
+        return "it asks for a class or a type hint that stays in the sandbox. For a class, use `isinstance`"
     return ""
 
 

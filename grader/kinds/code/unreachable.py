@@ -9,6 +9,7 @@ _ANYWHERE = re.compile(r"(?m)^[^#\n]*?\b(shares_memory|may_share_memory|gca|gcf|
 _ABOUT_THE_TRUE_CLASS = re.compile(
     r"\bissubclass\(|\bassertIs\(type\(|\btype\(.*\) +is\b|\.__class__ +(is|==)"
 )
+_ABOUT_HINTS = re.compile(r"annotation|get_type_hints")
 
 
 @lru_cache(maxsize=64)
@@ -23,8 +24,10 @@ def _is_asked_here(text: str) -> bool:
     return bool(re.search(r"(?<![.\w)])(np\.|numpy\.|plt\.|(matplotlib\.)?pyplot\.)?\w+\($", text))
 
 
-def inspects_a_stand_in(line: str, library_classes: set[str]) -> bool:
-    """Whether it asks if the true class of a student's object is one of the library classes that they derive from."""
-    return bool(_ABOUT_THE_TRUE_CLASS.search(line)) and not library_classes.isdisjoint(
+def inspects_a_stand_in(line: str, inexact_classes: set[str]) -> bool:
+    """Whether it asks for the true class of an object, or compares a type hint, where only a stand-in is here."""
+    if _ABOUT_HINTS.search(line):
+        return any(name.endswith(("GenericAlias", "UnionType")) for name in inexact_classes)
+    return bool(_ABOUT_THE_TRUE_CLASS.search(line)) and not inexact_classes.isdisjoint(
         re.findall(r"\w+", line)
     )

@@ -93,6 +93,14 @@ def _signature(target: Any) -> tuple[Any, ...]:
     return parameters, given(return_annotation=signature.return_annotation)
 
 
+def _annotations(target: Any) -> Any:
+    import inspect
+
+    with suppress(Exception):
+        return inspect.get_annotations(target, eval_str=True)
+    return target.__annotations__
+
+
 def _code(function: FunctionType) -> tuple[Any, ...]:
     code = function.__code__
     counts = code.co_argcount, code.co_kwonlyargcount
@@ -133,6 +141,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "vars": _variables,
     "member": _member,
     "signature": _signature,
+    "annotations": _annotations,
     "code": _code,
     "subclass": _subclass,
     "inherited": lambda subclass, name, target: getattr(super(subclass, target), name),

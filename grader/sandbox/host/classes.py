@@ -9,9 +9,20 @@ from typing import Any
 
 from grader.sandbox.host import operators
 from grader.sandbox.host.messages import ClassDescription
-from grader.sandbox.host.proxy import FACTS, Asker, Link, Remote, ask, forward, is_remote, link_of, signature
+from grader.sandbox.host.proxy import (
+    FACTS,
+    Asker,
+    Link,
+    Remote,
+    ask,
+    forward,
+    is_remote,
+    link_of,
+    module_name,
+    signature,
+)
 from grader.sandbox.protocols import is_special
-from grader.sandbox.values import MODULE, Record, loaded_class
+from grader.sandbox.values import Record, loaded_class
 
 # Whose classes `isinstance` can be asked about. Deriving from one of them does nothing but make a class.
 # Arrays and tables are left out: a real one crosses as data, and their libraries would trust a stand-in.
@@ -78,8 +89,8 @@ class Mirror(type):
             return type.__getattribute__(cls, name)
         return _Members(cls) if name == "__dict__" else ask(cls, "getattr", name)
 
-    def __instancecheck__(cls, value: object) -> bool:
-        value = value._origin if type(value) is Record else value
+    def __instancecheck__(cls, value: Any) -> bool:
+        value = value._origin if issubclass(type(value), Record) else value
         if type.__subclasscheck__(cls, type(value)):
             return True
         return is_remote(value) and bool(
@@ -88,6 +99,8 @@ class Mirror(type):
 
     def __eq__(cls, other: object) -> bool:
         """So that `type(model) == LinearRegression`."""
+        if type(other) is type and issubclass(other, Record):
+            return cls.__name__ == other.__name__
         return cls is other or other is type.__getattribute__(cls, "__library__")
 
     __hash__ = type.__hash__
@@ -117,7 +130,7 @@ def mirror(session: Asker, description: ClassDescription, bases: list[type], pac
     namespace: dict[str, Any] = {
         "__mirror__": True,
         "__link__": Link(session),
-        "__module__": description.module if library else MODULE,
+        "__module__": description.module if library else module_name(session, description.module),
         "__qualname__": description.name,
         "__library__": library,
     }

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from grader.sandbox.host.session import Session
 
 _MODULE_NUMBER = 0
+_TYPE_HINTS = "GenericAlias", "UnionType"
 
 
 def _is_stand_in(value: object) -> bool:
@@ -70,10 +71,16 @@ class Objects:
             )
         return number
 
-    def library_classes(self) -> set[str]:
-        """The names of the library classes that the student's objects so far are of."""
-        mirrors = (kind for kind in self.classes.values() if isinstance(kind, classes.Mirror))
-        return {kind.__name__ for kind in mirrors if kind.__library__ not in (None, Enum, ABC)}
+    def inexact_classes(self) -> set[str]:
+        """Of the classes met so far, those that no stand-in truly has: a library's, and those of named tuples."""
+        names = set()
+        for kind in self.classes.values():
+            if isinstance(kind, classes.Mirror):
+                from_library = kind.__library__ not in (None, Enum, ABC)
+                is_tuple = any(base.__name__ == "tuple" for base in kind.__mro__)
+                if from_library or is_tuple or kind.__name__.endswith(_TYPE_HINTS):
+                    names.add(kind.__name__)
+        return names
 
     def resolve(self, number: int, what: int | str) -> Any:
         if number in self.stand_ins:
@@ -97,7 +104,7 @@ class Objects:
     def _class(self, number: int) -> type:
         if number not in self.classes:
             description = self.session.converted(ClassDescription, "describe class", number)
-            kind: type | None = student_errors.real_class(description.module, description.name)
+            kind: type | None = student_errors.real_class(description.module, description.name, self.packages)
             if not kind:
                 bases = [self._class(base) for base in description.bases]
                 kind = self._pair(number, classes.mirror(self.session, description, bases, self.packages))

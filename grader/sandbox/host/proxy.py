@@ -12,7 +12,7 @@ import msgspec
 
 from grader.sandbox.host.messages import Obstacle
 from grader.sandbox.protocols import is_special
-from grader.sandbox.values import FILE, package_of
+from grader.sandbox.values import FILE, MODULE, package_of
 
 # The special attributes that are plain facts about an object. Libraries act on others, such as `__array_interface__`.
 FACTS = frozenset(
@@ -28,6 +28,7 @@ class Asker(Protocol):
     """What a stand-in needs of its session."""
 
     cells: list[str]
+    module: str
     obstacle: Obstacle | None
     requests: int
 
@@ -59,6 +60,11 @@ def forward(operation: str) -> Callable[..., Any]:
     return lambda self, /, *args, **kwargs: ask(self, operation, *args, **kwargs)
 
 
+def module_name(session: Asker, claimed: object) -> str:
+    """Never a name of the student's choosing, since `inspect` would read that module's source."""
+    return session.module if claimed == MODULE else "sandbox"
+
+
 def is_remote(value: object) -> bool:
     return issubclass(type(value), Remote)
 
@@ -69,6 +75,10 @@ class Remote:
     __array_ufunc__ = None  # so that numpy leaves an operator to this object
 
     def __getattribute__(self, name: str) -> Any:
+        if name == "__module__":
+            return module_name(link_of(self).session, ask(self, "getattr", name))
+        if name == "__annotations__":
+            return ask(self, "annotations")
         if is_special(name) and name not in FACTS:
             return object.__getattribute__(self, name)
         if name == "__dict__":

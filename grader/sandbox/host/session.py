@@ -63,6 +63,7 @@ class Session:
     ) -> None:
         self.program = program
         self.cells = program.cells
+        self.module = program.module or MODULE
         self.seconds = seconds
         self._memory = memory
         self._private = private
@@ -82,7 +83,7 @@ class Session:
         self._paths = PathGuard(self.refuse)
         self._folders = count()
         self._has_shared = False
-        self.objects = Objects(self, program.module or MODULE, self._packages)
+        self.objects = Objects(self, self.module, self._packages)
         self.isolation = ""
         self.echo = False  # while tests run: their patches reach the sandbox, and its output reaches them
         self.outline, self.loaded = Outline([], [], [], [], {}), Loaded()
@@ -284,7 +285,7 @@ class Session:
                 stream.write(text)
         if logging := sys.modules.get("logging"):
             for name, level, text in effects.logs:
-                logger = logging.getLogger(self.objects.solution.__name__ if name == MODULE else name)
+                logger = logging.getLogger(self.module if name == MODULE else name)
                 if logger.hasHandlers() and not name.startswith("grader"):
                     logger.log(level, text)
         for category, text in effects.warnings:
@@ -302,7 +303,7 @@ class Session:
         outer = len(self._paths.passed)
         self._paths.note_arguments([*args, *call.kwargs.values()])
         try:
-            file = f"<{self.objects.solution.__name__}>"
+            file = f"<{self.module}>"
             outcome, value = "return", doubles.call_from(call.caller, file, action, args, call.kwargs)
         except doubles.Withheld:
             self.obstacle = self.obstacle or Obstacle(Barrier.PRIVATE, "")

@@ -35,9 +35,9 @@ class Escaped(BaseException):
     failure: Failure
 
 
-def real_class(module: str, name: str) -> type[BaseException] | None:
-    """This side's own class for a built-in or library exception, if it is safe to raise and is loaded."""
-    kind = loaded_class(module, name) if module.partition(".")[0] in _PACKAGES else None
+def real_class(module: str, name: str, supplied: set[str]) -> type[BaseException] | None:
+    """This side's own class for an exception of Python's, a library's or a `supplied` module's, if it is loaded."""
+    kind = loaded_class(module, name) if module.partition(".")[0] in _PACKAGES | supplied else None
     if kind is BaseException:
         return Escaped
     if kind and (kind is SystemExit or issubclass(kind, Exception)):
