@@ -31,6 +31,7 @@ _SECOND_THOUGHT = re.compile(
 )
 _NUMBERING = re.compile(r"(?:\d\d?|[A-Z]|[IVX]+)[.)] +")
 _COMMENTED_HEDGE = re.compile(r"(?i)#+[ *]*(?=(?:or|maybe|perhaps|actually|alternatively|correction)\b)")
+_MAY_BE_THE_ANSWER = re.compile(r"[=<>≤≥≠^]|^(?:[A-Za-z]|[-−+]?\d{1,4}(?:[.,/]\d+)?)$")
 _VALUE = re.compile(r"[\d=^√π∞]|(?<!['’])\b(?![aI] [a-z])[A-Za-z]\b(?!['’])")
 
 
@@ -89,6 +90,31 @@ def trimmed(lines: list[str], writing: str) -> list[str]:
             break
         end = index
     return lines[:end]
+
+
+def unsigned(text: str, writing: str) -> str:
+    """A whole file that answers one problem, with a blank for each line of title, name or sign-off."""
+    lines = text.split("\n")
+    for index, line in enumerate(lines):
+        if line.strip() and not _is_heading(line, writing):
+            break
+        lines[index] = ""
+    kept = trimmed(lines, writing)
+    if any(_labels_an_answer(line) for line in lines[len(kept) :]):
+        kept = lines
+    return "\n".join(kept)
+
+
+def _is_heading(line: str, writing: str) -> bool:
+    text = _plain(line)
+    is_full_name = " " in text and text.istitle() and _is_name_or_title(text) and writing != "choice"
+    return is_full_name or (is_trimming(line) and not _labels_an_answer(line))
+
+
+def _labels_an_answer(line: str) -> bool:
+    """With no id beside it, `Number: 5` or `Class: B` may be the answer itself."""
+    _, _, value = _plain(line).replace("：", ":").partition(":")
+    return bool(_MAY_BE_THE_ANSWER.search(value.strip(" *_")))
 
 
 def set_apart(lines: list[str]) -> int:
