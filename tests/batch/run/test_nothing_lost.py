@@ -8,8 +8,9 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from types import SimpleNamespace
 
 import pytest
@@ -75,6 +76,15 @@ def until(condition):
         time.sleep(0.01)
 
 
+def results_committed(course):
+    """Asks a copy, since the run holds the lock. With the journal, a commit that is under way is rolled back."""
+    with tempfile.TemporaryDirectory() as folder:
+        for file in sorted(course.out.glob("store.sqlite*")):
+            shutil.copy(file, folder)
+        with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(f"{folder}/store.sqlite")) as db:
+            return sum(b'"problem":' in result for (result,) in db.execute("SELECT result FROM results"))
+
+
 def test_only_what_changed_is_graded_again(course):
     course.write({"a/hw-1.txt": "0.8", "b/HW_1.txt": "0.8", "c/hw-1.txt": "0.7", "a/hw-C3.py": course.RIGHT})
     assert "3 graded and 0 unchanged" in course.grade().stdout
@@ -112,9 +122,7 @@ def test_an_interrupted_run_keeps_what_it_had_graded(course, how):
     enrol(course, 6)
     with start(course, "--only", "hw-C3") as run:
         until(lambda: len(log()) == 4)
-        store = course.out / "store.sqlite"
-        until(lambda: store.read_bytes().count(b'"problem":"hw-C3"') == 3)
-        time.sleep(0.3)  # for that commit to end
+        until(lambda: results_committed(course) == 3)
         run.send_signal(how)
         run.wait(60)
         hold.unlink()
