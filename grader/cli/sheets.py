@@ -41,7 +41,7 @@ def command(file: Path, out: Path, problems: Path | None) -> None:
     save_record(assignment, record)  # first, so that no sheet exists without it
 
     people = assignment.roster
-    names = file_names(distinct_keys(people, taken=[]))
+    names = file_names(distinct_keys(people))
     index = [["name", "email", "login", "sheet"]]
     for person, own, name in zip(people, drawn, names, strict=True):
         page = out / Path(name).with_suffix(".html").name

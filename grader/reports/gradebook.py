@@ -26,6 +26,12 @@ class Person(msgspec.Struct, frozen=True, omit_defaults=True):
         names = (self.name, self.login, self.email, self.number, *self.also, self.canvas_id)
         return next(filter(None, names), "")
 
+    @property
+    def handle(self) -> str:
+        """What tells them from a namesake, where anything does."""
+        handles = (self.email, self.login, self.number, *self.also, self.canvas_id, self.name)
+        return next(filter(None, handles), "")
+
 
 class Student(msgspec.Struct, frozen=True, omit_defaults=True):
     key: str  # unique in the class; `student` in every report

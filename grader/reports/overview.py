@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 
 from grader.reports import feedback, mistakes
-from grader.reports.gradebook import Column, Gradebook, Mark, Notice, Row
+from grader.reports.gradebook import Column, Gradebook, Mark, Notice, Row, Student
 from grader.reports.plain_text import count, marks, percent, printable, shorten
 from grader.result import Result, Status
 
@@ -44,6 +44,8 @@ class Overview:
         self.statuses = sum((problem.statuses for problem in self.problems), Counter[Status]())
         self.feedback_files = feedback.file_names([row.student.key for row in book.rows])
         self.feedback_pages = [feedback.page_name(name) for name in self.feedback_files]
+        names = Counter(row.student.name for row in book.rows)
+        self.names = [_told_apart(row.student, names) for row in book.rows]
         self.notices: dict[str, list[Notice]] = defaultdict(list)
         for notice in book.notices:
             self.notices[notice.student].append(notice)
@@ -120,3 +122,10 @@ class Overview:
             heading = f"{column.id}: {column.title} ({feedback.verdict(mark.result)})"
             self._paragraphs[key] = f"{heading}\n{feedback.handed_in(mark)}{self.in_words(mark.result)}"
         return self._paragraphs[key]
+
+
+def _told_apart(student: Student, names: Counter[str]) -> str:
+    """Their name, with the key of their row if a classmate has the same one."""
+    if not student.name or student.name == student.key:
+        return student.key
+    return student.name if names[student.name] == 1 else f"{student.name} ({student.key})"

@@ -319,3 +319,12 @@ def test_a_program_is_shown_with_the_students_own_modules(course):
     course.grade("--only", "hw-C3")
     letter = course.read("feedback/a.txt")
     assert "return twice(x)" in letter and "> [helper.py]\n  > def twice(x):" in letter
+
+
+def test_namesakes_are_told_apart_in_the_report_and_each_hears_only_of_their_own_files(course):
+    uploads = [("11", "4", "0.1"), ("11", "5", "0.8"), ("12", "5", "0.7")]
+    course.write({f"{id}-9 - Wei Li - Jan {day}, 2027 459 PM - hw-1.txt": text for id, day, text in uploads})
+    course.grade("--only", "hw-1")
+    assert "Wei Li (Wei Li_11)" in course.read("report.html")
+    assert "A later upload" in course.read("feedback/Wei Li_11.txt")
+    assert "A later upload" not in course.read("feedback/Wei Li_12.txt")

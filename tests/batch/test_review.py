@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from grader.batch.review.desk import Desk, Ruling
 from grader.batch.review.examples import with_item
 from grader.prose.gist import gist
 
@@ -156,6 +157,46 @@ def test_names_are_hidden_in_the_terminal(course):
     course.grade("--only", "hw-1")
     said = course.review("--hide-names").stdout
     assert "0.1" in said and "Lee" not in said
+
+
+def test_a_name_is_hidden_however_it_is_typed(course):
+    course.write({"roster.csv": 'name,canvas id\n"Lee, Ann",101\n'}, course.root)
+    course.write({"leeann_101_7_AnnLee.pdf": "%PDF", "leeann_101_8_hw-1.txt": "ANN LEE says 0.8 or 0.9"})
+    course.write({"week.yaml": "problems: [hw-1, hw-2]\nroster: roster.csv"}, course.root)
+    course.grade("--assignment", "week.yaml")
+    said = course.review("--hide-names", stdin="n\nn\n").stdout
+    assert "[name] says" in said and "PDF files such as file 1" in said
+
+
+def test_a_mark_that_a_person_agreed_with_holds_when_the_grader_becomes_unsure(course):
+    course.write({"a/hw-1.txt": "0.8 m"})
+    spec = (course.bank / "hw-1.yaml").read_text()
+    course.write({"hw-1.yaml": spec.replace("0.8", "0.8 m")}, course.bank)
+    course.grade("--only", "hw-1")
+    desk = Desk(course.out, "kim", print)
+    [group] = desk.snapshot().queues["hw-1"].sample({}, size=1)
+    desk.decide(group.items, Ruling(1.0), seen=[])
+    course.write({"hw-1.yaml": spec}, course.bank)
+    course.grade("--only", "hw-1")
+    assert course.results()["a", "hw-1"]["decided"] and totals(course) == ["1"]
+
+
+def test_proofs_stand_together_by_their_doubtful_sentence(course):
+    spec = "id: p\nkind: derivation\ntitle: P\nprompt: Prove it.\ngoal: a^2 + b^2 >= 2 a b\n"
+    course.write({"p.yaml": spec}, course.bank)
+    doubt, end = "By the lemma from Tuesday this is clear.", "Hence a^2 + b^2 >= 2ab"
+    proofs = {
+        "a": f"(a - b)^2 >= 0\n{doubt}\n{end}",
+        "b": f"Name: Bo Ray\n\n0 <= (b - a)^2\n  {doubt[:-1]}\n{end}\n\nThanks,\nBo",
+        "other sentence": f"(a - b)^2 >= 0\nA picture of two squares shows the rest.\n{end}",
+        "false step": f"(a - b)^2 >= 0\n{doubt}\na^2 + b^2 = (a + b)^2\n{end}",
+        "unfinished": f"a^2 >= 0\n{doubt}",
+    }
+    course.write({f"{who}/p.txt": proof for who, proof in proofs.items()})
+    course.grade("--only", "p")
+    groups = Desk(course.out, "kim", print).snapshot().queues["p"].unsure({})
+    members = [sorted(each.key for item in group.items for each in item.students) for group in groups]
+    assert sorted(members) == [["a", "b"], ["false step"], ["other sentence"], ["unfinished"]]
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def sort_out(files: list[File], title: str, zipped: bool, catalogue: Catalogue) 
     notices: list[Notice] = []
     if platform := _platform(top):
         layout = platform.name
-        handins, unowned = platform.sort_out(top.files, notices)
+        handins, unowned = platform.sort_out(top.files)
         strays += [file for _, file in unowned]
     elif logins := by_login(one_for_each_folder(top), top.name):
         layout, handins = "GitHub Classroom", logins
@@ -88,4 +88,6 @@ def _latest(handins: list[Handin], notices: list[Notice]) -> list[Handin]:
             last.student = replace(last.student, key=f"{key}_{id}", name=key)
         reason = f"A later attempt, of {last.attempt}, was graded instead."
         notices += [Notice(last.student.key, file.path, reason) for old in earlier for _, file in old.files]
+        reason = "A later upload was graded instead."
+        notices += [Notice(last.student.key, file.path, reason) for file in last.replaced]
     return sorted((each[-1] for each in attempts.values()), key=lambda handin: handin.student.key)

@@ -1,13 +1,13 @@
 """The hand-ins against the roster: whose each one is, and who handed in nothing."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from msgspec.structs import replace
 
-from grader.batch.collect.matching import Work
+from grader.batch.collect.matching import Collection, Work
 from grader.batch.collect.times import platform_time
-from grader.batch.course.people import Directory, as_handed_in, distinct_keys, may_be
+from grader.batch.course.people import Directory, as_handed_in, distinct_keys, may_be, named_in
 from grader.batch.course.roster import people_in
 from grader.reports.files.moodle_worksheet import Line, lines_of, participant, placed
 from grader.reports.gradebook import Person, Student
@@ -41,39 +41,37 @@ def _timed(student: Student, line: Line) -> Student:
 class Enrolment:
     """`works` has everyone who handed in, on the roster or not, and then an empty Work for each who did not."""
 
-    def __init__(
-        self, handins: list[Work], layout: str, roster: list[Person], worksheet: list[list[str]]
-    ) -> None:
+    def __init__(self, handed_in: Collection, roster: list[Person], worksheet: list[list[str]]) -> None:
         self.works: list[Work] = []
         self.remarks: dict[str, list[str]] = {}
+        self._roster = roster
         self._directory = Directory(roster)
-        self._present: set[int] = set()  # by index in the roster
         self._strangers: list[Person] = []
+        self._named_otherwise: list[str] = []  # hand-ins with a student's Canvas id, and not their name
         self._participants: dict[int, str] = {}  # Moodle's numbers, by index in the roster
 
-        claims = [as_handed_in(work.student, layout) for work in handins]
+        handins = handed_in.works
+        claims = [as_handed_in(work.student, handed_in.layout) for work in handins]
         if worksheet:
             claims = self._with_worksheet(claims, handins, worksheet)
         places = self._directory.place(claims)
-        self._present.update(index for index in places if index is not None)
-        unplaced = [index for index in range(len(roster)) if index not in self._present]
-        keys = distinct_keys((roster[index] for index in unplaced), (work.student.key for work in handins))
-        self._keys = dict(zip(unplaced, keys, strict=True))  # for the rows that no folder names
-        teams = defaultdict(list)
-        for member, person in enumerate(roster):
-            if person.team:
-                teams[letters_of(person.team)].append(member)
-        for work, claim, index in zip(handins, claims, places, strict=True):
-            if members := teams.pop(letters_of(work.student.platform_name), None):
-                self._add_team(work, [each for each in members if each == index or each not in self._present])
+        self._present = {index for index in places if index is not None}
+        # For the rows that no folder names.
+        self._keys = distinct_keys(roster, taken=(work.student.key for work in handins))
+        teams = _teams(roster, handins, places)
+        for work, claim, index, members in zip(handins, claims, places, teams, strict=True):
+            if members:
+                self._add_team(work, members, uploader=index)
             elif index is None:
                 self.works.append(work)
                 self._strangers.append(claim)
             else:
                 person = roster[index]
+                if claim.canvas_id and not may_be(Person(claim.name), Person(person.name)):
+                    self._named_otherwise.append(claim.name)
                 work.student = replace(work.student, person=person, name=person.name or work.student.name)
                 self.works.append(work)
-        self._add_absent()
+        self._add_absent([notice.file for notice in handed_in.strays if not notice.student])
 
     def _with_worksheet(
         self, claims: list[Person], handins: list[Work], worksheet: list[list[str]]
@@ -89,32 +87,52 @@ class Enrolment:
             for claim, indexes in zip(claims, lines, strict=True)
         ]
 
-    def _add_team(self, work: Work, members: list[int]) -> None:
-        team = work.student.platform_name
+    def _add_team(self, work: Work, team: list[int], uploader: int | None) -> None:
+        members = [index for index in team if index == uploader or index not in self._present]
         for index in members:
-            person = self._directory.people[index]
-            key = self._keys.get(index, work.student.key)
-            student = replace(work.student, key=key, name=person.name, team=team, person=person)
-            student = replace(student, participant=self._participants.get(index, ""))
+            person = self._roster[index]
+            key = work.student.key if index == uploader else self._keys[index]
+            student = replace(work.student, key=key, name=person.name, person=person)
+            student = replace(
+                student, team=work.student.platform_name, participant=self._participants.get(index, "")
+            )
             notices = [replace(notice, student=key) for notice in work.notices]
             self.works.append(replace(work, student=student, notices=notices, answers=dict(work.answers)))
         self._present.update(members)
         if not members:  # each handed in alone as well
             self.works.append(work)
 
-    def _add_absent(self) -> None:
-        roster = self._directory.people
-        absent = [index for index in range(len(roster)) if index not in self._present]
+    def _add_absent(self, stray_files: list[str]) -> None:
+        absent = [index for index in range(len(self._roster)) if index not in self._present]
+        doubted = self._may_be_strangers(absent) | self._may_own(stray_files, absent)
+        if absent and len(self._named_otherwise) > max(1, len(self._present) / 2):
+            doubted.update(absent)
+            self.remarks["Teams"] = [
+                f"These seem to be teams' work, each under one member's id: {listed(self._named_otherwise)}.",
+                "Give the roster a `team` column. Until then, the other students have no total.",
+            ]
+        for index in absent:
+            person = self._roster[index]
+            student = Student(self._keys[index], person.name, participant=self._participants.get(index, ""))
+            waiting = _MAY_NOT_BE_ABSENT if index in doubted else ""
+            note = "" if waiting else _ABSENT
+            self.works.append(Work(replace(student, person=person, absent=True, note=note, waiting=waiting)))
+        if names := [self._roster[index].label for index in absent if index not in doubted]:
+            self.remarks[ABSENT_HEADING] = [f"{count(len(names), 'student')}: {listed(names)}"]
+
+    def _may_be_strangers(self, absent: list[int]) -> set[int]:
+        """Those whose work may be among the hand-ins that were not recognised."""
         # Where most names are unknown, they are teams' or numbers, and could be anyone's.
         mostly_unknown = len(self._strangers) > len(self._present)
         doubted = set(absent) if mostly_unknown else set()
         lines = []
         for claim in self._strangers[:_STRANGERS_NAMED] if mostly_unknown else self._strangers:
             suspects = self._directory.matches(claim) or {
-                each for each in absent if may_be(claim, roster[each])
+                each for each in absent if may_be(claim, self._roster[each])
             }
             doubted |= suspects
-            lines.append(_about_stranger(claim, [roster[index] for index in sorted(suspects)]))
+            name = claim.email or claim.login or next(iter(claim.also), claim.label)  # as a roster holds it
+            lines.append(self._whose(name, suspects))
         if len(self._strangers) > len(lines):
             lines.append(f"and {len(self._strangers) - len(lines)} more.")
         if lines:
@@ -124,21 +142,47 @@ class Enrolment:
             if doubted:
                 lines.append("Until then, a student whose work it may be has no total.")
             self.remarks["Not recognised on the roster"] = lines
+        return doubted
 
-        for index in absent:
-            person = roster[index]
-            student = Student(self._keys[index], person.name, participant=self._participants.get(index, ""))
-            waiting = _MAY_NOT_BE_ABSENT if index in doubted else ""
-            note = "" if waiting else _ABSENT
-            self.works.append(Work(replace(student, person=person, absent=True, note=note, waiting=waiting)))
-        if names := [roster[index].label for index in absent if index not in doubted]:
-            self.remarks[ABSENT_HEADING] = [f"{count(len(names), 'student')}: {listed(names)}"]
+    def _may_own(self, stray_files: list[str], absent: list[int]) -> set[int]:
+        """Those who are named in a file that the layout gives to nobody."""
+        doubted: set[int] = set()
+        lines = []
+        for file in stray_files:
+            if owners := named_in(file, {index: self._roster[index] for index in absent}):
+                doubted |= owners
+                lines.append(self._whose(f"The owner of {file}", owners))
+        if lines:
+            advice = "Name each as the other students' files are named, or take it out. Until then they have no total."
+            self.remarks["Handed in under a name that does not fit"] = [*lines[:_STRANGERS_NAMED], advice]
+        return doubted
+
+    def _whose(self, what: str, suspects: set[int]) -> str:
+        if not suspects:
+            return what
+        people = [self._roster[index] for index in sorted(suspects)[:_SUSPECTS_NAMED]]
+        labels = [
+            each.label if each.label == each.handle else f"{each.label} ({each.handle})" for each in people
+        ]
+        more = " or another" if len(suspects) > _SUSPECTS_NAMED else ""
+        return f"{what} may be {' or '.join(labels)}{more}."
 
 
-def _about_stranger(claim: Person, suspects: list[Person]) -> str:
-    name = claim.email or claim.login or next(iter(claim.also), claim.label)  # as a roster can hold it
-    if not suspects:
-        return name
-    labels = [f"{each.label} ({each.email or each.login})".removesuffix(" ()") for each in suspects]
-    more = " or another" if len(labels) > _SUSPECTS_NAMED else ""
-    return f"{name} may be {' or '.join(labels[:_SUSPECTS_NAMED])}{more}."
+def _teams(roster: list[Person], handins: list[Work], places: list[int | None]) -> list[list[int]]:
+    """The members of the team that each hand-in is named for. Of two that fit one team, neither is theirs."""
+    teams: dict[str, dict[str, list[int]]] = defaultdict(dict)  # `Team 1-1` and `Team 11` share their letters
+    for index, person in enumerate(roster):
+        if letters := letters_of(person.team):
+            teams[letters].setdefault(person.team.casefold(), []).append(index)
+    found = []
+    for work, uploader in zip(handins, places, strict=True):
+        name = work.student.platform_name
+        alike = teams.get(letters_of(name), {})
+        if uploader is not None:  # team 1 is not the student whose id is 1
+            found.append(next((team for team in alike.values() if uploader in team), []))
+        elif len(alike) == 1:
+            found.append(next(iter(alike.values())))
+        else:
+            found.append(alike.get(name.casefold(), []))
+    times = Counter(map(tuple, found))
+    return [team if times[tuple(team)] == 1 else [] for team in found]

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import cache
+from pathlib import PurePosixPath
 
 from msgspec.structs import asdict, replace
 
@@ -132,12 +133,16 @@ def handles(person: Person) -> set[str]:
     return set(map(_handle, (person.email, person.login, person.number, *person.also))) - {""}
 
 
-def distinct_keys(people: Iterable[Person], taken: Iterable[str]) -> list[str]:
-    """A name for each one's row or file, unlike the others and those `taken`."""
+def distinct_keys(people: Sequence[Person], taken: Iterable[str] = ()) -> list[str]:
+    """A name for each one's row or file, unlike the others and those `taken`.
+
+    Overrides are stored under it, so it must not pass to a namesake when the roster is sorted again.
+    """
+    labels = Counter(person.label.casefold() for person in people)
     used = {key.casefold() for key in taken}
     keys = []
     for person in people:
-        wanted = person.login or person.label
+        wanted = person.login or (person.handle if labels[person.label.casefold()] > 1 else person.label)
         key, copy = wanted, 1
         while key.casefold() in used:
             copy += 1
@@ -145,6 +150,25 @@ def distinct_keys(people: Iterable[Person], taken: Iterable[str]) -> list[str]:
         used.add(key.casefold())
         keys.append(key)
     return keys
+
+
+def named_in(path: str, people: dict[int, Person]) -> set[int]:
+    """Those whose whole name, login or id is in a file's path, or who have all the words of its name."""
+    words = set(words_of(path))
+    stem = set(words_of(PurePosixPath(path).stem))
+    found = set()
+    for index, person in people.items():
+        if any(name <= words for name in _names(person)) or (stem and stem <= _words(person)):
+            found.add(index)
+    return found
+
+
+@cache
+def _names(person: Person) -> list[set[str]]:
+    """The words of each way to name them."""
+    mailbox = person.email.partition("@")[0]
+    texts = (person.name, *_forms(person.name), person.login, mailbox, person.number, *person.also)
+    return [set(words_of(text)) for text in texts if len(letters_of(text)) >= _SHORTEST_WORD]
 
 
 def are_two(one: Person, other: Person) -> bool:

@@ -25,7 +25,7 @@ def seat(handed_in: Collection, assignment: Assignment, worksheet: list[list[str
     if worksheet:
         with_moodle_times(works, worksheet)
     if assignment.roster:
-        enrolment = Enrolment(works, handed_in.layout, assignment.roster, worksheet)
+        enrolment = Enrolment(handed_in, assignment.roster, worksheet)
         works, remarks = enrolment.works, enrolment.remarks
     lateness = Lateness(assignment, [work.student for work in works], handed_in.layout)
     for work, student in zip(works, lateness.students, strict=True):

@@ -32,8 +32,10 @@ class Sheet(msgspec.Struct):
     def showed_only(self, problem: Problem) -> bool:
         return self.draws.get(problem.id) == [Draw.of(problem)]
 
-    def showed_other_numbers(self, problem: Problem) -> bool:
-        return any(draw.parameters != problem.parameters for draw in self.draws.get(problem.id, []))
+    def other_numbers(self, problem: Problem) -> str:
+        """Those that a sheet showed in place of this variant's, or nothing."""
+        others = [draw for draw in self.draws.get(problem.id, []) if draw.parameters != problem.parameters]
+        return "; ".join(f"{name} = {value}" for draw in others for name, value in draw.parameters.items())
 
 
 class Record(msgspec.Struct):

@@ -8,6 +8,7 @@ from grader.batch.review.queues import Item
 from grader.reports.gradebook import Document
 
 _WORD = re.compile(r"[^\W\d_]+")  # alone, a name such as Max or Ada may also be part of the answer
+_GAP = re.compile("[/_]| - ")
 
 
 def without_names(item: Item) -> Item:
@@ -16,19 +17,22 @@ def without_names(item: Item) -> Item:
     paths = [*mark.source.split(", "), *(document.source for document in mark.documents)]
     stand_ins = {}
     for number, path in enumerate(dict.fromkeys(filter(None, paths)), 1):
-        stand_ins[path] = stand_ins[path.rpartition("/")[2]] = f"file {number}"
+        # A platform puts its own fields before the name that the student chose.
+        tails = [path[gap.end() :] for gap in _GAP.finditer(path)]
+        stand_ins |= dict.fromkeys([path, *(tail for tail in tails if "." in tail)], f"file {number}")
     for student in item.students:
-        person = student.person
-        names = [student.key, student.name, *([person.email, person.login] if person else [])]
+        family, _, given = student.name.partition(", ")
+        names = [student.key, student.name, f"{given} {family}".strip()]
+        if student.person:
+            names += [student.person.email, student.person.login]
         stand_ins |= {name: "[name]" for name in names if _WORD.search(name) and not _WORD.fullmatch(name)}
     if not stand_ins:
         return item
-    pattern = re.compile(
-        rf"(?<!\w)({'|'.join(map(re.escape, sorted(stand_ins, key=len, reverse=True)))})(?!\w)"
-    )
+    longest_first = sorted(stand_ins, key=len, reverse=True)
+    pattern = re.compile(rf"(?i)(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
 
     def hidden(text: str) -> str:
-        return pattern.sub(lambda match: stand_ins[match[0]], text)
+        return pattern.sub(lambda match: stand_ins.get(match[0], "[name]"), text)
 
     result = mark.result
     checks = [

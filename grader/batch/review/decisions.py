@@ -82,7 +82,8 @@ def _settled(mark: Mark, decisions: list[Decision]) -> Mark:
         )
         return replace(mark, result=result, decided_by="; ".join(sides))
     # To agree with the grader is not to take the mark over: a mended test must still reach this answer.
-    if all(each.score == each.automatic and not each.comment for each in decisions):
+    only_agreed = all(each.score == each.automatic and not each.comment for each in decisions)
+    if only_agreed and result.status is not Status.REVIEW:
         return mark
     comment = " ".join(dict.fromkeys(each.comment for each in decisions if each.comment))
     result = _overruled(result, scores[0], comment, dict(decisions[0].points))

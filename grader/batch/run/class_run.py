@@ -32,7 +32,7 @@ from grader.cores import cores
 from grader.errors import GraderError, SpecError
 from grader.kinds.base import Problem
 from grader.reports.files.moodle_worksheet import LAYOUT as MOODLE
-from grader.reports.gradebook import Gradebook, Row
+from grader.reports.gradebook import Gradebook, Mark, Row
 from grader.result import Result, Status
 
 _TIME_OUT_KEPT = 3600  # seconds: a rerun at once stays quick, and one later gives the code another chance
@@ -40,8 +40,18 @@ _TIME_OUT_KEPT = 3600  # seconds: a rerun at once stays quick, and one later giv
 _SEED = "seed"
 _BASIS = "basis of "
 _ASKED_OTHERWISE = "The numbers in this question may differ from those on your sheet, so a person decides."
+_NO_SHEET = "**No sheet on record shows that this student was asked just this. Their numbers may differ.**"
 
-Plan = list[tuple[Problem, list[Task]]]  # for one problem: each student's variant, and what there is to grade
+
+class Asked(msgspec.Struct, frozen=True):
+    """One student's variant of a problem, and what there is to grade."""
+
+    problem: Problem
+    tasks: list[Task]
+    seen: bool  # the student is known to have been asked this variant
+
+
+Plan = list[Asked]  # for one problem, with an item for each student
 
 
 class Options(msgspec.Struct, frozen=True, kw_only=True):
@@ -108,7 +118,7 @@ class Batch:
         if earlier and not self.options.same_assignment:
             self._refuse_another(earlier, blank, plans)
         store.save_results([(_SEED, str(self.setup.seed).encode(), None)])
-        tasks = {task.key: task for plan in plans for _, each in plan for task in each}
+        tasks = {task.key: task for plan in plans for asked in plan for task in asked.tasks}
         if not self.options.regrade:
             for key in tasks:
                 if stored := store.result(key):
@@ -163,7 +173,7 @@ class Batch:
         by_id = {problem.id: plan for problem, plan in zip(self.problems, plans, strict=True)}
 
         def digest_of(work: Work, id: str) -> str:
-            variant, _ = by_id[id][places[work.student.key]]
+            variant = by_id[id][places[work.student.key]].problem
             return digest_of_work(work, variant, work.answers.get(id, []))
 
         def collect_again(ids: set[str]) -> list[Work]:
@@ -189,49 +199,49 @@ class Batch:
         works = self.seating.works
         rows = []
         for work, *own in zip(works, *plans, strict=True):
-            marks = [mark(work, problem, self._results(work, tasks), reader) for problem, tasks in own]
-            rows.append(Row(work.student, marks))
+            rows.append(Row(work.student, [self._mark(work, asked, reader) for asked in own]))
         notices = self.collection.strays + [each for work in works for each in work.notices]
         return replace(blank, rows=rows, notices=notices, remarks=self.seating.remarks)
 
-    def _results(self, work: Work, tasks: list[Task]) -> list[Result | None]:
-        """A sheet may show numbers that the spec no longer draws, and an answer to those may be right."""
+    def _mark(self, work: Work, asked: Asked, reader: WorkReader) -> Mark:
+        problem = asked.problem
+        results = [self.results.get(task.key) for task in asked.tasks]
+        if asked.seen or not problem.parameters:
+            return mark(work, problem, results, reader)
         sheet = self.seating.sheets.get(work.student.key)
-        results = [self.results.get(task.key) for task in tasks]
-        if not (sheet and tasks and sheet.showed_other_numbers(tasks[0].problem)):
-            return results
-        doubt = tasks[0].problem.verdict(Status.REVIEW, _ASKED_OTHERWISE)
-        return [
-            doubt if each and each.status in (Status.PARTIAL, Status.INCORRECT) else each for each in results
-        ]
+        caution = _NO_SHEET
+        if sheet and (numbers := sheet.other_numbers(problem)):  # an answer to those may be right
+            caution = f"**This student's sheet had other numbers:** `{numbers}`"
+            doubt = problem.verdict(Status.REVIEW, _ASKED_OTHERWISE)
+            lower = (Status.PARTIAL, Status.INCORRECT)
+            results = [doubt if each and each.status in lower else each for each in results]
+        found = mark(work, problem, results, reader)
+        return replace(found, question=f"{caution}\n\n{found.question}") if found.question else found
 
-    def _plan(self, common: Problem) -> Iterator[tuple[Problem, list[Task]]]:
-        """For each student, their variant of a problem and what there is to grade."""
+    def _plan(self, common: Problem) -> Iterator[Asked]:
         spec = self.specs[common.id] + self.bases[common.id].token
         works = self.seating.works
+        # What a person must read may answer any problem, and is marked against the student's own variant.
+        handed_in = [work.answers.get(common.id) or work.lost for work in works]
         # A team hands in one answer, which may be to any member's sheet.
-        authors = Counter(each.source for work in works for each in work.answers.get(common.id, []))
-        for work in works:
-            candidates = work.answers.get(common.id, [])
+        authors = Counter(files[0].source for files in handed_in if files)
+        for work, files in zip(works, handed_in, strict=True):
             sheet = self.seating.sheets.get(work.student.key)
             problem, student, seen = common, "", False
-            if common.parameters and candidates:
+            if common.parameters and files:
                 student = sheet.drawn_for if sheet else work.student.key
                 try:
                     problem = self.bank.load(common.origin.file, student, self.setup.seed)
-                    seen = bool(sheet and sheet.showed_only(problem)) and authors[candidates[0].source] == 1
+                    seen = bool(sheet and sheet.showed_only(problem)) and authors[files[0].source] == 1
                 except SpecError as error:
                     verdict = Status.ERROR, f"The problem is at fault, not your answer. {error}"
-                    work.answers[common.id] = candidates = [replace(candidates[0], verdict=verdict)]
-            keys = [
-                digest(f"{spec}{problem.parameters}{seen}{each.suffix}{each.digest}".encode())
-                for each in candidates
-            ]
-            pairs = zip(keys[:MAX_CANDIDATES], candidates, strict=False)
-            yield (
-                problem,
-                [Task(key, problem, student, each, seen) for key, each in pairs if not each.verdict],
-            )
+                    work.answers[common.id] = [replace(files[0], verdict=verdict)]
+            tasks = []
+            for each in work.answers.get(common.id, [])[:MAX_CANDIDATES]:
+                if not each.verdict:
+                    key = digest(f"{spec}{problem.parameters}{seen}{each.suffix}{each.digest}".encode())
+                    tasks.append(Task(key, problem, student, each, seen))
+            yield Asked(problem, tasks, seen)
 
     def _grade(
         self,

@@ -145,12 +145,11 @@ def placed(worksheet: list[list[str]], students: list[Student]) -> list[list[int
 
 
 def _graded(book: Gradebook) -> dict[int, Row]:
-    """The row that each line takes its mark from. Work comes before an absence."""
+    """The row that each line takes its mark from: a member's own before a teammate's, and an absence last."""
     places = placed(book.worksheet, [row.student for row in book.rows])
-    graded: dict[int, Row] = {}
-    for row, indexes in zip(book.rows, places, strict=True):
-        graded |= {index: row for index in indexes if not (row.student.absent and index in graded)}
-    return graded
+    pairs = list(zip(book.rows, places, strict=True))
+    pairs.sort(key=lambda pair: (not pair[0].student.absent, bool(pair[0].student.participant)))
+    return {index: row for row, indexes in pairs for index in indexes}
 
 
 class _NoMatch(Exception):

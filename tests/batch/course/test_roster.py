@@ -186,7 +186,7 @@ def test_each_member_of_a_team_has_its_mark(week):
     week.assign(roster=WORKSHEET)
     week.write({"Red_3_assignsubmission_file/hw-1.txt": "0.8"})
     week.run("--worksheet", "roster.csv")
-    assert week.column("total") == {"Jo Ng": "1", "Jo Ng 2": "1", "Al Roe": "0"}
+    assert week.column("total") == {"jo1@u.edu": "1", "jo2@u.edu": "1", "Al Roe": "0"}
     assert [row["Grade"] for row in week.table("moodle.csv")] == ["5", "5", "4"]
 
 
@@ -202,3 +202,51 @@ def test_anonymous_work_makes_nobody_absent(week):
     week.write({"anon_aB3_71_hw-1.txt": "0.8", "anon_cD4_72_hw-1.txt": "0.8"})
     week.run()
     assert [week.column("total")[who] for who in ("alee", "bmuller", "cdiaz")] == ["", "", ""]
+
+
+def test_teams_are_not_merged_with_each_other_or_with_a_student(week):
+    week.assign(roster="name,id,team\nAnn Lee,1,Lab 1-1\nBo Ray,2,Lab 11\nCy Fox,3,1\nDi Moss,4,1\n")
+    week.write({"Lab 1-1/hw-1.txt": "0.8", "Lab 11/answers.yaml": week.ALL_RIGHT})
+    week.run()
+    assert week.column("total") == {"Ann Lee": "1", "Bo Ray": "2", "Cy Fox": "0", "Di Moss": "0"}
+    week.write({"1/hw-1.txt": "0.8"})
+    week.run()
+    totals = week.column("total")
+    assert (totals["1"], totals["Cy Fox"], totals["Di Moss"]) == ("1", "0", "0")
+
+
+def test_canvas_teams_that_the_roster_lacks_make_nobody_absent(week):
+    week.assign()
+    week.write({"red_101_71_hw-1.txt": "0.8", "blue_102_72_hw-1.txt": "0.8"})
+    assert "`team` column" in week.run().stdout
+    assert week.column("total")["cdiaz"] == ""
+
+
+@pytest.mark.parametrize(
+    "stray", ["cdiaz.pdf", "Cy.docx", "Cy Diaz scan.png", "diazcy_final.pdf", "0003.pdf"]
+)
+def test_a_student_who_is_named_in_a_stray_file_is_not_absent(week, stray):
+    week.assign()
+    week.write({"alee/hw-1.txt": "0.8", "index.html": "", stray: "%PDF"})
+    assert f"The owner of {stray} may be Diaz, Cy" in week.run().stdout
+    assert week.column("total") == {"alee": "1", "bmuller": "0", "cdiaz": ""}
+
+
+def test_an_override_does_not_pass_to_a_namesake(week):
+    rows = ["Jo Ng,jo1@example.edu", "Jo Ng,jo2@example.edu", "Al Roe,al@example.edu"]
+    week.write({"Al Roe/hw-1.txt": "0.8"})
+    week.assign(roster="\n".join(["name,email", *rows]))
+    week.run()
+    week.review("--set", "jo1@example.edu", "hw-1", "1")
+    week.assign(roster="\n".join(["name,email", *reversed(rows)]))
+    week.run()
+    assert week.column("total") == {"Al Roe": "1", "jo1@example.edu": "1", "jo2@example.edu": "0"}
+
+
+def test_a_member_whom_moodle_lacks_gives_nobody_their_penalty_or_their_page(week):
+    worksheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 7,Ann Lee,Red,,10\n"
+    week.write({"sheet.csv": worksheet}, week.root)
+    week.assign("late: 50%\ndays_late: {Bo Ray: 1}\n", roster="name,team\nAnn Lee,Red\nBo Ray,Red\n")
+    week.write({"Red_3_assignsubmission_file/answers.yaml": week.ALL_RIGHT})
+    week.run("--worksheet", "sheet.csv")
+    assert week.table("moodle.csv")[0]["Grade"] == "10"

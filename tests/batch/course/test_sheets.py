@@ -69,3 +69,17 @@ def test_a_group_may_answer_any_members_sheet(week, asked):
     week.write({"submission_1/v.txt": str(2 * asked["alee"])})
     week.run()
     assert week.statuses("v") == {"1": "correct", "2": "review", "cdiaz": "missing"}
+
+
+def test_a_document_is_marked_against_the_students_own_sheet(week, asked):
+    week.write({"leeann_101_555_homework.pdf": "%PDF"})
+    week.run()
+    said = week.review(stdin="n\nq\n").stdout
+    assert f"Double {asked['alee']}." in said and "may differ" not in said
+
+
+def test_a_reviewer_is_told_when_the_sheet_had_other_numbers(week, asked):
+    week.write({"leeann_101_555_v.txt": str(2 * asked["alee"])})
+    week.write({"v.yaml": SPEC % "1..9"}, week.bank)
+    week.run()
+    assert f"n = {asked['alee']}" in week.review(stdin="q\n").stdout

@@ -10,7 +10,7 @@ from grader.batch.collect.platforms.naming import TYPED, Handin, Placed, Platfor
 from grader.batch.collect.times import platform_time
 from grader.encoding import to_text
 from grader.errors import GraderError, Unreadable
-from grader.reports.gradebook import Notice, Student
+from grader.reports.gradebook import Student
 
 _RECEIPT = ".txt"
 _ATTEMPT = r"(?P<name>[^/]+?)_attempt_(?P<attempt>\d{4}(?:-\d\d){5})(?:_|(?=\.txt$))(?P<rest>.+)"
@@ -30,8 +30,8 @@ class Blackboard(Platform):
         else:
             super().add(handin, rest, file)
 
-    def sort_out(self, files: list[Placed], notices: list[Notice]) -> tuple[list[Handin], list[Placed]]:
-        handins, strays = super().sort_out(files, notices)
+    def sort_out(self, files: list[Placed]) -> tuple[list[Handin], list[Placed]]:
+        handins, strays = super().sort_out(files)
         # A title and a user name may both hold `_`, so the title is what every name starts with.
         shared = os.path.commonprefix([handin.student.key for handin in handins])  # noqa: RUF071
         start = shared.rfind("_") + 1

@@ -10,7 +10,7 @@ from grader.batch.collect.files import DAMAGE, File
 from grader.batch.collect.platforms.naming import Handin, Placed, Platform
 from grader.batch.collect.times import platform_time
 from grader.errors import GraderError, Unreadable
-from grader.reports.gradebook import Notice, Student
+from grader.reports.gradebook import Student
 
 _METADATA = "submission_metadata.yml"
 _NEEDED = (":submitters", ":created_at")
@@ -33,9 +33,9 @@ class Gradescope(Platform):
     name = "Gradescope"
     patterns = (re.compile(r"(?P<name>submission_\d+)/(?P<rest>.*)", re.S),)
 
-    def sort_out(self, files: list[Placed], notices: list[Notice]) -> tuple[list[Handin], list[Placed]]:
+    def sort_out(self, files: list[Placed]) -> tuple[list[Handin], list[Placed]]:
         """Each member of a group has the group's files. Raises GraderError if the metadata is damaged."""
-        handins, strays = super().sort_out(files, notices)
+        handins, strays = super().sort_out(files)
         metadata = dict(strays).get(_METADATA)
         if metadata is None:
             return handins, strays

@@ -5,7 +5,7 @@ import re
 import msgspec
 
 from grader.batch.collect.files import File
-from grader.reports.gradebook import Notice, Student
+from grader.reports.gradebook import Student
 
 TYPED = "typed answer.html"  # the name given to what a student typed into the platform's own box
 
@@ -16,6 +16,7 @@ class Handin(msgspec.Struct):
     student: Student
     files: list[tuple[str, File]]  # each with the name that the student gave it
     attempt: str = ""  # sorts by time
+    replaced: list[File] = []  # by a later upload of the same name
 
 
 class Platform:
@@ -40,7 +41,7 @@ class Platform:
         name = TYPED if rest == self.typed else rest.rpartition("/")[2]
         handin.files.append((name, file))
 
-    def sort_out(self, files: list[Placed], notices: list[Notice]) -> tuple[list[Handin], list[Placed]]:
+    def sort_out(self, files: list[Placed]) -> tuple[list[Handin], list[Placed]]:
         """Each attempt of each student, and the files that are nobody's."""
         handins: dict[tuple[str, str, str], Handin] = {}
         strays = []
