@@ -22,10 +22,12 @@
 | `for_integers` | solutions, then each letter in them that stands for every whole number | |
 """
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-CONSTANTS = frozenset({"pi", "e", "i", "inf"})
+NOT_NUMBERS = frozenset({"inf", "DNE"})
+"""What a limit may be besides a number: infinite, or "does not exist"."""
+CONSTANTS = frozenset({"pi", "e", "i", *NOT_NUMBERS})
 STATEMENTS = frozenset({"rel", "and", "or", "not", "implies", "iff"})
 NUMBER_SETS = frozenset({"interval", "union", "intersection", "without"})
 MEMBER = "∈"
@@ -148,6 +150,21 @@ def branches(node: Node) -> list[Node]:
     if not has(node, "pm", "mp"):
         return [node]
     return [_signed(node, "pm"), _signed(node, "mp")]
+
+
+def between_cases(sign: str) -> str:
+    """`x = ±2` is one value `or` the other, but `x != ±2` is not one `and` not the other."""
+    return "and" if sign == "!=" else "or"
+
+
+def as_value(node: Node) -> Node:
+    """`1, 2` as a vector."""
+    return node._replace(op="list") if node.op == "seq" else node
+
+
+def from_json(data: Sequence[Any]) -> Node:
+    op, args, text = data
+    return Node(op, tuple(map(from_json, args)), text)
 
 
 def _signed(node: Node, positive: str) -> Node:

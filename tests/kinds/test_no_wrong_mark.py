@@ -174,3 +174,54 @@ def test_samples_count_only_where_they_are_evidence(check, key, keys, verdicts):
 )  # fmt: skip
 def test_a_mark_needs_every_name_and_bracket_to_be_understood(check, key, keys, verdicts):
     check("expression", key, keys, verdicts)
+
+
+@cases(
+    ("a != 3 and a != -3", {}, {
+        "correct": ["a ≠ ±3", "a != -3, 3", "a != 3 and -3", "a != {3, -3}", "a ∈ R, a ≠ ±3", "a < -3, -3 < a < 3, a > 3"],
+        "invalid": ["a != 3 or a != -3"],
+        "incorrect": ["a = ±3", "a != ±9", "a != 3"],
+    }),
+    ("t < 1 or t > 4", {}, {
+        "correct": ["t < 1, t > 4", "t > 4\nt < 1"],
+        "invalid": ["t < 1 and t > 4"],
+        "incorrect": ["t > 1, t < 4", "t < 1, t > 5"],
+    }),
+    ("t < 0, t > 4", {}, {"correct": ["t < 0 or t > 4"], "incorrect": ["no solutions"]}),
+    ("none", {}, {"incorrect": ["x < 1, x > 4"]}),
+    ("x = 5 or x = 7", {}, {
+        "correct": ["5 = x, 7 = x", "{x = 5, x = 7}", "x_1 = 7, x_2 = 5"],
+        "invalid": ["x = 5 and x = 7", "x = 5 and 7", "x = (5, 7)"],
+        "incorrect": ["x = 5 and x = 8", "6", "5, 8"],
+    }),
+    ("(u = 1 and v = 6) or (u = 6 and v = 1)", {}, {
+        "correct": ["u = 1, v = 6; u = 6, v = 1", "u = 1, v = 6\nv = 1, u = 6", "(u = 1, v = 6) or (u = 6, v = 1)"],
+        "invalid": ["u = 1, v = 6 or u = 6, v = 1", "(1, 6), (6, 1)", "u, v = 1, 6"],
+        "incorrect": ["u = 1, v = 6", "u = 1, v = 6; u = 2, v = 3"],
+    }),
+    ("F - m g = 0 and F = k x", {}, {"correct": ["F = k x, F = m g"], "incorrect": ["F = k x or F = m g"]}),
+    ("x = s and y = s", {}, {"correct": ["x = s, y = s"]}),
+    ("x = 2 pi n or x = 1 + 2 pi n, n in Z", {}, {"correct": ["x_1 = 2kπ, x_2 = 1 + 2kπ"]}),
+)  # fmt: skip
+def test_a_list_of_statements_is_not_marked_on_a_guess_at_what_joins_it(check, key, keys, verdicts):
+    check("expression", key, keys, verdicts)
+
+
+@cases(
+    ("DNE", {}, {"correct": ["dne", "Does not exist."], "incorrect": ["0"], "review": ["inf", "2 DNE"]}),
+    ("-1, 1, DNE", {}, {"correct": ["-1; 1; doesn't exist"], "incorrect": ["-1, 1, 0", "DNE, 1, DNE"]}),
+    ("3", {}, {"incorrect": ["DNE"]}),
+    ("x^(5/2)", {}, {"invalid": ["x^5/2"], "incorrect": ["x^7/2"]}),
+    ("x = pi/4", {}, {"invalid": ["x = 45"], "incorrect": ["x = 60"]}),
+    ("(1 + t, 2t)", {}, {"correct": ["<1 + t, 2t>", "<1, 0> + t<1, 2>"]}),
+    ("x < 1 and y > 2", {}, {"correct": ["x<1, y>2"]}),
+    ("(0, 1)", {"form": "interval"}, {"invalid": ["(0, 1) U (9, 7)"], "incorrect": ["(1, 0)"]}),
+    ("x^3 + C", {"up_to": "constant", "variable": "x"}, {
+        "invalid": ["x^3 + X"], "review": ["x^3 + ln(3 + sign(x)) + C"],
+    }),
+    ("cos(x)", {"holds": ["answer'' = -answer"]}, {"correct": ["sin x"], "review": ["|cos x|", "sign(x) cos x"]}),
+    ("(x - 3)^2", {"holds": ["answer'(3) = 0"]}, {"correct": ["|x| - x"], "review": ["|x - 3|", "(x - 3)^(2/3)"]}),
+    ("x", {"holds": ["answer(1) != ±2"]}, {"correct": ["3x"], "incorrect": ["2x", "-2x"]}),
+)  # fmt: skip
+def test_the_notation_of_a_first_calculus_course_is_not_misjudged(check, key, keys, verdicts):
+    check("expression", key, keys, verdicts)

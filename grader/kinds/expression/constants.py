@@ -32,7 +32,7 @@ def fault(given: Node, expected: Expected) -> tuple[Status, str] | None:
     match [effect for effect in effects if effect != "none"]:
         case []:
             return Status.INCORRECT, "Its derivative is right, but the arbitrary constant is missing."
-        case ["any constant"]:
+        case ["any constant"] if expected.variable.swapcase() not in names(given) - expected.names:
             return None
     return Status.INVALID, "Its derivative is right. Write one arbitrary constant, by itself, as in + C."
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from grader.kinds.expression import joining
 from grader.kinds.expression.whole_letters import periodic_answer
 from grader.maths.compare.antiderivatives import names_in_logarithms, terms_with
 from grader.maths.compare.equivalence import Comparison, compare, sort_of
@@ -41,6 +42,8 @@ class Expected(NamedTuple):
         if self.up_to == "constant":
             symbols = [*symbols, Symbol("const", aliases=("constant",))]
         tree = read_solution_set(text, symbols, intervals=self.intervals, tight_products=tight_products)
+        if self.sort in ("statement", "interval"):
+            tree = joining.as_answer_to(self.tree, tree)
         return periodic_answer(tree, self.tree, self.names)
 
     def compare(self, given: Node) -> Comparison:

@@ -42,7 +42,7 @@ def judge(problem: "Expression", expected: Expected, given: Given) -> Verdict:
 
 def _judge_equivalent(problem: "Expression", expected: Expected, given: Given) -> Verdict:
     if expected.up_to == "constant" and (fault := constants.fault(given.tree, expected)):
-        return _known_mistake(problem, expected, given.tree) or Verdict(*fault)
+        return known_mistake(problem, expected, given.tree) or Verdict(*fault)
     if shortfall := required_form.shortfall(given.tree, expected, problem.form, problem.forbid):
         return Verdict(Status.INCORRECT, f"That is equivalent to the answer, but it {shortfall}.")
     # This needs SymPy, and so is not among the faults that are looked for on every load.
@@ -57,6 +57,8 @@ def _judge_equivalent(problem: "Expression", expected: Expected, given: Given) -
         return Verdict(
             Status.REVIEW, "If this is an interval, its brackets matter. A person will check them."
         )
+    if given.tree != expected.tree and misreadings.has_backward_interval(given.tree, expected):
+        return Verdict(Status.INVALID, "An interval runs from its smaller end to its larger one.")
     if misreadings.may_be_one_number(given, expected):
         return Verdict(Status.INVALID, "That could be one number or two. Type a decimal point in a number.")
     return Verdict(Status.CORRECT, "That is right.")
@@ -66,14 +68,14 @@ def _judge_different(problem: "Expression", expected: Expected, given: Given, fo
     """For an answer that was refuted, or that could not be decided."""
     if found.same is False and (advice := _advice_to_retype(problem, expected, given, found)):
         return Verdict(Status.INVALID, advice)
-    if not found.timed_out and (mistake := _known_mistake(problem, expected, given.tree)):
+    if not found.timed_out and (mistake := known_mistake(problem, expected, given.tree)):
         return mistake
     if found.same is None:
         return _judge_undecided(given.tree, found)
     return _not_understood(problem, expected, given.tree) or Verdict(Status.INCORRECT, found.reason)
 
 
-def _known_mistake(problem: "Expression", expected: Expected, given: Node) -> Verdict | None:
+def known_mistake(problem: "Expression", expected: Expected, given: Node) -> Verdict | None:
     for mistake in problem.mistakes:
         if expected.compare_trees(expected.read(mistake.answer), given).same:
             return Verdict(Status.INCORRECT, mistake.feedback)
@@ -110,6 +112,10 @@ def _not_understood(problem: "Expression", expected: Expected, given: Node) -> V
     if misreadings.may_be_meant_as_interval(given, expected):
         advice = "Type an interval in brackets, as in (0, 1] U (2, inf). An end at ∞ takes a round bracket."
         return Verdict(Status.INVALID, advice)
+    if misreadings.is_no_statement(given, expected):
+        return Verdict(
+            Status.INVALID, f"I can't tell what that says of each unknown. {problem.how_to_answer()}"
+        )
     if advice := misreadings.advice_on_letters(given, expected):
         return Verdict(Status.INVALID, f"{advice} {problem.how_to_answer()}")
     if expected.up_to == "constant" and has(given, "rel", "seq"):  # as in `x^2 + C, C ∈ R`

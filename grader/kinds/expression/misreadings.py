@@ -1,18 +1,18 @@
 """Answers that may be right but for their notation. They get advice or a reviewer, and never a mark."""
 
 import re
-from itertools import product
+from itertools import chain, product
 
-from grader.kinds.expression import whole_letters
+from grader.kinds.expression import joining, whole_letters
 from grader.kinds.expression.constants import new_constants
 from grader.kinds.expression.expected import Expected
-from grader.kinds.expression.reading import Given, with_roots_joined
+from grader.kinds.expression.reading import Given
 from grader.maths.compare import intervals, meanings
 from grader.maths.compare.antiderivatives import added_constant
 from grader.maths.compare.equivalence import members, sort_of
 from grader.maths.compare.statements import plain, relations
 from grader.maths.symbols import greek_name
-from grader.maths.tree import CONSTANTS, Node, branches, is_equation, names
+from grader.maths.tree import CONSTANTS, Node, branches, has, is_equation, names, walk
 
 _MAX_LETTERS_NAMED = 5
 _SPEAKS_OF_INTERVALS = r"(?i)\b(interval|domain|range)"
@@ -21,8 +21,8 @@ _SPEAKS_OF_VECTORS = r"(?i)vector|\b(point|coordinates|gradient)\b"
 
 def advice_on_notation(given: Given, expected: Expected) -> str:
     """How to type the answer, if it is right when read another way."""
-    for other, advice in meanings.other_readings(given.text, expected.symbols, expected.read):
-        other = with_roots_joined(other, expected)
+    respelt = meanings.other_readings(given.text, expected.symbols, expected.read)
+    for other, advice in chain(respelt, joining.other_joinings(given.tree)):
         if other == given.tree:
             continue
         if expected.compare(other).same or is_mislabelled(other, expected):
@@ -50,6 +50,14 @@ def _values(tree: Node) -> Node:
 
 def _sides(tree: Node) -> tuple[Node, ...]:
     return tree.args if is_equation(tree) else (tree,)
+
+
+def is_no_statement(given: Node, expected: Expected) -> bool:
+    """Whether a statement is due, and the answer is of a form that has no meaning as one: `x, y = 1, 2`."""
+    if expected.sort != "statement" or sort_of(given) == "interval":
+        return False
+    takes_lists = has(plain(expected.tree), "list") or any(symbol.shape for symbol in expected.symbols)
+    return not joining.is_understood(given, takes_lists=takes_lists)
 
 
 def repeats_assumed_signs(given: Node, expected: Expected) -> bool:
@@ -89,7 +97,14 @@ def _may_be_an_interval(expected: Expected) -> bool:
         return True
     if re.search(_SPEAKS_OF_VECTORS, expected.prompt):
         return False
-    return meanings.is_rising_pair(expected.tree, expected.symbols, expected.domain)
+    low, high = expected.tree.args
+    return meanings.is_rising_pair(low, high, expected.symbols, expected.domain)
+
+
+def has_backward_interval(given: Node, expected: Expected) -> bool:
+    """Whether it has one such as (5, 3), which is empty but was hardly meant to be."""
+    ends = (part.args for part in walk(given) if part.op == "interval")
+    return any(meanings.is_rising_pair(high, low, expected.symbols, expected.domain) for low, high in ends)
 
 
 def advice_on_letters(given: Node, expected: Expected) -> str:

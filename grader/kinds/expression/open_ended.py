@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 from grader.kinds.expression import constants, misreadings, required_form
 from grader.kinds.expression.expected import Expected
+from grader.kinds.expression.judge import Verdict, known_mistake
 from grader.kinds.expression.reading import Given
 from grader.kinds.open_ended import ANSWER, first_unmet
+from grader.maths.compare import breakpoints
 from grader.maths.compare.conditions import Truth, truth_of
 from grader.maths.compare.equivalence import compare, sort_of
 from grader.maths.compare.setting import Setting
@@ -15,7 +17,7 @@ from grader.maths.exceptions import MeaningError, TooLargeError
 from grader.maths.parse.bindings import Binding, Formula, read_formula
 from grader.maths.render.printer import show
 from grader.maths.symbols import Symbol, greek_name
-from grader.maths.tree import CONSTANTS, Node, call, has, names, num, sym
+from grader.maths.tree import CONSTANTS, Node, as_value, call, has, names, num, sym, walk
 from grader.maths.values import matrices
 from grader.maths.values.matrices import Value, shape
 from grader.result import Result, Status
@@ -24,7 +26,6 @@ if TYPE_CHECKING:
     from grader.kinds.expression.spec import Expression
 
 _ARBITRARY_CONSTANT = r"[ABCDKabck](_\d)?"
-_POINTS_FOR_A_VALUE = 50
 _ALWAYS = Node("rel", (num(0), num(0)), "=")
 
 
@@ -43,11 +44,7 @@ def grade_open(problem: "Expression", expected: Expected, given: Given) -> Resul
         verdict = Status.INCORRECT, f"{error}."
     if not verdict:
         return problem.checked(tree, read_as)
-    status, feedback = verdict
-    for mistake in problem.mistakes:
-        if expected.compare_trees(expected.read(mistake.answer), given.tree).same:
-            status, feedback = Status.INCORRECT, mistake.feedback
-            break
+    status, feedback, _ = known_mistake(problem, expected, given.tree) or Verdict(*verdict)
     return problem.verdict(status, feedback, read_as=read_as)
 
 
@@ -80,17 +77,32 @@ def _unmet(problem: "Expression", expected: Expected, answer: Binding) -> tuple[
         return Status.INCORRECT, condition.failure
     if truth is Truth.DOUBTFUL:
         return Status.REVIEW, "A condition could be neither proved nor refuted. A person will check."
+    formulas = (_condition(one.condition, answer, expected) for one in problem.conditions)
+    if answer.tree != expected.tree and any(_may_have_a_corner(one, expected) for one in formulas):
+        return Status.REVIEW, "That may have no derivative where one is needed. A person will check."
     if "i" in names(answer.tree) - names(expected.tree) - expected.names and expected.domain != "complex":
         return Status.REVIEW, "That meets the conditions with complex numbers. A person will check."
     return None
+
+
+def _may_have_a_corner(formula: Formula, expected: Expected) -> bool:
+    """Points miss the corners of |sin x|, and the slopes on each side of |x| average to 0."""
+    for body, variable in (part.args for part in walk(formula.tree) if part.op == "diff"):
+        if variable.text in formula.places:
+            within = _under(formula, expected)
+            if any(within.compare_trees(num(0), one).same for one in breakpoints.boundaries(body)):
+                return True
+        elif breakpoints.rule_changes(body) - breakpoints.rule_changes(expected.tree):
+            return True
+    return False
 
 
 def binding_of(tree: Node, expected: Expected) -> Binding:
     """An expression of the key's shape, as a function of the key's variable. Raises MathsError for another."""
     if sort_of(tree) != "expression":
         raise MeaningError("Only an expression, a vector or a matrix can stand in a formula")
-    tree = _as_value(tree)
-    value, key = _some_value(tree, expected), _some_value(_as_value(expected.tree), expected)
+    tree = as_value(tree)
+    value, key = _some_value(tree, expected), _some_value(as_value(expected.tree), expected)
     if value is None or key is None:
         raise MeaningError("Your answer has no value")
     if 1 in shape(key) and shape(value) != shape(key):
@@ -98,10 +110,6 @@ def binding_of(tree: Node, expected: Expected) -> Binding:
     if shape(value) != shape(key):
         raise MeaningError(f"Your answer is not {matrices.describe_shape(key)}")
     return Binding(tree, shape(key), _variable(expected))
-
-
-def _as_value(tree: Node) -> Node:
-    return tree._replace(op="list") if tree.op == "seq" else tree
 
 
 def _variable(expected: Expected) -> str:
@@ -112,13 +120,7 @@ def _variable(expected: Expected) -> str:
 
 
 def _some_value(tree: Node, expected: Expected) -> Value | None:
-    setting = Setting([tree], expected.symbols, expected.domain, expected.assume)
-    for point in setting.points(_POINTS_FOR_A_VALUE):
-        if (value := setting.value(tree, point)) is not None:
-            return value
-    if setting.too_large:
-        raise setting.too_large
-    return None
+    return Setting([tree], expected.symbols, expected.domain, expected.assume).some_value(tree)
 
 
 def _condition(text: str, answer: Binding, expected: Expected) -> Formula:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from grader.errors import Unreadable
 from grader.kinds.expression.expected import Expected
-from grader.maths.compare.statements import without_numbered_roots
 from grader.maths.exceptions import ReadError
 from grader.maths.parse.labels import is_name
 from grader.maths.parse.reader import read
@@ -36,14 +35,7 @@ def read_answer(text: str, expected: Expected, how_to_answer: str) -> Given:
         tree = expected.read(text)
     except ReadError as error:
         raise Unreadable(f"{error.explain(text)} {how_to_answer}") from error
-    return Given(text, with_roots_joined(tree, expected))
-
-
-def with_roots_joined(tree: Node, expected: Expected) -> Node:
-    """`x_1 = 2, x_2 = 3` as `x = 2 or x = 3`, if x is the only unknown."""
-    if len(expected.names) != 1:
-        return tree
-    return without_numbered_roots(tree, *expected.names)
+    return Given(text, tree)
 
 
 def _without_label(text: str, expected: Expected) -> str:

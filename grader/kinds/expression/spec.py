@@ -9,6 +9,7 @@ from grader.kinds.base import Answer, Context, Fault, Probe, Typed
 from grader.kinds.blanks import answer_from_blank, keys_with_blank
 from grader.kinds.expression import open_ended
 from grader.kinds.expression.expected import Expected
+from grader.kinds.expression.joining import with_alternatives
 from grader.kinds.expression.judge import judge
 from grader.kinds.expression.reading import read_answer
 from grader.kinds.expression.required_form import Form, shortfall
@@ -83,7 +84,7 @@ class Expression(OpenEnded, frozen=True, kw_only=True):
     def expected(self) -> Expected:
         """Raises MathsError if `answer` or `assume` cannot be read."""
         tree, symbols = read_key(self.answer, declared(self.symbols), self.assume, self._read_key)
-        tree = periodic_key(tree, symbols, self.prompt)
+        tree = periodic_key(with_alternatives(tree), symbols, self.prompt)
         if tree.op == "for_integers":
             symbols = [symbol for symbol in symbols if sym(symbol.name) not in tree.args]
         return Expected(

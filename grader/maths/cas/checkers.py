@@ -14,7 +14,7 @@ from typing import Any
 import sympy
 
 from grader.maths.cas.to_sympy import Expr, to_sympy
-from grader.maths.tree import CONSTANTS, Node, links, names
+from grader.maths.tree import CONSTANTS, Node, from_json, links, names
 
 _SIGNS = {"=": "==", "~": "=="}
 _CONNECTIVES = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not}
@@ -36,9 +36,9 @@ _places_read: set[str] = set()
 
 def call_checker(file: str, function: str, data: Sequence[Any], parameters: dict[str, Any]) -> dict[str, Any]:
     """`share` and `message`, or else `fault`, with the places that were `read`. Raises if SymPy has no such object."""
-    answer = _converted(_tree(data))
+    answer = _converted(from_json(data))
     values = {
-        name: value if isinstance(value, str) else _converted(_tree(value))
+        name: value if isinstance(value, str) else _converted(from_json(value))
         for name, value in parameters.items()
     }
     with _as_if_run_alone(os.path.dirname(file)):
@@ -51,11 +51,6 @@ def call_checker(file: str, function: str, data: Sequence[Any], parameters: dict
         except (Exception, SystemExit) as error:
             outcome = {"fault": _described(error, file)}
     return outcome | {"read": sorted(_places_read)}
-
-
-def _tree(data: Sequence[Any]) -> Node:
-    op, args, text = data
-    return Node(op, tuple(map(_tree, args)), text)
 
 
 def _converted(node: Node) -> Expr:

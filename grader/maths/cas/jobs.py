@@ -9,7 +9,6 @@ import sympy
 
 from grader.maths.cas import regions
 from grader.maths.cas.checkers import call_checker as call_checker
-from grader.maths.cas.partial_fractions import degree_of_denominator
 from grader.maths.cas.to_sympy import Expr, to_sympy
 from grader.maths.compare import breakpoints
 from grader.maths.compare.expressions import is_seen_to_change_sign
@@ -17,7 +16,7 @@ from grader.maths.compare.setting import SAME, UNDECIDED, Comparison, Setting
 from grader.maths.compare.statements import refute, relations
 from grader.maths.compare.trial import start_trial
 from grader.maths.symbols import Symbol
-from grader.maths.tree import Node, functions_in, has, is_equation, minus, walk
+from grader.maths.tree import Node, from_json, functions_in, has, is_equation, minus, walk
 from grader.maths.values import scalars
 from grader.maths.values.evaluate import Point
 
@@ -27,15 +26,10 @@ _MORE_STEPS = 10  # times a comparison's own budget, since the clock also bounds
 _LINES = 6  # along which equations that are not algebraic are solved, in more than one variable
 
 
-def _tree(data: Sequence[Any]) -> Node:
-    op, args, text = data
-    return Node(op, tuple(map(_tree, args)), text)
-
-
 def _setting(given: Sequence[Any], *trees: Node) -> Setting:
     symbols, domain, assume = given
     declared = [Symbol(name, tuple(shape), (), *rest) for name, shape, _, *rest in symbols]
-    setting = Setting(trees, declared, domain, [_tree(one) for one in assume])
+    setting = Setting(trees, declared, domain, [from_json(one) for one in assume])
     setting.evaluator.steps_left *= _MORE_STEPS
     return setting
 
@@ -46,7 +40,7 @@ def _symbols(setting: Setting) -> dict[str, Expr]:
 
 
 def is_zero(given: Sequence[Any], data: Sequence[Any]) -> bool:
-    tree = _tree(data)
+    tree = from_json(data)
     setting = _setting(given, tree)
     symbols = {}
     for name in _symbols(setting):
@@ -58,7 +52,7 @@ def is_zero(given: Sequence[Any], data: Sequence[Any]) -> bool:
 
 def are_irreducible(given: Sequence[Any], data: Sequence[Any]) -> bool:
     """Whether no polynomial among these has a factor over the rationals, a whole number included."""
-    trees = [_tree(one) for one in data]
+    trees = [from_json(one) for one in data]
     symbols = _symbols(_setting(given, *trees))
     for tree in trees:
         expression = sympy.expand(to_sympy(tree, symbols))
@@ -70,20 +64,37 @@ def are_irreducible(given: Sequence[Any], data: Sequence[Any]) -> bool:
 
 
 def denominator_degrees(given: Sequence[Any], data: Sequence[Any], variable: str) -> list[int | None]:
-    """For each numerator and denominator, what `degree_of_denominator` gives."""
-    quotients = [(_tree(above), _tree(below)) for above, below in data]
+    """For each term r/p^k, with p irreducible and r of lower degree, the degree of p.
+
+    0 for a polynomial, and None for any other term. A term is never divided out, since SymPy would cancel it.
+    """
+    quotients = [(from_json(above), from_json(below)) for above, below in data]
     symbols = _symbols(_setting(given, *(part for quotient in quotients for part in quotient)))
-    return [degree_of_denominator(above, below, variable, symbols) for above, below in quotients]
+    return [
+        _degree_of_denominator(to_sympy(above, symbols), to_sympy(below, symbols), symbols[variable])
+        for above, below in quotients
+    ]
+
+
+def _degree_of_denominator(top: Expr, bottom: Expr, x: Expr) -> int | None:
+    if not (top.is_polynomial(x) and bottom.is_polynomial(x)):
+        return None
+    _, factors = sympy.factor_list(bottom, x, extension=True if bottom.has(sympy.I) else None)
+    distinct = {sympy.monic(factor, x) for factor, _ in factors if factor.has(x)}
+    if not distinct:
+        return 0
+    degree = int(sympy.degree(distinct.pop(), x))
+    return degree if not distinct and sympy.degree(top, x) < degree else None
 
 
 def compare_regions(
     given: Sequence[Any], first: Any, second: Any, breaks: Sequence[Any], up_to: str, variable: str
 ) -> Comparison:
     """Compares two expressions in every region that their boundaries make."""
-    expected, answer = _tree(first), _tree(second)
+    expected, answer = from_json(first), from_json(second)
     setting = _setting(given, expected, answer)
     trial = start_trial(expected, answer, setting, up_to, variable)
-    boundaries = [_tree(one) for one in breaks]
+    boundaries = [from_json(one) for one in breaks]
     is_out_of_sight = not all(is_seen_to_change_sign(one, setting) for one in boundaries)
     probes = _Probes(setting, boundaries, is_complex=False, solve_the_rest=is_out_of_sight)
     if found := trial.refute(point for point, _ in probes) or trial.doubt:
@@ -96,7 +107,7 @@ def compare_regions(
 
 def compare_solutions(given: Sequence[Any], first: Any, second: Any) -> Comparison:
     """Compares two statements in every region that their relations make."""
-    expected, answer = _tree(first), _tree(second)
+    expected, answer = from_json(first), from_json(second)
     setting = _setting(given, expected, answer)
     found = relations(expected, answer)
     is_algebraic = all(map(_is_algebraic, found))

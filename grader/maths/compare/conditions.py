@@ -7,7 +7,7 @@ from collections.abc import Callable
 from enum import IntEnum
 
 from grader.maths.exceptions import MeaningError
-from grader.maths.tree import Node, branches, links
+from grader.maths.tree import Node, between_cases, branches, links
 
 
 class Truth(IntEnum):
@@ -32,8 +32,8 @@ Decide = Callable[[Node, str, Node], Truth]
 def truth_of(condition: Node, decide: Decide) -> Truth:
     match condition:
         case Node("rel"):
-            cases = branches(condition)  # with ±, either sign will do
-            return max(min(decide(*link) for link in links(case)) for case in cases)
+            cases = [min(decide(*link) for link in links(case)) for case in branches(condition)]
+            return max(cases) if between_cases(condition.text) == "or" else min(cases)
         case Node("and" | "seq", parts):
             return min(truth_of(part, decide) for part in parts)
         case Node("or", parts):

@@ -10,7 +10,7 @@ from grader.maths.compare import periodic
 from grader.maths.compare.antiderivatives import slip_in_integrating, terms_with
 from grader.maths.compare.expressions import compare_expressions
 from grader.maths.compare.intervals import as_statements
-from grader.maths.compare.setting import MAX_STEPS, SAME, Comparison, Setting
+from grader.maths.compare.setting import MAX_STEPS, POINTS_FOR_A_VALUE, SAME, Comparison, Setting
 from grader.maths.compare.slips import slip
 from grader.maths.compare.sorts import members, sort_of
 from grader.maths.compare.statements import compare_statements, plain
@@ -21,8 +21,10 @@ from grader.maths.symbols import Symbol, greek_name
 from grader.maths.tree import (
     CONSTANTS,
     MEMBER,
+    NOT_NUMBERS,
     NUMBER_SETS,
     Node,
+    as_value,
     counts,
     infinite_sign,
     names,
@@ -39,9 +41,8 @@ _SORTS = {
     "list": "a list",
     "expression": "an expression",
 }
-_NO_ARITHMETIC = "I take ∞ only by itself, and do not calculate with it"
+_NO_ARITHMETIC = "I take ∞ or DNE only by itself, and do not calculate with it"
 _COST_OF_A_PAIR = 30  # in steps, so that two long sets cannot be compared without end
-_POINTS_FOR_A_VALUE = 50
 
 
 def compare(
@@ -69,7 +70,7 @@ def compare(
         found = comparer.compare(expected, answer)
     except MeaningError as error:
         return Comparison(False, f"{error}.")
-    except (TooLargeError, OutOfTimeError) as error:
+    except TooLargeError as error:
         return Comparison(None, f"{error}.", isinstance(error, OutOfTimeError))
     if found.same and loose:
         return Comparison(
@@ -90,24 +91,22 @@ def flaw(key: Node, symbols: Sequence[Symbol], domain: str, assume: Sequence[Nod
     if key.op in NUMBER_SETS:
         key = membership(sym(MEMBER), key)
     sort = sort_of(key)
-    if sort == "expression" and "inf" in names(key):
-        return "" if infinite_sign(key) else _NO_ARITHMETIC
+    if sort == "expression" and NOT_NUMBERS & names(key):
+        return _NO_ARITHMETIC if _calculates_with_no_number(key) else ""
     if sort in ("set", "list"):
         parts = members(key) if sort == "set" else key.args
         return next(filter(None, (flaw(part, symbols, domain, assume) for part in parts)), "")
-    key = plain(key) if sort == "statement" else _as_value(key)
+    key = plain(key) if sort == "statement" else as_value(key)
     setting = Setting([key], symbols, domain, [plain(one) for one in assume])
     try:
-        for point in setting.points(_POINTS_FOR_A_VALUE):
-            if sort == "statement":
-                setting.truth(key, point)  # raises if it has no meaning
+        if sort != "statement":
+            if setting.some_value(key) is not None:
                 return ""
-            if setting.value(key, point) is not None:
-                return ""
+        elif (point := next(setting.points(POINTS_FOR_A_VALUE), None)) is not None:
+            setting.truth(key, point)  # raises if it has no meaning
+            return ""
     except MathsError as error:
         return str(error)
-    if setting.too_large:
-        return str(setting.too_large)
     if assume:
         return "It has no value at any point that was tried and meets `assume`"
     return "It has no value at any point that was tried"
@@ -152,11 +151,11 @@ class _Comparer:
             return Comparison(False, f"That is {_SORTS[given]}, but {_SORTS[due]} is due.")
         if due == "statement":
             return self.statements(plain(expected), plain(answer))
-        if "inf" in names(expected) | names(answer):
-            return _compare_infinite(expected, answer)
+        if NOT_NUMBERS & (names(expected) | names(answer)):
+            return _compare_limits(expected, answer)
         if self.up_to == "constant":
             return self.antiderivatives(expected, answer)
-        return self.expressions(_as_value(expected), _as_value(answer), explain)
+        return self.expressions(as_value(expected), as_value(answer), explain)
 
     @contextmanager
     def setting(self, *trees: Node) -> Iterator[Setting]:
@@ -179,8 +178,7 @@ class _Comparer:
 
     def antiderivatives(self, expected: Node, answer: Node) -> Comparison:
         with self.setting(answer) as setting:  # its constant terms are dropped below, and may be 1/0
-            values = (setting.value(answer, point) for point in setting.points(_POINTS_FOR_A_VALUE))
-            if all(value is None for value in values) and not setting.too_large:
+            if setting.some_value(answer) is None:
                 return Comparison(False, "Your answer has no value.")
         wanted, given = terms_with(self.variable, expected), terms_with(self.variable, answer)
         if wanted == given:
@@ -275,19 +273,22 @@ def _any_same(comparisons: Iterable[Comparison], fault: str) -> Comparison:
     return doubt or Comparison(False, fault)
 
 
-def _compare_infinite(expected: Node, answer: Node) -> Comparison:
-    if any("inf" in names(tree) and not infinite_sign(tree) for tree in (expected, answer)):
+def _calculates_with_no_number(tree: Node) -> bool:
+    return bool(NOT_NUMBERS & names(tree)) and not infinite_sign(tree) and tree.op != "sym"
+
+
+def _compare_limits(expected: Node, answer: Node) -> Comparison:
+    """Of two trees that differ, and of which one is infinite or does not exist."""
+    if _calculates_with_no_number(expected) or _calculates_with_no_number(answer):
         return Comparison(None, f"{_NO_ARITHMETIC}.")
+    if names(expected) | names(answer) == NOT_NUMBERS:
+        return Comparison(None, "Courses differ on whether an infinite limit exists.")
     wanted, given = infinite_sign(expected), infinite_sign(answer)
-    if wanted == given:
+    if wanted and wanted == given:
         return SAME
-    return Comparison(False, "The sign is wrong." if wanted == -given else "That is not the right value.")
+    is_opposite = wanted and wanted == -given
+    return Comparison(False, "The sign is wrong." if is_opposite else "That is not the right value.")
 
 
 def _is_set_of_reals(tree: Node) -> bool:
     return tree.op == "set" or sort_of(tree) in ("interval", "statement")
-
-
-def _as_value(tree: Node) -> Node:
-    """`1, 2` as a vector."""
-    return tree._replace(op="list") if tree.op == "seq" else tree

@@ -11,6 +11,7 @@ from grader.maths.tree import STATEMENTS, Node, minus, walk
 from grader.maths.values import scalars
 
 _POINTS = 9
+_ADD_BRACKETS = "Add brackets to show how far a denominator or an exponent reaches."
 _RESPELLINGS = (
     (r"(?<=\d)(?:,|\{,\})(?=\d)", ".", "A comma parts two values here. Type a decimal point in a number."),
     (r"(?<=\d),(?=\d{3}(?!\d))", "", "A comma parts two values here. Type no thousands separator."),
@@ -20,6 +21,8 @@ _RESPELLINGS = (
         "",
         "The sign ° turns an angle into radians here. If it is only the unit, leave it out.",
     ),
+    (r"\^(-?\w+/\w+)", r"^(\1)", _ADD_BRACKETS),
+    (r"(?<![\d.])(\d{2,3})(?![\d.°])", r"\1°", "An angle is in radians here, unless it has the sign °."),
     (r"\\?log(?![\w^])", " lg", "Here log is the natural logarithm. For base 10, type log10."),
     (r"(?<=[)\]])\s*and\s*(?=[(\[])", "∩", "Here `and` lists intervals. Type their overlap as one interval."),
 )
@@ -30,8 +33,7 @@ def other_readings(
 ) -> Iterator[tuple[Node, str]]:
     """Each tree that `text` may have been meant as, with how to type it so that it is read that way."""
     with suppress(ReadError):
-        advice = "Add brackets to show how far a denominator or an exponent reaches."
-        yield read(text, symbols, tight_products=True), advice
+        yield read(text, symbols, tight_products=True), _ADD_BRACKETS
     with suppress(ReadError):
         functions = [symbol._replace(function=True) for symbol in symbols]
         yield read(text, functions), "A letter before a bracket multiplies it here. For y(x), type y alone."
@@ -60,11 +62,9 @@ def brackets_round(text: str) -> str:
     return ends if ends in ("()", "[]") else ""
 
 
-def is_rising_pair(tree: Node, symbols: Sequence[Symbol], domain: str) -> bool:
-    """Whether it is two real values of which the second is the larger, as an interval's ends are."""
-    if tree.op != "list" or len(tree.args) != 2:
-        return False
-    width = minus(tree.args[1], tree.args[0])
+def is_rising_pair(low: Node, high: Node, symbols: Sequence[Symbol], domain: str) -> bool:
+    """Whether they are real and the second is always the larger, as an interval's ends are."""
+    width = minus(high, low)
     setting = Setting([width], symbols, domain, ())
     try:
         widths = [setting.value(width, point) for point in setting.points(_POINTS)]

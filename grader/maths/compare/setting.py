@@ -17,6 +17,7 @@ from grader.maths.values.matrices import Matrix, Value
 from grader.maths.values.roots import roots
 
 MAX_STEPS = 300_000
+POINTS_FOR_A_VALUE = 50
 _MAX_SHOWN = 10
 _MAX_WHOLE = 400  # so that a factorial of twice as much is still exact
 _HALVES = tuple(Fraction(n, 2) for n in (-6, -4, -2, -1, 1, 2, 4, 6))
@@ -159,6 +160,15 @@ class Setting:
             self.evaluator.spend(2)  # raises if it was the steps or the time that ran out
             self.too_large = error
             return None
+
+    def some_value(self, expression: Node) -> Value | None:
+        """Its value at the first point where it has one. Raises TooLargeError if size is why it has none."""
+        for point in self.points(POINTS_FOR_A_VALUE):
+            if (value := self.value(expression, point)) is not None:
+                return value
+        if self.too_large:
+            raise self.too_large
+        return None
 
     def solutions(self, relation: Node, point: Point) -> Iterator[Point]:
         """The point with one symbol moved to make two sides equal, where that takes little algebra."""

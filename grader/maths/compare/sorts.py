@@ -1,6 +1,6 @@
 """What sort of thing a tree is, which decides how it is compared."""
 
-from grader.maths.tree import NUMBER_SETS, STATEMENTS, Node, branches, has, names
+from grader.maths.tree import NOT_NUMBERS, NUMBER_SETS, STATEMENTS, Node, branches, has, names
 
 
 def sort_of(tree: Node) -> str:
@@ -19,7 +19,7 @@ def sort_of(tree: Node) -> str:
 
 def _is_table(tree: Node) -> bool:
     """Whether it is a vector, or a matrix with rows of one length, and is finite."""
-    if "inf" in names(tree):
+    if NOT_NUMBERS & names(tree):
         return False
     rows = [row.args for row in tree.args if row.op == "list"]
     if rows and (len(rows) < len(tree.args) or len(set(map(len, rows))) > 1):

@@ -10,6 +10,7 @@ from grader.maths.tree import (
     MEMBER,
     STATEMENTS,
     Node,
+    between_cases,
     branches,
     equation,
     infinite_sign,
@@ -42,28 +43,34 @@ def plain(statement: Node) -> Node:
         case Node("for_integers", (body, *_)):
             return plain(body)
         case Node("rel"):
-            return joined("or", [_unchained(chain) for chain in branches(statement)])
-        case Node("or", options):
-            return Node("or", tuple(map(plain, _with_subjects(options))))
+            return joined(between_cases(statement.text), [_unchained(chain) for chain in branches(statement)])
+        case Node("or" | "and" as op, parts):
+            return Node(op, tuple(map(plain, with_subjects(parts))))
         case Node("seq", listed):
-            parts = _with_subjects(listed)
-            of_one_unknown = all(is_equation(part) and part.args[0] == parts[0].args[0] for part in parts)
-            return Node("or" if of_one_unknown else "and", tuple(map(plain, parts)))
+            whole = with_subjects(listed)
+            return Node("or" if _are_values_of_one(whole) else "and", tuple(map(plain, whole)))
         case Node(op, args) if op in STATEMENTS:
             return Node(op, tuple(map(plain, args)))
     return statement
 
 
-def _with_subjects(parts: tuple[Node, ...]) -> list[Node]:
-    """`x = 1`, `2` as `x = 1`, `x = 2`."""
-    if not is_equation(parts[0]):
-        return list(parts)
+def with_subjects(parts: tuple[Node, ...]) -> list[Node]:
+    """`x = 1`, `2` as `x = 1`, `x = 2`, and likewise with `!=`."""
     whole = [parts[0]]
     for part in parts[1:]:
-        if part.op not in STATEMENTS and is_equation(whole[-1]):
-            part = equation(whole[-1].args[0], part)
+        match whole[-1]:
+            case Node("rel", (subject, _), "=" | "!=" as sign) if part.op not in STATEMENTS:
+                part = Node("rel", (subject, part), sign)
         whole.append(part)
     return whole
+
+
+def _are_values_of_one(parts: list[Node]) -> bool:
+    """Whether they are equations with one subject, as `x = 1, x = 2` and `1 = x, 2 = x` are."""
+    if not all(map(is_equation, parts)):
+        return False
+    subjects = {left if breakpoints.varies(left) else right for left, right in (one.args for one in parts)}
+    return len(subjects) == 1
 
 
 def _unchained(chain: Node) -> Node:
@@ -74,25 +81,11 @@ def _link(left: Node, sign: str, right: Node) -> Node:
     match left, sign, right:
         case Node("list", lefts), "=", Node("list", rights) if lefts and len(lefts) == len(rights):
             return joined("and", [_link(a, sign, b) for a, b in zip(lefts, rights, strict=True)])
-        case _, "=", Node("set", members) if members:
-            return joined("or", [_link(left, sign, member) for member in members])
+        case _, "=" | "!=", Node("set", members) if members:
+            return joined(between_cases(sign), [_link(left, sign, member) for member in members])
         case (low, "<" | "<=", high) | (high, ">" | ">=", low) if infinite_sign(low) or infinite_sign(high):
             return TRUE if infinite_sign(low) < infinite_sign(high) else FALSE
     return Node("rel", (left, right), sign.replace("~", "="))
-
-
-def without_numbered_roots(statement: Node, unknown: str) -> Node:
-    """`x_1 = 2, x_2 = 3` as `x = 2 or x = 3`, where `unknown` is x. Any other tree is left as it is."""
-    if statement.op not in ("seq", "and", "or"):
-        return statement
-    roots = []
-    for number, part in enumerate(statement.args, 1):
-        match part:
-            case Node("rel", (Node("sym", _, name), root), "=") if name == f"{unknown}_{number}":
-                roots.append(equation(sym(unknown), root))
-            case _:
-                return statement
-    return Node("or", tuple(roots))
 
 
 def relations(*statements: Node) -> list[Node]:

@@ -206,9 +206,9 @@ class SlopeTrial(Trial):
 
 
 def _may_jump(tree: Node) -> bool:
-    """Whether it has a boundary outside every logarithm and inverse trigonometric function."""
+    """Whether it has a sign(), or a boundary outside every logarithm and inverse trigonometric function."""
     if is_call(tree, *_WITH_BRANCHES):
-        return False
+        return "sign" in functions_in(tree)
     return breakpoints.is_piecewise(tree) or any(map(_may_jump, tree.args))
 
 

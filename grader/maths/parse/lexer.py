@@ -47,7 +47,7 @@ FUNCTIONS = {
 }
 _KEYWORDS = {"and": "and", "or": "or", "not": "not", "in": "∈", "union": "∪", "partial": "∂"}
 _ENGLISH = ("all", "any", "for", "if", "is", "let", "no", "of", "one", "so", "the", "two", "yes")
-_INFINITIES = ("inf", "infty", "infinity")
+_NOT_NUMBERS = {"inf": "inf", "infty": "inf", "infinity": "inf", "dne": "DNE"}
 _OTHER_NAMES = {"inf": "inf", "infinity": "inf", "oo": "inf", "lam": "lambda", "lamda": "lambda", "PI": "pi"}
 _SIGNS = {"**": "^", "==": "=", ":=": "=", "<>": "!=", "=<": "<=", "+/-": "±", "+-": "±"}
 _SIGNS |= {"-/+": "∓", "->": "=>", "==>": "=>", "≈": "~", "~=": "~", "&&": "and"}
@@ -142,9 +142,9 @@ class _Lexer:
         if folded in _KEYWORDS:
             self.at += len(whole)
             return _KEYWORDS[folded], whole, ""
-        if folded in _INFINITIES:
+        if folded in _NOT_NUMBERS:
             self.at += len(whole)
-            return "name", "inf", ""
+            return "name", _NOT_NUMBERS[folded], ""
         if whole in _ENGLISH:
             raise self.unknown_word(self.at)
         if whole != folded and folded in FUNCTIONS:

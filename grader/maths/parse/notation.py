@@ -138,6 +138,8 @@ _COMMANDS = {
     **{size + side: "" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")},
 }
 _FONTS = r"\\(?:math(?:bf|rm|it|sf|cal|scr|bb)|text(?:bf|rm|it)?|operatorname|boldsymbol|bm|vec)"
+# A vector, as in <1, 2> + t<3, 4>. In `x < 1, y > 2` something stands after the >.
+_ANGLE_BRACKETS = r"<([^<>=,]*,[^<>=]*)>(?=\s*(?:$|[,;})⦄]|and\b|[-+][^<>=,]*<))"
 _MAX_COMMAND_SHOWN = 20
 _MARKS = {"bar": "\u0304", "overline": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
 
@@ -174,6 +176,10 @@ def normalise(text: str, known_words: Callable[[str], bool]) -> TrackedText:
         source.rewrite(r"(\^(?:\{[^{}]*\}|[0-9T⊤]))(_(?:\{[^{}]*\}|\w))", r"\2\1")
     if "." in source.text:
         source.rewrite(r"\b(?:np|numpy|math|sp|sympy)\.(?:linalg\.)?(?=[a-z])", " ")
+    if "exist" in source.text.lower():
+        source.rewrite(r"(?i)\bdoes(?: not|n't) exist\b", "DNE")
+    if ">" in source.text:
+        source.rewrite(_ANGLE_BRACKETS, r"⟨\1⟩")
     if "dtype" in source.text:
         source.rewrite(r",\s*dtype=\w+", "")
     return source

@@ -245,6 +245,8 @@ class OperandReader(Cursor, ABC):
     def checked_call(self, name: str, args: list[Node]) -> Node:
         if name == "set":
             return Node("set", tuple(args))
+        if name == "array" and len(args) > 1:  # matrix([1, 2], [3, 4])
+            return Node("list", tuple(args))
         name = "log" if name == "log10" and len(args) == 2 else name  # lg(8, 2)
         counts = _ARGUMENT_COUNTS.get(name, (1,))
         if not args or (len(args) not in counts and name not in (*_EXTREMES, "diag")):

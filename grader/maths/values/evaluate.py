@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from grader.maths.exceptions import MeaningError, OutOfTimeError, TooLargeError, UndefinedError
 from grader.maths.symbols import greek_name
-from grader.maths.tree import STATEMENTS, Node, branches, links, names, walk
+from grader.maths.tree import NOT_NUMBERS, STATEMENTS, Node, between_cases, branches, links, names, walk
 from grader.maths.values import functions, matrices, scalars
 from grader.maths.values.matrices import Matrix, Value
 
@@ -35,7 +35,7 @@ def evaluate(node: Node, point: Point | None = None, *, real: bool = False) -> V
 
 
 def holds(node: Node, point: Point | None = None, *, real: bool = False) -> bool:
-    """Whether a statement is true. A relation with ± holds if it does with either sign."""
+    """Whether a statement is true."""
     return Evaluator(real=real).holds(node, point or {})
 
 
@@ -58,7 +58,8 @@ class Evaluator:
     def holds(self, node: Node, point: Point) -> bool:
         match node:
             case Node("rel"):
-                return any(self._chain_holds(chain, point) for chain in branches(node))
+                cases = (self._chain_holds(chain, point) for chain in branches(node))
+                return any(cases) if between_cases(node.text) == "or" else all(cases)
             case Node("or", options):
                 return self._any_holds(options, point)
             case Node("and" | "seq", parts):
@@ -176,7 +177,7 @@ class Evaluator:
                 self._open_definitions -= 1
         if value is not None:
             return Fraction(value) if isinstance(value, int) else value
-        if name == "inf":
+        if name in NOT_NUMBERS:
             raise UndefinedError("It has no finite value")
         if name not in _MPMATH_CONSTANTS:
             raise MeaningError(f"I don't know what {greek_name(name)} stands for")
