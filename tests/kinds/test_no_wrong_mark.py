@@ -188,7 +188,7 @@ def test_a_mark_needs_every_name_and_bracket_to_be_understood(check, key, keys, 
         "incorrect": ["t > 1, t < 4", "t < 1, t > 5"],
     }),
     ("t < 0, t > 4", {}, {"correct": ["t < 0 or t > 4"], "incorrect": ["no solutions"]}),
-    ("none", {}, {"incorrect": ["x < 1, x > 4"]}),
+    ("none", {}, {"invalid": ["x < 1, x > 4"]}),
     ("x = 5 or x = 7", {}, {
         "correct": ["5 = x, 7 = x", "{x = 5, x = 7}", "x_1 = 7, x_2 = 5"],
         "invalid": ["x = 5 and x = 7", "x = 5 and 7", "x = (5, 7)"],
@@ -225,3 +225,26 @@ def test_a_list_of_statements_is_not_marked_on_a_guess_at_what_joins_it(check, k
 )  # fmt: skip
 def test_the_notation_of_a_first_calculus_course_is_not_misjudged(check, key, keys, verdicts):
     check("expression", key, keys, verdicts)
+
+
+@cases(
+    ("[[1, 3], [2, 6]]", {"holds": ["det(answer) = 0"]}, {
+        "correct": ["[[0.667, 1], [2, 3]]", "matrix([1, 1], [2, 2])"],
+        "invalid": ["[[4.00, 4.00], [4.00, 4.01]]", "[[250.5, 250.5], [250.5, 250.6]]"],
+    }),
+    ("[[1, 3], [2, 7]]", {"holds": ["det(answer) != 0"]}, {
+        "invalid": ["[[0.667, 1], [2, 3]]"], "incorrect": ["[[0.5, 1], [1, 2]]"],
+    }),
+    ("[[1, 0, 2], [0, 1, 0]]", {"up_to": "span"}, {
+        "correct": ["<1, 1, 2>, <0, 3, 0>"],
+        "invalid": ["(1.00, 0, 2.01), (0, 1, 0)"],
+        "incorrect": ["(1,0,2),(0,1,0),(0,0,0)"],
+    }),
+    ("12 K", {"prompt": "Find the drop in temperature."}, {
+        "correct": ["12 K", "12000 mK"], "review": ["12 °C", "-261.15 °C"], "incorrect": ["13 °C"],
+    }),
+    ("36.64 °C", {"figures": 3}, {"correct": ["36.6 °C"], "invalid": ["309.8 K"]}),
+    ("2.2 kohm", {}, {"invalid": ["2.2 k ohm", "2.2K ohms", "2.2k"], "incorrect": ["2.2 kV"]}),
+)  # fmt: skip
+def test_rounding_and_units_in_doubt_earn_no_mark(check, key, keys, verdicts):
+    check("numeric", key, keys, verdicts)

@@ -305,3 +305,13 @@ def test_the_schema_admits_the_keys(cli):
     }
     spec = {"id": "p", "kind": "numeric", "title": "T", "prompt": "P", "answer": 1} | keys
     jsonschema.validate(spec, json.loads(cli("schema").stdout))
+
+
+def test_a_checker_gets_listed_roots_as_alternatives(write, tmp_path):
+    body = (
+        "from sympy import FiniteSet\n\ndef check(answer):\n    return answer.as_set() == FiniteSet(-2, 2)\n"
+    )
+    write({"p.yaml": "kind: expression\nanswer: x = 2 or x = -2\nchecker: c.py", "c.py": body})
+    problem = load_bank(tmp_path)["p"]
+    statuses = [grade(problem, typed).status for typed in ("x = 2, x = -2", "x = ±2", "x = 2")]
+    assert statuses == ["correct", "correct", "incorrect"]

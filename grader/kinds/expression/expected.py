@@ -42,7 +42,7 @@ class Expected(NamedTuple):
         if self.up_to == "constant":
             symbols = [*symbols, Symbol("const", aliases=("constant",))]
         tree = read_solution_set(text, symbols, intervals=self.intervals, tight_products=tight_products)
-        if self.sort in ("statement", "interval"):
+        if self.sort in ("statement", "interval") or self.tree == Node("set"):
             tree = joining.as_answer_to(self.tree, tree)
         return periodic_answer(tree, self.tree, self.names)
 

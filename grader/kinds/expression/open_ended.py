@@ -13,6 +13,7 @@ from grader.maths.compare import breakpoints
 from grader.maths.compare.conditions import Truth, truth_of
 from grader.maths.compare.equivalence import compare, sort_of
 from grader.maths.compare.setting import Setting
+from grader.maths.compare.statements import plain
 from grader.maths.exceptions import MeaningError, TooLargeError
 from grader.maths.parse.bindings import Binding, Formula, read_formula
 from grader.maths.render.printer import show
@@ -43,7 +44,8 @@ def grade_open(problem: "Expression", expected: Expected, given: Given) -> Resul
     except MeaningError as error:
         verdict = Status.INCORRECT, f"{error}."
     if not verdict:
-        return problem.checked(tree, read_as)
+        is_statement = expected.sort == "statement" and tree.op != "for_integers"
+        return problem.checked(plain(tree) if is_statement else tree, read_as)
     status, feedback, _ = known_mistake(problem, expected, given.tree) or Verdict(*verdict)
     return problem.verdict(status, feedback, read_as=read_as)
 

@@ -1,5 +1,6 @@
 """A number, a list or a matrix, perhaps with a unit. This module is the spec; `marking` gives verdicts."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
@@ -35,6 +36,9 @@ if TYPE_CHECKING:
 
 _MAX_DIGITS = 30
 _KEY_DIGITS = 15
+_SPEAKS_OF_A_CHANGE = (
+    r"(?i)\b(rise|rose|raise|drop|fall|change|difference|increase|decrease|how much)|Δ|\\Delta"
+)
 _EXAMPLES = {"arithmetic": "-1.25, 3/7 or sqrt(3)", "number": "-1.25 or 3/7", "decimal": "-1.25"}
 _DOUBTFUL_SIGN = (
     "I can't tell how a % or ° is meant here. Type it in the unit that the question asks for."
@@ -80,6 +84,10 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
             reason = "" if given.infinite else work_left(given.tree, self.form, self.prompt)
             return self.verdict(Status.INVALID if reason else Status.REVIEW, reason, read_as=read_as)
         status, feedback = judge(self, key, given)
+        if given.unit != key.unit and self.may_be_a_change:
+            as_a_change, _ = judge(replace(self, difference=True), key, given)
+            if (status is Status.CORRECT) != (as_a_change is Status.CORRECT):
+                status, feedback = Status.REVIEW, "A person will check how this temperature converts."
         if status is Status.CORRECT and self.checker:
             from grader.kinds.numeric.formulas import as_binding
 
@@ -90,6 +98,11 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
         if status is Status.INCORRECT and self._is_right_but_for_a_sign(answer.text, key):
             status, feedback = Status.INVALID, _DOUBTFUL_SIGN
         return self.verdict(status, feedback, read_as=read_as)
+
+    @property
+    def may_be_a_change(self) -> bool:
+        """Whether the spec leaves it open that a temperature is a step on its scale, and not a point."""
+        return self.difference is None and bool(re.search(_SPEAKS_OF_A_CHANGE, self.prompt))
 
     def _is_right_but_for_a_sign(self, text: str, key: Numbers) -> bool:
         if key.unit or self.checker:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from grader.kinds.numeric import leeway
@@ -43,8 +42,14 @@ def judge_basis(spec: "Numeric", key: Numbers, given: Numbers) -> tuple[Status, 
         return Status.INCORRECT, f"Each vector needs {size} entries."
 
     space, found = Span(basis), Span()
-    fair = _margins(spec, key, vectors, leeway.fair(given))
-    generous = _margins(spec, key, vectors, leeway.generous(given))
+    # Rounding an entry takes a vector out of the space only as far as that entry's axis stands out of it.
+    reaches = [space.distance_to(matrices.entries(axis)) for axis in matrices.units(size, 1)]
+    fair, generous = [], []
+    leeways = (_in_rows(kind(given), size) for kind in (leeway.fair, leeway.generous))
+    for vector, close, loose in zip(vectors, *leeways, strict=True):
+        allowed = _allowance(spec, key, vector)
+        fair.append(scalars.add(allowed, scalars.inner(close, reaches)))
+        generous.append(scalars.add(allowed, scalars.total(loose)))
     for index, vector in enumerate(vectors):
         which = f"Vector {index + 1}" if len(vectors) > 1 else "Your vector"
         if not any(vector):
@@ -66,20 +71,17 @@ def judge_basis(spec: "Numeric", key: Numbers, given: Numbers) -> tuple[Status, 
     return Status.CORRECT, "That is right."
 
 
-def _margins(spec: "Numeric", key: Numbers, vectors: Sequence[Vector], leeways: list[Scalar]) -> list[Scalar]:
-    """How far from the space each vector may lie, by its own rounding, the key's, and the spec's tolerance."""
-    size = len(vectors[0])
-    relative = scalars.divide(
-        length(leeway.fair(key)), min(map(length, vectors_of(key.value)), key=scalars.by_size)
-    )
+def _in_rows(values: list[Scalar], size: int) -> list[Vector]:
+    return [values[start : start + size] for start in range(0, len(values), size)]
+
+
+def _allowance(spec: "Numeric", key: Numbers, vector: Vector) -> Scalar:
+    """How far from the space a vector may lie, by the key's rounding and the spec's tolerance."""
+    shortest = min(map(length, vectors_of(key.value)), key=scalars.by_size)
+    relative, absolute = scalars.divide(length(leeway.fair(key)), shortest), scalars.ZERO
     if spec.tolerance:
-        relative = scalars.add(relative, spec.tolerance.relative)
-    margins = []
-    for index, vector in enumerate(vectors):
-        own = length(leeways[index * size : (index + 1) * size])
-        absolute = spec.tolerance.absolute if spec.tolerance else Fraction(0)
-        margins.append(scalars.total([own, scalars.multiply(relative, length(vector)), absolute]))
-    return margins
+        relative, absolute = scalars.add(relative, spec.tolerance.relative), spec.tolerance.absolute
+    return scalars.add(scalars.multiply(relative, length(vector)), absolute)
 
 
 def _blur(vectors: Sequence[Vector], margins: list[Scalar]) -> Scalar:

@@ -15,12 +15,13 @@ from grader.maths.tree import Node, call, minus, names, num, sym
 from grader.maths.values import matrices, scalars
 from grader.maths.values.evaluate import Evaluator
 from grader.maths.values.matrices import Value, entries, shape
-from grader.maths.values.scalars import ZERO, Scalar
+from grader.maths.values.scalars import ONE, ZERO, Scalar
 
 if TYPE_CHECKING:
     from grader.kinds.numeric import Tolerance
 
-# However rounding is magnified, as it is in the determinant of large entries, it excuses no more than this.
+# However rounding is magnified, as it is in the determinant of large entries, it excuses no more than this
+# share of a side, or of 1 where that side is zero.
 _MOST_ROUNDING = Fraction(1, 100)
 
 
@@ -35,8 +36,8 @@ def truth_for(condition: str, given: Numbers, tolerance: "Tolerance | None") -> 
         try:
             if sign in ("=", "~"):
                 return _equality(left, right, given, tolerance)
-            if sign == "!=":  # what passes for equal cannot pass for unequal too
-                return _equality(left, right, given, tolerance).negated()
+            if sign == "!=":
+                return _inequality(left, right, given, tolerance)
             relation = Node("rel", (left, right), sign)
             return Truth.of(Evaluator().holds(relation, {ANSWER: given.value}))
         except UndefinedError:
@@ -47,6 +48,13 @@ def truth_for(condition: str, given: Numbers, tolerance: "Tolerance | None") -> 
 
 def _value(tree: Node, answer: Value) -> Value:
     return Evaluator().value(tree, {ANSWER: answer})
+
+
+def _inequality(left: Node, right: Node, given: Numbers, tolerance: "Tolerance | None") -> Truth:
+    """What passes for equal cannot pass for unequal too. But only its rounding may have made it pass."""
+    truth = _equality(left, right, given, tolerance).negated()
+    is_exact = tolerance or matrices.equal(_value(left, given.value), _value(right, given.value))
+    return truth if is_exact else max(truth, Truth.DOUBTFUL)
 
 
 def _equality(left: Node, right: Node, given: Numbers, tolerance: "Tolerance | None") -> Truth:
@@ -61,7 +69,7 @@ def _equality(left: Node, right: Node, given: Numbers, tolerance: "Tolerance | N
         return Truth.of(_are_within(gaps, [margin] * len(gaps)))
 
     difference = minus(left, right)
-    is_small = not size or _are_within(gaps, [scalars.multiply(size, _MOST_ROUNDING)] * len(gaps))
+    is_small = _are_within(gaps, [scalars.multiply(size or ONE, _MOST_ROUNDING)] * len(gaps))
     if is_small and _are_within(gaps, _spread(difference, given.value, leeway.fair(given))):
         return Truth.HOLDS
     if _are_within(gaps, _spread(difference, given.value, leeway.generous(given))):

@@ -18,8 +18,6 @@ from grader.result import Status
 if TYPE_CHECKING:
     from grader.kinds.numeric import Numeric
 
-_SPEAKS_OF_A_CHANGE = r"(?i)\b(rise|rose|drop|fall|change|difference|increase|decrease|how much)|Δ|\\Delta"
-
 
 def faults_of(spec: "Numeric") -> Iterator[Fault]:
     try:
@@ -111,7 +109,7 @@ def warnings_of(spec: "Numeric", context: Context) -> Iterator[Fault]:
     if admitted and replace(spec, tolerance=None).judged(zero, context).status is not Status.CORRECT:
         yield ("tolerance",), "this tolerance gives full marks to 0. Tighten it."
 
-    if key.unit and spec.difference is None and re.search(_SPEAKS_OF_A_CHANGE, spec.prompt):
+    if key.unit and spec.may_be_a_change:
         from grader.maths.values.unit_names import readings
 
         if readings(key.unit)[0].is_temperature:

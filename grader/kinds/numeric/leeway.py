@@ -1,5 +1,6 @@
 """How far a typed entry may lie from the number that was meant, where there is no key to hold it against."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from grader.maths.compare.closeness import DEFAULT_RELATIVE, ROUND_OFF
@@ -11,7 +12,13 @@ from grader.maths.values.scalars import ZERO, Scalar
 
 def fair(numbers: Numbers) -> list[Scalar]:
     """For each entry, half of its last digit if it is a decimal of three figures or more. The rest are exact."""
-    return [_half_a_digit(parts, ENOUGH_FIGURES, ROUND_OFF) for parts in _by_entry(numbers)]
+    rounded = ([digits for digits in parts if not _is_padded(digits)] for parts in _by_entry(numbers))
+    return [_half_a_digit(parts, ENOUGH_FIGURES, ROUND_OFF) for parts in rounded]
+
+
+def _is_padded(digits: Digits) -> bool:
+    """Whether it ends in two zeros, as 2.00 and 0.500 do. Hardly any rounding does, so it is taken as exact."""
+    return bool(digits.place) and scalars.is_integer(scalars.divide(digits.value, 100 * digits.place))
 
 
 def generous(numbers: Numbers) -> list[Scalar]:
@@ -24,7 +31,7 @@ def _by_entry(numbers: Numbers) -> list[tuple[Digits, Digits]]:
     return list(zip(parts[::2], parts[1::2], strict=True))
 
 
-def _half_a_digit(parts: tuple[Digits, Digits], figures: int, least_share: Fraction) -> Scalar:
+def _half_a_digit(parts: Sequence[Digits], figures: int, least_share: Fraction) -> Scalar:
     margins = [ZERO]
     for digits in parts:
         has_decimals = 0 < digits.place < 1

@@ -113,11 +113,9 @@ def _accepted(spec: "Numeric", key: Numbers, given: Numbers, change: Conversion)
     if precision := spec.precision(key):
         from grader.kinds.numeric.precision import judge_digits
 
-        if not precision.figures and not change.changes_nothing:
-            return (
-                Status.INVALID,
-                "Decimal places depend on the unit. Use the one that the question asks for.",
-            )
+        keeps_the_digits = not change.moves_zero if precision.figures else change.changes_nothing
+        if not keeps_the_digits:
+            return Status.INVALID, "The digits depend on the unit. Use the one that the question asks for."
         if given.rivals:
             return None
         return judge_digits(precision, target, given, is_loose=bool(spec.tolerance))

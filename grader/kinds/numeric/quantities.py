@@ -47,6 +47,8 @@ def _fitting(due: Unit, given: Factors) -> list[Unit]:
 def _refuse_if_mistyped(due: Unit, given: Factors) -> None:
     if any(_fitting(due, other) for other in unit_names.with_other_capitals(given)):
         raise Unreadable("Check the unit's capitals: they change its meaning.")
+    if any(_fitting(due, other) for other in unit_names.with_other_spaces(given)):
+        raise Unreadable("Type a prefix against its unit, with no space between.")
     if any(_fitting(due, other) for other in unit_names.with_other_brackets(given)):
         raise Unreadable("Put brackets round what divides in the unit, as in a/(b*c).")
     for factor in given:

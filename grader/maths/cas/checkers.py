@@ -14,7 +14,7 @@ from typing import Any
 import sympy
 
 from grader.maths.cas.to_sympy import Expr, to_sympy
-from grader.maths.tree import CONSTANTS, Node, from_json, links, names
+from grader.maths.tree import CONSTANTS, Node, from_json, names
 
 _SIGNS = {"=": "==", "~": "=="}
 _CONNECTIVES = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not}
@@ -57,15 +57,12 @@ def _converted(node: Node) -> Expr:
     match node:
         case Node("list" | "seq", rows) if all(row.op == "list" for row in rows):
             return sympy.Matrix([list(map(_converted, row.args)) for row in rows])
-        case Node("seq", parts) if parts[0].op == "rel":
-            return sympy.And(*map(_converted, parts))
         case Node("list" | "seq", entries):
             return sympy.Matrix(list(map(_converted, entries)))
         case Node("set", members):
             return sympy.FiniteSet(*map(_converted, members))
-        case Node("rel"):
-            sides = [(_converted(a), _converted(b), _SIGNS.get(sign, sign)) for a, sign, b in links(node)]
-            return sympy.And(*(sympy.Rel(*link, evaluate=False) for link in sides))
+        case Node("rel", (left, right), sign):
+            return sympy.Rel(_converted(left), _converted(right), _SIGNS.get(sign, sign), evaluate=False)
         case Node(op, parts) if op in _CONNECTIVES:
             return _CONNECTIVES[op](*map(_converted, parts))
     symbols = {name: sympy.Symbol(name) for name in names(node) - CONSTANTS}

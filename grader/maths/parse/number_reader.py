@@ -83,7 +83,8 @@ def read_numbers(
         raise errors[0]
     if errors and readings[0].spaced and due == (1, 1):  # `1 1/2` is a misspelt number, not two numbers
         raise errors[0]
-    if _TIGHT_COMMA.search(text) and re.search(_LIKE_DECIMAL_COMMAS, text):
+    is_matrix = matrices.shape(readings[0].value)[1] > 1
+    if not is_matrix and _TIGHT_COMMA.search(text) and re.search(_LIKE_DECIMAL_COMMAS, text):
         raise ReadError(_WHICH_COMMAS)
     if len(set(given)) > 1:
         raise MeaningError("I can't tell which of those values is the answer; leave out the working")
@@ -140,7 +141,7 @@ def _tree_and_unit(text: str, spaced: bool, with_unit: bool) -> tuple[Node, "Fac
 def _in_signs(text: str, due: Shape | None) -> str:
     """Words and letters that stand for signs, as signs: `50 by 50`, `3 x 10^5`, `80 percent`."""
     text = text.replace("{,}", ",").strip()
-    if text.startswith("<") and text.endswith(">"):
+    if text.startswith("<") and text.endswith(">") and "," not in text:  # the reader knows <1, 2>
         text = f"({text[1:-1]})"
     if "·" in text or "×" in text:
         text = re.sub(r"\b0·(?=\d)", "0.", text)

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from typing import Any
 
 from grader.maths.exceptions import MeaningError
@@ -57,7 +57,7 @@ def is_familiar(word: str) -> bool:
         return True
     for prefix, name, _ in _registry().parse_unit_name(word.lower()):
         is_spelt_out = word.lower().startswith(prefix + name[:_LONGEST_SYMBOL])
-        if is_spelt_out or (not prefix and word.islower()):
+        if is_spelt_out or (not prefix and word.islower() and len(word) > 1):
             return True
     return False
 
@@ -73,6 +73,14 @@ def with_other_capitals(unit: Factors) -> Iterator[Factors]:
     for at, factor in enumerate(unit):
         for symbol in _alike(factor.word):
             yield (*unit[:at], factor._replace(word=symbol), *unit[at + 1 :])
+
+
+def with_other_spaces(unit: Factors) -> Iterator[Factors]:
+    """The unit with two words as one: `kohm` for `k ohm` or `K ohm`."""
+    for at, (before, factor) in enumerate(pairwise(unit)):
+        for word in (before.word + factor.word, before.word.lower() + factor.word):
+            if _names(word):
+                yield (*unit[:at], factor._replace(word=word), *unit[at + 2 :])
 
 
 def with_other_brackets(unit: Factors) -> Iterator[Factors]:
