@@ -248,3 +248,40 @@ def test_the_notation_of_a_first_calculus_course_is_not_misjudged(check, key, ke
 )  # fmt: skip
 def test_rounding_and_units_in_doubt_earn_no_mark(check, key, keys, verdicts):
     check("numeric", key, keys, verdicts)
+
+
+@cases(
+    ("cos(t/3)", {}, {"invalid": ["cos t/3"], "incorrect": ["cos(t)/3", "cos t/4"]}),
+    ("sqrt(5y)", {}, {"invalid": ["√5y"], "incorrect": ["√(5)y"]}),
+    ("sqrt(y - 4)", {}, {"invalid": ["√y - 4"], "incorrect": ["√(y) - 4"]}),
+    ("tan(x)^2", {}, {"invalid": ["tanx^2"], "incorrect": ["tan(x^2)"]}),
+    ("ln((x^2 + 3)^2)", {}, {"invalid": ["ln(x^2 + 3)^2"], "incorrect": ["(ln(x^2 + 3))^2"]}),
+    ("3*e - 2", {}, {"correct": ["3e - 2"], "invalid": ["3e-2"]}),
+    ("x^4 + C", {"up_to": "constant", "variable": "x"}, {"invalid": ["x^4 (+ C)"]}),
+    ("x >= 7", {}, {"invalid": ["x => 7"]}),
+    ("x != 7", {}, {"invalid": ["x ~= 7", "x ! = 7"]}),
+    ("{}", {}, {"invalid": ["DNE"]}),
+    ("x = 4", {"form": "solved"}, {"invalid": ["3x = 12 => x = 4", "3x = 12\nx = 4"], "incorrect": ["3x = 12"]}),
+    ("4, 9", {}, {"correct": ["4, 9"], "review": ["9, 4", "{4, 9}", "4 and 9"], "incorrect": ["9, 5"]}),
+    ("4, 8", {"prompt": "Give the width, then the height."}, {"incorrect": ["8, 4"]}),
+    ("{4, 9}", {}, {"review": ["[9, 4]"], "incorrect": ["[9, 5]"]}),
+    ("c_1 e^t + c_2 e^(-t) + t", {"prompt": "Find the general solution."}, {
+        "review": ["c_2 e^t + c_1 e^(-t) + t", "c_1 cosh(t) + c_2 sinh(t) + t"],
+        "incorrect": ["c_1 e^t + c_2 e^(-t)", "c_1 e^t + t", "c_1 e^t + c_2 e^(2t) + t"],
+    }),
+    ("C V^2/2", {"prompt": "Solve for the energy in terms of $C$ and $V$."}, {"incorrect": ["C V^2"]}),
+)  # fmt: skip
+def test_an_expression_that_is_right_if_read_another_way_is_not_marked_wrong(check, key, keys, verdicts):
+    check("expression", key, keys, verdicts)
+
+
+@cases(
+    ("3*e - 2", {}, {"invalid": ["3e-2"], "incorrect": ["4e-2"]}),
+    ("[[1, 1], [1, 1]]", {"holds": ["rank(answer) = 1"]}, {
+        "invalid": ["[[0.667, 1], [2, 3]]"], "incorrect": ["[[1, 1], [2, 3]]"],
+    }),
+    ("900 J/(kg K)", {}, {"correct": ["900 J/kgC"]}),
+    ("3 m/s", {}, {"invalid": ["3 m/s W"], "incorrect": ["3 W"]}),
+)  # fmt: skip
+def test_a_number_that_is_right_if_read_another_way_is_not_marked_wrong(check, key, keys, verdicts):
+    check("numeric", key, keys, verdicts)

@@ -1,11 +1,21 @@
-"""The arbitrary constant of an antiderivative: which letter is one, and whether it is arbitrary."""
+"""Arbitrary constants, as in an antiderivative: which letter is one, and whether it is arbitrary."""
+
+import re
 
 from grader.kinds.expression.expected import Expected
 from grader.maths.compare import antiderivatives
 from grader.maths.compare.antiderivatives import USUAL_CONSTANTS, added_constant, terms_with
+from grader.maths.compare.setting import Setting
+from grader.maths.exceptions import MathsError
 from grader.maths.parse.wrapping import trees_in
-from grader.maths.tree import CONSTANTS, Node, branches, names, num, substitute
+from grader.maths.tree import CONSTANTS, Node, branches, has, minus, names, num, substitute
+from grader.maths.values import scalars
+from grader.maths.values.spans import Span, Vector
 from grader.result import Status
+
+_OF_A_GENERAL_SOLUTION = r"[ABCDK]|[Cck]_\d"
+_ASKS_FOR_A_SOLUTION = r"(?i)solution|solve"
+_POINTS = 12
 
 
 def new_constants(given: Node, expected: Expected) -> set[str]:
@@ -64,3 +74,28 @@ def differs_only_in_constant(given: Node, expected: Expected) -> bool:
         return False
     as_antiderivative = expected._replace(up_to="constant", variable=variables.pop())
     return as_antiderivative.compare(given).same is not False
+
+
+def may_be_the_same_family(given: Node, expected: Expected) -> bool:
+    """Whether the key is a general solution, and the answer is one of its members whatever its constants are."""
+    shown = set().union(*map(names, trees_in(expected.prompt, expected.symbols)))
+    letters = [name for name in sorted(expected.names - shown) if re.fullmatch(_OF_A_GENERAL_SOLUTION, name)]
+    is_asked_for = expected.sort == "expression" and re.search(_ASKS_FOR_A_SOLUTION, expected.prompt)
+    if not (letters and is_asked_for and names(given) >= set(letters)):
+        return False
+    setting = Setting([expected.tree, given], expected.symbols, expected.domain, expected.assume)
+    if not setting.is_scalar or any(has(tree, "list", "seq") for tree in setting.trees):
+        return False
+
+    def member(tree: Node, raised: str) -> Vector:
+        """Its values with each constant at 1, but for one at 2, less the key's with all at 1."""
+        ones = dict.fromkeys(letters, num(1))
+        gap = minus(substitute(tree, ones | {raised: num(2)}), substitute(expected.tree, ones))
+        return [setting.value(gap, point) or scalars.ZERO for point in points]
+
+    try:
+        points = list(setting.points(_POINTS))
+        space = Span(member(expected.tree, letter) for letter in letters)
+        return not any(space.distance_to(member(given, letter)) for letter in ("", *letters))
+    except MathsError:
+        return False

@@ -78,8 +78,10 @@ def _split_at_or(parts: tuple[Node, ...]) -> Node:
     return joined("or", [joined("and", group) for group in groups])
 
 
-def is_understood(tree: Node, *, takes_lists: bool) -> bool:
+def is_understood(tree: Node, key: Node, *, takes_lists: bool) -> bool:
     """Whether an answer to a statement is a statement too, or else bare values."""
+    if has(tree, "implies", "iff") and not has(key, "implies", "iff"):  # it is working, or a misspelt >=
+        return False
     if not has(tree, "rel"):
         return not has(tree, "list")
     return _is_well_formed(plain(tree), takes_lists=takes_lists)

@@ -44,6 +44,8 @@ def _judge_equivalent(problem: "Expression", expected: Expected, given: Given) -
     if expected.up_to == "constant" and (fault := constants.fault(given.tree, expected)):
         return known_mistake(problem, expected, given.tree) or Verdict(*fault)
     if shortfall := required_form.shortfall(given.tree, expected, problem.form, problem.forbid):
+        if misreadings.has_working(given.tree, expected):
+            return Verdict(Status.INVALID, "Type only your final answer, without the working.")
         return Verdict(Status.INCORRECT, f"That is equivalent to the answer, but it {shortfall}.")
     # This needs SymPy, and so is not among the faults that are looked for on every load.
     if problem.form == "factored" and not forms.is_factored(expected.tree, expected.tree):
@@ -122,7 +124,11 @@ def _not_understood(problem: "Expression", expected: Expected, given: Node) -> V
         return Verdict(Status.INVALID, "Type only the antiderivative, with no remark after it.")
     if expected.up_to == "constant" and constants.may_take_either_sign(given, expected):
         return Verdict(Status.REVIEW, "That is right if its constant may change sign. A person will check.")
-    if constants.differs_only_in_constant(given, expected):
+    if misreadings.has_the_members(given, expected):
+        return Verdict(Status.REVIEW, "A person will check the order and the brackets of these values.")
+    if constants.differs_only_in_constant(given, expected) or constants.may_be_the_same_family(
+        given, expected
+    ):
         return Verdict(
             Status.REVIEW, "That may differ only in what its constant stands for. A person will check."
         )

@@ -12,17 +12,19 @@ from grader.maths.compare.antiderivatives import added_constant
 from grader.maths.compare.equivalence import members, sort_of
 from grader.maths.compare.statements import plain, relations
 from grader.maths.symbols import greek_name
-from grader.maths.tree import CONSTANTS, Node, branches, has, is_equation, names, walk
+from grader.maths.tree import CONSTANTS, STATEMENTS, Node, branches, has, is_equation, names, walk
 
 _MAX_LETTERS_NAMED = 5
 _SPEAKS_OF_INTERVALS = r"(?i)\b(interval|domain|range)"
+_SPEAKS_OF_ORDER = r"(?i)(?<!any )\border|respectively|\bthen\b|vector|coordinates"
 _SPEAKS_OF_VECTORS = r"(?i)vector|\b(point|coordinates|gradient)\b"
 
 
 def advice_on_notation(given: Given, expected: Expected) -> str:
     """How to type the answer, if it is right when read another way."""
     respelt = meanings.other_readings(given.text, expected.symbols, expected.read)
-    for other, advice in chain(respelt, joining.other_joinings(given.tree)):
+    rejoined = joining.other_joinings(given.tree) if expected.sort in ("statement", "interval") else ()
+    for other, advice in chain(respelt, rejoined):
         if other == given.tree:
             continue
         if expected.compare(other).same or is_mislabelled(other, expected):
@@ -57,7 +59,29 @@ def is_no_statement(given: Node, expected: Expected) -> bool:
     if expected.sort != "statement" or sort_of(given) == "interval":
         return False
     takes_lists = has(plain(expected.tree), "list") or any(symbol.shape for symbol in expected.symbols)
-    return not joining.is_understood(given, takes_lists=takes_lists)
+    return not joining.is_understood(given, expected.tree, takes_lists=takes_lists)
+
+
+def has_the_members(given: Node, expected: Expected) -> bool:
+    """Whether it is right if lists and sets are all one, and the key may not have meant otherwise.
+
+    A key of `2, 3` does not say whether its order counts, and `[2, 3]` may be typed for `{2, 3}`.
+    """
+    is_loose_list = expected.tree.op == "seq" and not re.search(_SPEAKS_OF_ORDER, expected.prompt)
+    if is_loose_list and expected.sort != "statement":
+        is_as_long = len(members(given)) == len(members(expected.tree)) == len(expected.tree.args)
+        return is_as_long and bool(expected.compare_trees(_values(expected.tree), _values(given)).same)
+    return (
+        expected.sort == "set"
+        and given.op == "list"
+        and bool(expected.compare(given._replace(op="set")).same)
+    )
+
+
+def has_working(given: Node, expected: Expected) -> bool:
+    """Whether it is a list of statements, of which the last is the answer by itself."""
+    is_a_list = given.op == "seq" and given.args[-1].op in STATEMENTS
+    return is_a_list and bool(expected.compare(given.args[-1]).same)
 
 
 def repeats_assumed_signs(given: Node, expected: Expected) -> bool:

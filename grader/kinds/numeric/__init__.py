@@ -40,10 +40,6 @@ _SPEAKS_OF_A_CHANGE = (
     r"(?i)\b(rise|rose|raise|drop|fall|change|difference|increase|decrease|how much)|Δ|\\Delta"
 )
 _EXAMPLES = {"arithmetic": "-1.25, 3/7 or sqrt(3)", "number": "-1.25 or 3/7", "decimal": "-1.25"}
-_DOUBTFUL_SIGN = (
-    "I can't tell how a % or ° is meant here. Type it in the unit that the question asks for."
-    " Add the sign if it is missing, or else leave it out."
-)
 
 
 class Tolerance(Spec, frozen=True):
@@ -95,8 +91,8 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
             if result.status is Status.INCORRECT and (feedback := foreseen(self, key, given)):
                 return replace(result, feedback=feedback)
             return result
-        if status is Status.INCORRECT and self._is_right_but_for_a_sign(answer.text, key):
-            status, feedback = Status.INVALID, _DOUBTFUL_SIGN
+        if status is Status.INCORRECT and (advice := self._advice_on_signs(answer.text, key)):
+            status, feedback = Status.INVALID, advice
         return self.verdict(status, feedback, read_as=read_as)
 
     @property
@@ -104,16 +100,17 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
         """Whether the spec leaves it open that a temperature is a step on its scale, and not a point."""
         return self.difference is None and bool(re.search(_SPEAKS_OF_A_CHANGE, self.prompt))
 
-    def _is_right_but_for_a_sign(self, text: str, key: Numbers) -> bool:
+    def _advice_on_signs(self, text: str, key: Numbers) -> str:
+        """What to type, if the answer is right when one of its signs is meant another way."""
         if key.unit or self.checker:
-            return False
-        for key_text, typed in signs.other_meanings(self.answer, text, self.unit):
+            return ""
+        for key_text, typed, advice in signs.other_meanings(self.answer, text, self.unit):
             with suppress(MathsError):
                 given = read_numbers(typed, shape(key.value), self.labels, self.prompt)
                 status, _ = judge(self, read_numbers(key_text), given)
                 if status is Status.CORRECT:
-                    return True
-        return False
+                    return advice
+        return ""
 
     def read_key(self, answer: str = "") -> Numbers:
         """`answer` is what it will be held against, which may make a unit of its degrees. Raises MathsError."""

@@ -11,7 +11,7 @@ from grader.maths.compare.conditions import Truth, truth_of
 from grader.maths.exceptions import UndefinedError
 from grader.maths.parse.bindings import Binding, read_formula
 from grader.maths.parse.number_reader import Numbers
-from grader.maths.tree import Node, call, minus, names, num, sym
+from grader.maths.tree import Node, call, functions_in, minus, names, num, sym
 from grader.maths.values import matrices, scalars
 from grader.maths.values.evaluate import Evaluator
 from grader.maths.values.matrices import Value, entries, shape
@@ -74,7 +74,10 @@ def _equality(left: Node, right: Node, given: Numbers, tolerance: "Tolerance | N
         return Truth.HOLDS
     if _are_within(gaps, _spread(difference, given.value, leeway.generous(given))):
         return Truth.DOUBTFUL
-    return Truth.FAILS
+    is_rounded_rank = "rank" in functions_in(difference) and any(
+        leeway.fair(given)
+    )  # it jumps with the last digit
+    return Truth.DOUBTFUL if is_rounded_rank else Truth.FAILS
 
 
 def _are_within(gaps: Sequence[Scalar], margins: Sequence[Scalar]) -> bool:

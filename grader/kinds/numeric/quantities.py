@@ -51,6 +51,8 @@ def _refuse_if_mistyped(due: Unit, given: Factors) -> None:
         raise Unreadable("Type a prefix against its unit, with no space between.")
     if any(_fitting(due, other) for other in unit_names.with_other_brackets(given)):
         raise Unreadable("Put brackets round what divides in the unit, as in a/(b*c).")
+    if given[-1].word in ("N", "S", "W") and _fitting(due, given[:-1]):
+        raise Unreadable(f"Here {given[-1].word} is a unit. If it is a direction, leave it out.")
     for factor in given:
         if not unit_names.is_familiar(factor.word):
             raise Unreadable(f'I am not sure of the unit "{factor.word}". Type its usual symbol.')

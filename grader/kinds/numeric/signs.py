@@ -1,12 +1,19 @@
 """The text of a spec's `unit`, and the signs % and °, which may be units or factors."""
 
 import re
+from collections.abc import Iterator
+
+from grader.maths.parse.lexer import E_AS_A_POWER_OF_TEN, TYPE_TIMES_E
 
 _DEGREES = r"°|º|\^\{?\\circ\}?|[Dd]eg(?:rees?)?"
 _PERCENT = r"\\?%|[Pp]er ?cent"
 _SIGNS = f"{_PERCENT}|{_DEGREES}"
 _NO_LETTER_BEFORE = r"(?<![^\W\d])"
 _ENDS_A_VALUE = r"(?=\s*(?:[,;\]\n]|and\b|\$?\.?$))"
+_DOUBTFUL_SIGN = (
+    "I can't tell how a % or ° is meant here. Type it in the unit that the question asks for."
+    " Add the sign if it is missing, or else leave it out."
+)
 
 
 def without_unit(text: str, unit: str, key: str) -> str:
@@ -32,10 +39,10 @@ def _spellings(unit: str) -> str:
     return re.escape(unit)
 
 
-def other_meanings(key: str, text: str, unit: str) -> list[tuple[str, str]]:
-    """The key and the answer with % and ° as mere units, then as factors. None if `unit` settles it."""
-    if re.fullmatch(_SIGNS, unit) or not re.search(_SIGNS, text + key):
-        return []
-    as_units = re.sub(_SIGNS, "", key), re.sub(_SIGNS, "", text)
-    as_factors = re.sub(_DEGREES, "°", key), re.sub(_DEGREES, "°", text)
-    return [as_units, as_factors]
+def other_meanings(key: str, text: str, unit: str) -> Iterator[tuple[str, str, str]]:
+    """The key and the answer as they may have been meant, with what to type if so."""
+    if re.search(E_AS_A_POWER_OF_TEN, text):
+        yield key, re.sub(E_AS_A_POWER_OF_TEN, "*e", text), TYPE_TIMES_E
+    if re.search(_SIGNS, text + key) and not re.fullmatch(_SIGNS, unit):
+        yield re.sub(_SIGNS, "", key), re.sub(_SIGNS, "", text), _DOUBTFUL_SIGN  # as mere units
+        yield re.sub(_DEGREES, "°", key), re.sub(_DEGREES, "°", text), _DOUBTFUL_SIGN  # as factors

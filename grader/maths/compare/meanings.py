@@ -6,12 +6,15 @@ from contextlib import suppress
 
 from grader.maths.compare.setting import Setting
 from grader.maths.exceptions import MathsError, ReadError
+from grader.maths.parse.lexer import E_AS_A_POWER_OF_TEN, TYPE_TIMES_E
 from grader.maths.symbols import Symbol
 from grader.maths.tree import STATEMENTS, Node, minus, walk
 from grader.maths.values import scalars
 
 _POINTS = 9
 _ADD_BRACKETS = "Add brackets to show how far a denominator or an exponent reaches."
+_BRACKET_THE_ARGUMENT = "Add brackets to show how far a function's argument reaches."
+_FUNCTION = "sin|cos|tan|sec|csc|cot|ln|log|exp"
 _RESPELLINGS = (
     (r"(?<=\d)(?:,|\{,\})(?=\d)", ".", "A comma parts two values here. Type a decimal point in a number."),
     (r"(?<=\d),(?=\d{3}(?!\d))", "", "A comma parts two values here. Type no thousands separator."),
@@ -22,6 +25,14 @@ _RESPELLINGS = (
         "The sign ° turns an angle into radians here. If it is only the unit, leave it out.",
     ),
     (r"\^(-?\w+/\w+)", r"^(\1)", _ADD_BRACKETS),
+    (rf"({_FUNCTION}|√|sqrt)\s*(\w[\w^./]*)", r"\1(\2)", _BRACKET_THE_ARGUMENT),  # sin x/2, √2x
+    (r"(√|sqrt )\s*(\w.*)", r"\1(\2)", _BRACKET_THE_ARGUMENT),  # √x + 1
+    (rf"({_FUNCTION})\s*(\w)\^", r"\1(\2)^", _BRACKET_THE_ARGUMENT),  # sin x^2
+    (r"(ln|log)(\([^()]*\)\^(?:\([^()]*\)|\w+))", r"\1(\2)", _BRACKET_THE_ARGUMENT),  # ln(x + 1)^2
+    (E_AS_A_POWER_OF_TEN, "*e", TYPE_TIMES_E),
+    (r"\(\s*(\+\s*\w)\s*\)", r"\1", "Brackets multiply here. Type + C without them."),
+    (r"~=|! =", "!=", 'Type != or ≠ for "is not equal to".'),
+    (r"(?i)^dne$", "{}", "Type {} or `none` if there is no solution."),
     (r"(?<![\d.])(\d{2,3})(?![\d.°])", r"\1°", "An angle is in radians here, unless it has the sign °."),
     (r"\\?log(?![\w^])", " lg", "Here log is the natural logarithm. For base 10, type log10."),
     (r"(?<=[)\]])\s*and\s*(?=[(\[])", "∩", "Here `and` lists intervals. Type their overlap as one interval."),

@@ -106,7 +106,7 @@ def _readings_of(factor: Factor) -> list[Powers]:
         for *first, last in sorted(_splits(word, _MAX_RUN_TOGETHER), key=len):
             if first:
                 leading = [(_names(symbol)[0], factor.outer_power) for symbol in first]
-                apart.append((*leading, (_names(last)[0], factor.power)))
+                apart += [(*leading, (name, factor.power)) for name in _names(last)]
     if not whole and not apart:
         hint = " Capitals matter in a unit" if _alike(word) else " Type its usual symbol"
         raise MeaningError(f'I don\'t know the unit "{word[:_MAX_WORD]}".{hint}')
