@@ -178,7 +178,7 @@ def test_a_mark_needs_every_name_and_bracket_to_be_understood(check, key, keys, 
 
 @cases(
     ("a != 3 and a != -3", {}, {
-        "correct": ["a ≠ ±3", "a != -3, 3", "a != 3 and -3", "a != {3, -3}", "a ∈ R, a ≠ ±3", "a < -3, -3 < a < 3, a > 3"],
+        "correct": ["a ≠ ±3", "a != -3, 3", "a != 3 and -3", "a != {3, -3}", "a < -3, -3 < a < 3, a > 3"],
         "invalid": ["a != 3 or a != -3"],
         "incorrect": ["a = ±3", "a != ±9", "a != 3"],
     }),

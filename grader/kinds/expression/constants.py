@@ -6,9 +6,10 @@ from grader.kinds.expression.expected import Expected
 from grader.maths.compare import antiderivatives
 from grader.maths.compare.antiderivatives import USUAL_CONSTANTS, added_constant, terms_with
 from grader.maths.compare.setting import Setting
+from grader.maths.compare.sorts import members
 from grader.maths.exceptions import MathsError
 from grader.maths.parse.wrapping import trees_in
-from grader.maths.tree import CONSTANTS, Node, branches, has, minus, names, num, substitute
+from grader.maths.tree import CONSTANTS, Node, has, minus, names, num, substitute
 from grader.maths.values import scalars
 from grader.maths.values.spans import Span, Vector
 from grader.result import Status
@@ -33,7 +34,11 @@ def fault(given: Node, expected: Expected) -> tuple[Status, str] | None:
     due = added_constant(expected.tree, expected.variable)
     if not due:
         return None
-    given = branches(given)[0]  # ± C is as good as + C
+    faults = (_fault_in(member, due, expected) for member in members(given))  # ± C is as good as + C
+    return next(filter(None, faults), None)
+
+
+def _fault_in(given: Node, due: str, expected: Expected) -> tuple[Status, str] | None:
     effects = [
         antiderivatives.effect_of(letter, given, expected.symbols, expected.domain, expected.assume)
         for letter in sorted(names(given) - CONSTANTS - {expected.variable})
