@@ -103,3 +103,10 @@ def test_links_and_named_scripts_lead_somewhere(page):
             broken.append(link)
     scripts = re.findall(r"benchmarks/\w+\.py", page.read_text("utf-8"))
     assert broken + [script for script in scripts if not (ROOT / script).exists()] == []
+
+
+def test_the_architecture_names_only_files_that_exist():
+    table = (ROOT / "docs" / "architecture.md").read_text("utf-8").partition("## Where to look")[2]
+    paths = re.findall(r"`([\w/]+(?:\.py|/))`", table.partition("`tests/`")[0])
+    assert paths
+    assert [path for path in paths if not (ROOT / "grader" / path).exists()] == []
