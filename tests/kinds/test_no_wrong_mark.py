@@ -188,7 +188,9 @@ def test_a_mark_needs_every_name_and_bracket_to_be_understood(check, key, keys, 
         "incorrect": ["t > 1, t < 4", "t < 1, t > 5"],
     }),
     ("t < 0, t > 4", {}, {"correct": ["t < 0 or t > 4"], "incorrect": ["no solutions"]}),
-    ("none", {}, {"invalid": ["x < 1, x > 4"]}),
+    ("none", {}, {"incorrect": ["x < 1, x > 4", "x = 3"]}),
+    ("all real numbers", {}, {"incorrect": ["t > 0"]}),
+    ("cos(x) = 0", {}, {"incorrect": ["cos(x) = 0 and x < 700"]}),
     ("x = 5 or x = 7", {}, {
         "correct": ["5 = x, 7 = x", "{x = 5, x = 7}", "x_1 = 7, x_2 = 5"],
         "invalid": ["x = 5 and x = 7", "x = 5 and 7", "x = (5, 7)"],
@@ -201,7 +203,9 @@ def test_a_mark_needs_every_name_and_bracket_to_be_understood(check, key, keys, 
     }),
     ("F - m g = 0 and F = k x", {}, {"correct": ["F = k x, F = m g"], "incorrect": ["F = k x or F = m g"]}),
     ("x = s and y = s", {}, {"correct": ["x = s, y = s"]}),
-    ("x = 2 pi n or x = 1 + 2 pi n, n in Z", {}, {"correct": ["x_1 = 2kπ, x_2 = 1 + 2kπ"]}),
+    ("x = 2 pi n or x = 1 + 2 pi n, n in Z", {}, {
+        "correct": ["x_1 = 2kπ, x_2 = 1 + 2kπ"], "incorrect": ["no solution"],
+    }),
 )  # fmt: skip
 def test_a_list_of_statements_is_not_marked_on_a_guess_at_what_joins_it(check, key, keys, verdicts):
     check("expression", key, keys, verdicts)
@@ -257,7 +261,10 @@ def test_rounding_and_units_in_doubt_earn_no_mark(check, key, keys, verdicts):
     ("tan(x)^2", {}, {"invalid": ["tanx^2"], "incorrect": ["tan(x^2)"]}),
     ("ln((x^2 + 3)^2)", {}, {"invalid": ["ln(x^2 + 3)^2"], "incorrect": ["(ln(x^2 + 3))^2"]}),
     ("3*e - 2", {}, {"correct": ["3e - 2"], "invalid": ["3e-2"]}),
-    ("x^4 + C", {"up_to": "constant", "variable": "x"}, {"invalid": ["x^4 (+ C)"]}),
+    ("x^4 + C", {"up_to": "constant", "variable": "x"}, {
+        "invalid": ["x^4 (+ C)"], "incorrect": ["x^4 + C or x^4"],
+    }),
+    ("x^2 g(x)", {}, {"correct": ["g(x) x^2"], "review": ["x^3 g(1)"], "incorrect": ["x g(x)"]}),
     ("x >= 7", {}, {"invalid": ["x => 7"]}),
     ("x != 7", {}, {"invalid": ["x ~= 7", "x ! = 7"]}),
     ("{}", {}, {"invalid": ["DNE"]}),
@@ -281,7 +288,17 @@ def test_an_expression_that_is_right_if_read_another_way_is_not_marked_wrong(che
         "invalid": ["[[0.667, 1], [2, 3]]"], "incorrect": ["[[1, 1], [2, 3]]"],
     }),
     ("900 J/(kg K)", {}, {"correct": ["900 J/kgC"]}),
+    ("0.004", {}, {"invalid": ["4x10-3"]}),
     ("3 m/s", {}, {"invalid": ["3 m/s W"], "incorrect": ["3 W"]}),
 )  # fmt: skip
 def test_a_number_that_is_right_if_read_another_way_is_not_marked_wrong(check, key, keys, verdicts):
     check("numeric", key, keys, verdicts)
+
+
+@pytest.mark.parametrize("keys", [("x = 2", "no solutions"), ("1, 2, 3", "1, inf, DNE")])
+def test_how_to_answer_does_not_give_away_a_special_key(tmp_path, keys):
+    for name, key in zip("ab", keys, strict=True):
+        spec = {"id": name, "kind": "expression", "title": "T", "prompt": "Work it out.", "answer": key}
+        (tmp_path / f"{name}.yaml").write_text(json.dumps(spec), encoding="utf-8")
+    bank = load_bank(tmp_path)
+    assert bank["a"].how_to_answer() == bank["b"].how_to_answer()

@@ -59,6 +59,8 @@ def _judge_equivalent(problem: "Expression", expected: Expected, given: Given) -
         return Verdict(
             Status.REVIEW, "If this is an interval, its brackets matter. A person will check them."
         )
+    if misreadings.applies_functions_otherwise(given, expected):
+        return Verdict(Status.REVIEW, "A letter before a bracket may be a function. A person will check.")
     if given.tree != expected.tree and misreadings.has_backward_interval(given.tree, expected):
         return Verdict(Status.INVALID, "An interval runs from its smaller end to its larger one.")
     if misreadings.may_be_one_number(given, expected):

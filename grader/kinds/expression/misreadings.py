@@ -10,11 +10,12 @@ from grader.kinds.expression.reading import Given
 from grader.maths.compare import intervals, meanings
 from grader.maths.compare.antiderivatives import added_constant
 from grader.maths.compare.equivalence import members, sort_of
-from grader.maths.compare.statements import plain, relations
+from grader.maths.compare.statements import TRUE, plain, relations
 from grader.maths.symbols import greek_name
 from grader.maths.tree import CONSTANTS, STATEMENTS, Node, branches, has, is_equation, names, walk
 
 _MAX_LETTERS_NAMED = 5
+_APPLIED = r"(?<![A-Za-z])[fgh]\([^()]*\)"
 _SPEAKS_OF_INTERVALS = r"(?i)\b(interval|domain|range)"
 _SPEAKS_OF_ORDER = r"(?i)(?<!any )\border|respectively|\bthen\b|vector|coordinates"
 _SPEAKS_OF_VECTORS = r"(?i)vector|\b(point|coordinates|gradient)\b"
@@ -76,6 +77,19 @@ def has_the_members(given: Node, expected: Expected) -> bool:
         and given.op == "list"
         and bool(expected.compare(given._replace(op="set")).same)
     )
+
+
+def applies_functions_otherwise(given: Given, expected: Expected) -> bool:
+    """Whether the key has an unknown function, as in f(x), and the answer puts something else into it.
+
+    f(x) is read as a product, and so cannot be told from x f(1).
+    """
+    due, typed = (
+        {"".join(use.split()) for use in re.findall(_APPLIED, text)} for text in (expected.text, given.text)
+    )
+    declared = {symbol.name for symbol in expected.symbols if symbol.function}
+    is_a_function = any(re.fullmatch(r".\([a-z]\)", use) and use[0] not in declared for use in due)
+    return is_a_function and due != typed
 
 
 def has_working(given: Node, expected: Expected) -> bool:
@@ -151,7 +165,8 @@ def _own_letters(given: Node, expected: Expected) -> set[str]:
         return new_constants(given, expected)
     if expected.sort == "interval" and sort_of(given) == "statement":
         return intervals.unknowns(given, expected.tree, expected.variable)
-    return set()
+    is_always_or_never = expected.tree in (Node("set"), TRUE)  # such a key names no unknown
+    return names(given) if is_always_or_never and sort_of(given) == "statement" else set()
 
 
 def may_be_periodic(given: Node, expected: Expected) -> bool:

@@ -24,12 +24,12 @@ from grader.maths.exceptions import MathsError
 from grader.maths.parse.bindings import Binding
 from grader.maths.parse.inference import read_key
 from grader.maths.parse.lexer import FUNCTIONS
-from grader.maths.parse.reader import read
+from grader.maths.parse.reader import in_words, read
 from grader.maths.parse.solution_sets import Intervals, read_solution_set
 from grader.maths.render.latex import latex
 from grader.maths.render.printer import show
 from grader.maths.symbols import Symbol, ascii_name, greek_name
-from grader.maths.tree import CONSTANTS, Node, has, names, sym
+from grader.maths.tree import CONSTANTS, NOT_NUMBERS, Node, has, names, num, substitute, sym
 from grader.result import Check, Result, Status
 
 _FORMS_WITH_A_VARIABLE = ("polynomial", "partial_fractions", "completed_square")
@@ -118,7 +118,11 @@ class Expression(OpenEnded, frozen=True, kw_only=True):
 
     def _how_to_answer(self, expected: Expected) -> str:
         how = _HOW_TO_TYPE["interval" if self.form == "interval" else expected.sort]
-        if expected.sort == "expression" and expected.tree.op in ("list", "seq"):
+        # What to type must not give away that there is no solution, or that an entry is no number.
+        if expected.tree == Node("set") and self.form != "interval" and in_words(self.answer):
+            how = _HOW_TO_TYPE["statement"]
+        as_if_finite = substitute(expected.tree, dict.fromkeys(NOT_NUMBERS, num(0)))
+        if sort_of(as_if_finite) == "expression" and expected.tree.op in ("list", "seq"):
             how = "Type a vector as (a, b), or a matrix as [[a, b], [c, d]]"
         if self.symbols:
             how += ", using " + ", ".join(greek_name(ascii_name(name)) for name in self.symbols)

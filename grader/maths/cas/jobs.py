@@ -194,15 +194,15 @@ class _Probes:
         fixed = {
             symbol: moving if other == name else _exact(base[other]) for other, symbol in self.symbols.items()
         }
+        fixed |= {stand_in: value for value, stand_in in self.polynomials.constants.items()}
         cuts: list[scalars.Scalar] = []
-        for piece in sorted(
-            {*self.polynomials.found, *self.polynomials.left_over}, key=sympy.default_sort_key
-        ):
-            if piece.has(self.symbols[name]):
-                restored = piece.xreplace(
-                    {stand_in: value for value, stand_in in self.polynomials.constants.items()}
-                )
-                zeros = _zeros(sympy.solveset(restored.xreplace(fixed), moving, sympy.S.Reals))
+        # Polynomials come first, so that periodic zeros can be taken on each side of theirs.
+        for pieces in (self.polynomials.found, self.polynomials.left_over):
+            centres = [_exact(cut) for cut in (scalars.ZERO, *cuts)]
+            for piece in sorted(pieces, key=sympy.default_sort_key):
+                if not piece.has(self.symbols[name]):
+                    continue
+                zeros = _zeros(sympy.solveset(piece.xreplace(fixed), moving, sympy.S.Reals), centres)
                 if zeros is not None:
                     self.unsolved.discard(piece)
                     cuts += map(regions.from_sympy, zeros)
@@ -215,17 +215,21 @@ def _exact(value: scalars.Scalar) -> Expr:
     return sympy.Rational(fraction.numerator, fraction.denominator)
 
 
-def _zeros(solutions: Expr) -> list[Expr] | None:
-    """Every member, or a few periods of them; None if SymPy could not solve it."""
+def _zeros(solutions: Expr, centres: list[Expr]) -> list[Expr] | None:
+    """Every member, or a few periods of them round each centre; None if SymPy could not solve it."""
     if solutions.is_FiniteSet or solutions is sympy.S.EmptySet:
         return list(solutions)
     if isinstance(solutions, sympy.ImageSet) and solutions.base_sets == (sympy.S.Integers,):
-        return [solutions.lamda(turn) for turn in range(-_PERIODS, _PERIODS + 1)]
+        start, period = solutions.lamda(0), solutions.lamda(1) - solutions.lamda(0)
+        middles = {int(sympy.re((centre - start) / period)) for centre in centres}
+        turns = {middle + turn for middle in middles for turn in range(-_PERIODS, _PERIODS + 1)}
+        return [solutions.lamda(turn) for turn in sorted(turns)]
     if isinstance(solutions, sympy.Union):
-        parts = [_zeros(part) for part in solutions.args]
+        parts = [_zeros(part, centres) for part in solutions.args]
         return None if None in parts else [zero for part in parts for zero in part or ()]
     if isinstance(solutions, sympy.Complement):
-        return _zeros(solutions.args[0])
+        return _zeros(solutions.args[0], centres)
     if isinstance(solutions, sympy.Intersection):
-        return next((zeros for part in solutions.args if (zeros := _zeros(part)) is not None), None)
+        found = (_zeros(part, centres) for part in solutions.args)
+        return next((zeros for zeros in found if zeros is not None), None)
     return None

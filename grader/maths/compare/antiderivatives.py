@@ -11,12 +11,12 @@ from typing import Literal
 from grader.maths.compare.breakpoints import varies
 from grader.maths.compare.setting import Setting
 from grader.maths.compare.slips import slip
+from grader.maths.parse.lexer import LOGARITHMS
 from grader.maths.symbols import Symbol
 from grader.maths.tree import CONSTANTS, Node, call, is_call, joined, names, num, sym, walk
 from grader.maths.values import matrices, scalars
 
 USUAL_CONSTANTS = ("C", "c", "K", "k")
-_LOGARITHMS = ("log", "log2", "log10")
 _POINTS = 12
 _POINTS_FOR_A_SLIP = 3
 _EVENLY_SPACED = [Fraction(n, 7) for n in (-23, -8, 7, 22, 37)]
@@ -60,13 +60,13 @@ def added_constant(key: Node, variable: str = "") -> str:
 
 
 def names_in_logarithms(tree: Node) -> set[str]:
-    return set().union(*(names(part) for part in walk(tree) if is_call(part, *_LOGARITHMS)))
+    return set().union(*(names(part) for part in walk(tree) if is_call(part, *LOGARITHMS)))
 
 
 def with_absolute_values(tree: Node) -> Node:
     """Each ln(u) as ln|u|."""
     args = tuple(map(with_absolute_values, tree.args))
-    if is_call(tree, *_LOGARITHMS):
+    if is_call(tree, *LOGARITHMS):
         args = (call("abs", args[0]), *args[1:])
     return tree._replace(args=args)
 

@@ -220,7 +220,7 @@ class _Comparer:
         for tree, found in ((expected, wanted), (answer, given)):
             if found and unknown:
                 statements.append(periodic.as_statement(found, unknown))
-            elif tree.op != "for_integers" and sort_of(tree) == "statement":
+            elif tree == Node("set") or (tree.op != "for_integers" and sort_of(tree) == "statement"):
                 statements.append(plain(tree))
             else:
                 return Comparison(None, "These solutions are not a start plus multiples of a period.")

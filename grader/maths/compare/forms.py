@@ -120,10 +120,8 @@ def is_factored(tree: Node, key: Node) -> bool | None:
         return _is_product_of_primes(tree)
     factors = [factor for one in expressions_in(tree) for factor in _factors(one)]
     sums = [factor for factor in factors if factor.op == "add" and varies(factor)]
-    if not sums:
-        return True
-    found = ask_sympy("are_irreducible", sums)
-    return None if found is None else bool(found)
+    are_irreducible: bool | None = ask_sympy("are_irreducible", sums) if sums else True
+    return are_irreducible
 
 
 def _is_product_of_primes(tree: Node) -> bool:

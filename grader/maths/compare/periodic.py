@@ -10,7 +10,7 @@ from math import lcm
 from typing import NamedTuple
 
 from grader.maths.compare.setting import SAME, UNDECIDED, Comparison, Setting
-from grader.maths.compare.statements import plain
+from grader.maths.compare.statements import plain, with_subjects
 from grader.maths.tree import (
     STATEMENTS,
     Node,
@@ -75,8 +75,7 @@ def solutions(tree: Node) -> Solutions | None:
 def _options(tree: Node) -> Iterator[Node]:
     # Two families cannot hold at once with one n, so `and` between them lists them.
     if tree.op in ("or", "and", "seq", "set"):
-        tree = plain(tree._replace(op="or"))
-        for part in tree.args:
+        for part in with_subjects(tree.args):
             yield from _options(part)
     elif tree.op == "rel" and plain(tree) != tree:
         yield from _options(plain(tree))

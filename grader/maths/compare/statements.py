@@ -56,7 +56,7 @@ def plain(statement: Node) -> Node:
 
 def with_subjects(parts: tuple[Node, ...]) -> list[Node]:
     """`x = 1`, `2` as `x = 1`, `x = 2`, and likewise with `!=`."""
-    whole = [parts[0]]
+    whole = list(parts[:1])
     for part in parts[1:]:
         match whole[-1]:
             case Node("rel", (subject, _), "=" | "!=" as sign) if part.op not in STATEMENTS:

@@ -7,6 +7,7 @@ from grader.maths.compare import breakpoints, closeness
 from grader.maths.compare.setting import Comparison, Setting
 from grader.maths.compare.slips import is_near
 from grader.maths.exceptions import TooLargeError
+from grader.maths.parse.lexer import LOGARITHMS
 from grader.maths.tree import Node, equation, functions_in, is_call, minus, num, sym, walk
 from grader.maths.values import matrices, scalars
 from grader.maths.values.evaluate import Point
@@ -14,7 +15,7 @@ from grader.maths.values.matrices import Matrix, Value, describe, entries, shape
 
 _SIMPLE_DENOMINATOR = 100
 _STEP = Fraction(1, 10**9 + 7)  # too short to cross a boundary, and a prime so that it is no period
-_WITH_BRANCHES = ("log", "log2", "log10", "asin", "acos", "atan", "asec", "acsc", "acot")
+_WITH_BRANCHES = (*LOGARITHMS, "asin", "acos", "atan", "asec", "acsc", "acot")
 
 _NO_VALUE = Comparison(False, "Your answer is undefined where it should have a value.")
 _ZERO = Comparison(False, "Any multiple will do, except zero, and your answer comes to zero.")
@@ -99,7 +100,7 @@ class Trial:
         real, other = (self.expected, self.answer) if key_is_real else (self.answer, self.expected)
         if "abs" in functions_in(real):
             return different
-        if key_is_real or not any(name.startswith("log") for name in functions_in(other)):
+        if key_is_real or functions_in(other).isdisjoint(LOGARITHMS):
             reason = f"The two agree wherever both are real, but not elsewhere. {different.reason}"
             self.doubt = self.doubt or Comparison(None, reason)
         return None

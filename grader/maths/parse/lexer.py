@@ -21,6 +21,7 @@ _MAX_WORD_SHOWN = 30
 
 _CIRCULAR = "sin cos tan sec csc cot sinh cosh tanh sech csch coth"
 TRIGONOMETRIC = _CIRCULAR.split()
+LOGARITHMS = ("log", "log2", "log10")
 _OTHERS = (
     "sqrt cbrt root exp log log2 log10 abs sign floor ceil factorial binomial conj Re Im "
     "det rank trace transpose inv norm dot outer diag eye mean max min argmax argmin "

@@ -72,6 +72,8 @@ def read_numbers(
         with suppress(MathsError):  # 0.8 (80%) is no product
             if restated[1] != restated[2]:
                 return read_numbers(restated.expand(r"\1 = \2"), due)
+    if "10" in text and re.search(r"[×xX] ?10[-−]\d", text):
+        raise ReadError("Write a power of ten with ^, as in 2 × 10^-3")
     if with_unit:
         from grader.maths.parse.unit_reader import respelled
 
@@ -143,10 +145,8 @@ def _in_signs(text: str, due: Shape | None) -> str:
     text = text.replace("{,}", ",").strip()
     if text.startswith("<") and text.endswith(">") and "," not in text:  # the reader knows <1, 2>
         text = f"({text[1:-1]})"
-    if "·" in text or "×" in text:
+    if "·" in text:
         text = re.sub(r"\b0·(?=\d)", "0.", text)
-        if re.search(r"× ?10[-−]\d", text):
-            raise ReadError("Write a power of ten with ^, as in 2 × 10^-3")
     lines = text.splitlines()
     if len(lines) > 1 and all(line.lstrip().startswith("- ") for line in lines):
         raise ReadError("A dash before each line could be a minus sign or a bullet")

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from fractions import Fraction
 
-from grader.maths.exceptions import MeaningError, ReadError
+from grader.maths.exceptions import MeaningError
 from grader.maths.parse.lexer import FUNCTIONS
 from grader.maths.parse.notation import normalise
 from grader.maths.parse.reader import read
@@ -54,8 +54,6 @@ _SPELLINGS = (
 
 def respelled(text: str, *, is_one_number: bool) -> str:
     """The text with each unit as ASCII words, with `^`, `/` and brackets between them."""
-    if re.search(r"× ?10[-−]\d", text):
-        raise ReadError("Write a power of ten with ^, as in 2 × 10^-3")
     text = text.replace("º", "°").replace("˚", "°")
     text = unicodedata.normalize("NFC", normalise(text, FUNCTIONS.__contains__).text)
     for pattern, plain in _SPELLINGS:

@@ -8,6 +8,7 @@ from grader.maths.tree import Node
 
 _AROUND = {
     "sqrt": r"\sqrt{%s}",
+    "log": r"\ln\left(%s\right)",
     "cbrt": r"\sqrt[3]{%s}",
     "abs": r"\left|%s\right|",
     "norm": r"\left\|%s\right\|",
@@ -94,7 +95,7 @@ class _Latex(Printer):
         return text
 
     def _call(self, name: str, args: Sequence[Node]) -> str:
-        if name in _AROUND:
+        if name in _AROUND and _AROUND[name].count("%s") == len(args):
             return _AROUND[name] % tuple(map(self.text, args))
         if name in self.after:
             return f"{{{self.text(args[0], ATOM)}}}{self.after[name]}"

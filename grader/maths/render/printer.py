@@ -97,6 +97,8 @@ class Printer:
                 return self.text(operand, ATOM) + self.signs["percent"]
             case Node("call", (operand,), name) if name in self.after:
                 return self.text(operand, ATOM) + self.after[name]
+            case Node("call", (operand,), "log"):  # many read log as the one to base 10
+                return f"ln({self.text(operand)})"
             case Node("call", args, name):
                 return f"{name}({self.listed(args)})"
             case Node("diff", args):

@@ -209,8 +209,7 @@ def determinant(value: Value) -> Scalar:
 
 def inverse(value: Value) -> Value:
     rows = _square(value, "An inverse")
-    units = rows_of(identity(len(rows)))
-    rows = [[*row, *unit] for row, unit in zip(rows, units, strict=True)]
+    rows = [[*row, *unit] for row, unit in zip(rows, rows_of(identity(len(rows))), strict=True)]
     if not _eliminate(rows):
         raise UndefinedError("It inverts a singular matrix")
     return matrix(row[len(rows) :] for row in rows)

@@ -32,7 +32,7 @@ _MEANINGS = {
     "G": ("course_gauss",),
     "gauss": ("course_gauss",),
     "AU": ("astronomical_unit",),
-    "Cal": ("kilocalorie",),
+    **dict.fromkeys(("Cal", "Calorie", "Calories"), ("kilocalorie",)),
     "Torr": ("torr",),
     "gm": ("gram",),
     "kgs": ("kilogram",),
