@@ -1,7 +1,7 @@
 """A Gradescope autograder: `export` writes the zip, and running this module is what the zip does."""
 
+import io
 import json
-import os
 import re
 import shlex
 import stat
@@ -15,6 +15,7 @@ import grader
 from grader.bank import Bank
 from grader.batch.run.bundle import Bundle, bundle
 from grader.batch.run.class_run import Batch, Options
+from grader.batch.saving import write_whole
 from grader.batch.store import open_store
 from grader.errors import GraderError
 from grader.kinds.base import Context, Problem
@@ -80,21 +81,18 @@ def export(problems: list[Problem], seed: int, target: Path) -> None:
     for file in sorted(package.rglob("*")):
         if file.is_file() and _LEFT_OUT.isdisjoint(file.relative_to(package).parts):
             files[f"lib/{file.relative_to(package.parent).as_posix()}"] = file.read_bytes()
-    draft = target.with_name(f".{target.name}.part")
-    try:
-        with zipfile.ZipFile(draft, "w") as archive:
-            for name, data in files.items():
-                if data is None:
-                    archive.mkdir(name)
-                    continue
-                info = zipfile.ZipInfo(name)
-                info.create_system = 3  # Unix, so that the mode counts
-                permissions = 0o755 if data.startswith(b"#!") else 0o644
-                info.external_attr = (stat.S_IFREG | permissions) << 16  # zip keeps the mode in the high half
-                archive.writestr(info, data, zipfile.ZIP_DEFLATED)
-        os.replace(draft, target)
-    finally:
-        draft.unlink(missing_ok=True)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in files.items():
+            if data is None:
+                archive.mkdir(name)
+                continue
+            info = zipfile.ZipInfo(name)
+            info.create_system = 3  # Unix, so that the mode counts
+            permissions = 0o755 if data.startswith(b"#!") else 0o644
+            info.external_attr = (stat.S_IFREG | permissions) << 16  # zip keeps the mode in the high half
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+    write_whole(target, packed.getvalue())
 
 
 def _libraries(problems: list[Problem], bank: Bank, carried: Bundle) -> list[str]:

@@ -14,6 +14,7 @@ import msgspec
 
 from grader.batch.review.decisions import decided
 from grader.batch.review.old_digests import upgraded
+from grader.batch.saving import set_aside
 from grader.batch.store import Store
 from grader.errors import GraderError
 from grader.reports import feedback
@@ -139,13 +140,9 @@ class _ReportFolder:
             self.store.save_reports(self.now)
 
     def _keep_if_changed(self, name: str) -> None:
-        if self._digest_on_disk(name) in (None, self.before.get(name), self.now.get(name)):
-            return
-        copy = 1
-        while os.path.lexists(f"{self.out}/{name}.old{copy}"):
-            copy += 1
-        os.rename(f"{self.out}/{name}", f"{self.out}/{name}.old{copy}")
-        self.renamed.append(f"{name} may hold your own work, so it was renamed to {name}.old{copy}.")
+        if self._digest_on_disk(name) not in (None, self.before.get(name), self.now.get(name)):
+            ending = set_aside(f"{self.out}/{name}")
+            self.renamed.append(f"{name} may hold your own work, so it was renamed to {name}{ending}.")
 
     def _digest_on_disk(self, name: str) -> str | None:
         """None if there is no such file."""

@@ -189,6 +189,17 @@ def open_store(out: Path, say: Callable[[str], None]) -> Iterator[Store]:
 
 
 @contextmanager
+def finished_run(out: Path, say: Callable[[str], None]) -> Iterator[tuple[Store, Gradebook]]:
+    """The store with its gradebook. Raises GraderError, and makes no store, if there is none yet."""
+    if (out / NAME).is_file():
+        with open_store(out, say) as store:
+            if book := store.gradebook():
+                yield store, book
+                return
+    raise GraderError(f"{out} holds no finished run. Start with: grade batch FOLDER --out {out}")
+
+
+@contextmanager
 def copy_of_store(path: Path) -> Iterator[Store]:
     """Someone else's store, brought up to date in memory: the file stays as it is. Raises GraderError."""
     try:

@@ -19,6 +19,7 @@ from grader.cli import options
 from grader.reports.files import moodle_worksheet
 from grader.reports.overview import Overview
 from grader.reports.plain_text import count, marks
+from grader.reports.shell import command_line
 from grader.reports.terminal.class_view import class_view, grading_progress, remarks_view
 from grader.reports.terminal.console import show, spaced, unbroken
 from grader.result import Status
@@ -41,7 +42,7 @@ _STUDENTS_NAMED = 10  # of those who are below --fail-under
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="The assignment's YAML file: its problems, roster, deadline and late rule.",
 )
-@click.option("--only", multiple=True, metavar="GLOB", help="The ids of the assignment, such as 'ch11-A*'.")
+@click.option("--only", multiple=True, metavar="GLOB", help='The ids of the assignment, such as "ch11-A*".')
 @click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Processes. Default: one a core.")
 @click.option("--scheduler", default="", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @click.option("--student", default="", metavar="NAME", help="FOLDER is this one student's work.")
@@ -114,10 +115,11 @@ def command(
 
 
 def _report(overview: Overview, remarks: dict[str, list[str]], out: Path) -> None:
-    sections = {"Not graded": overview.not_graded(), **overview.book.remarks, **remarks}
+    sections = {"Not graded": overview.not_graded(), **remarks}
     sections["Errors"] = overview.errors()
     if waiting := overview.statuses[Status.REVIEW]:
-        sections["Under review"] = [f"{count(waiting, 'answer')}. Decide with: grade review {out}"]
+        review = command_line("grade", "review", str(out))
+        sections["Under review"] = [f"{count(waiting, 'answer')}. Decide with: {review}"]
     show(spaced(class_view(overview), remarks_view(sections)))
 
 

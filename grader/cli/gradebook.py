@@ -1,6 +1,5 @@
 """`grade gradebook DIR... --out term.csv`."""
 
-import os
 from collections import Counter
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -8,15 +7,16 @@ from pathlib import Path
 import click
 
 from grader.batch.course.roster import read_roster
-from grader.batch.course.term import Graded, add_up
+from grader.batch.course.term import add_up
 from grader.batch.review.decisions import decided
-from grader.batch.store import NAME, open_store
+from grader.batch.saving import set_aside
+from grader.batch.store import finished_run
 from grader.cli import options
 from grader.errors import GraderError
 from grader.reports import term
 from grader.reports.gradebook import Gradebook, number
 from grader.reports.names import listed
-from grader.reports.plain_text import count
+from grader.reports.plain_text import count, typed_number
 from grader.reports.terminal.class_view import remarks_view
 from grader.reports.terminal.console import show, unbroken
 
@@ -55,7 +55,7 @@ def command(
 ) -> None:
     """Add up the output folders of `grade batch` into a term's table.
 
-    NAME is a DIR or an assignment's title, or a glob such as 'week*'. A student with an unsettled mark has no
+    NAME is a DIR or an assignment's title, or a glob such as "week*". A student with an unsettled mark has no
     total.
     """
     if twice := [path for path, times in Counter(map(Path.resolve, folders)).items() if times > 1]:
@@ -67,8 +67,7 @@ def command(
         raise GraderError(
             f"--drop-lowest {drop_lowest} is too many for {count(len(droppable), 'assignment')}."
         )
-    graded = list(map(Graded, parts, books.values()))
-    table = add_up(graded, read_roster(roster) if roster else [], drop_lowest)
+    table = add_up(parts, list(books.values()), read_roster(roster) if roster else [], drop_lowest)
     _write(out, "".join(term.table(table)))
 
     remarks = {"Assignments": [f"{part.heading}: weight {number(part.weight)}" for part in parts]}
@@ -81,11 +80,8 @@ def command(
 
 
 def _read(folder: Path) -> Gradebook:
-    if (folder / NAME).is_file():
-        with open_store(folder, options.warn) as store:
-            if book := store.gradebook():
-                return decided(book, store.decisions())
-    raise GraderError(f"{folder} holds no finished run. Give the --out folders of `grade batch`.")
+    with finished_run(folder, options.warn) as (store, book):
+        return decided(book, store.decisions())
 
 
 def _parts(books: dict[Path, Gradebook], weights: tuple[str, ...], keep: tuple[str, ...]) -> list[term.Part]:
@@ -120,11 +116,8 @@ def _named(name: str, books: dict[Path, Gradebook]) -> list[Path]:
 
 
 def _weight(typed: str, option: str) -> float:
-    try:
-        weight = float(typed.strip().removesuffix("%").replace(",", "."))
-    except ValueError:
-        weight = 0
-    if not 0 < weight <= _HEAVIEST:
+    weight = typed_number(typed.strip().removesuffix("%"))
+    if weight is None or not 0 < weight <= _HEAVIEST:
         raise GraderError(f"--weight {option} needs a number above 0, as in --weight week1=20.")
     return weight
 
@@ -134,9 +127,5 @@ def _write(out: Path, text: str) -> None:
     data = text.encode()
     out.parent.mkdir(parents=True, exist_ok=True)
     if out.is_file() and out.stat().st_size and out.read_bytes() != data:
-        copy = 1
-        while os.path.lexists(f"{out}.old{copy}"):
-            copy += 1
-        out.rename(f"{out}.old{copy}")
-        options.warn(f"The earlier {out} is kept as {out}.old{copy}.")
+        options.warn(f"The earlier {out} is kept as {out}{set_aside(out)}.")
     out.write_bytes(data)

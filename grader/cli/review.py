@@ -8,10 +8,11 @@ from pathlib import Path
 import click
 
 from grader.batch.publish import publish
-from grader.batch.review.decisions import EVERYONE, signature
+from grader.batch.review.decisions import EVERYONE, described
 from grader.batch.review.desk import Desk
 from grader.cli import options
 from grader.reports.plain_text import count, marks, printable
+from grader.reports.shell import command_line
 from grader.reports.terminal.class_view import remarks_view
 from grader.reports.terminal.console import show
 from grader.result import Status
@@ -114,9 +115,7 @@ def _override(desk: Desk, who: str, id: str, typed: str, comment: str) -> None:
     item, ruling, replaced = desk.override(who, id, typed, comment)
     result = item.mark.result
     lines = [f"{item.only_for} now has {marks(ruling.score, result.max_score)} for {result.problem}."]
-    lines += [
-        f"That replaces {marks(each.score, each.max_score)} from {signature(each)}." for each in replaced
-    ]
+    lines += [f"That replaces {described(each)}." for each in replaced]
     click.echo(printable("\n".join(lines)))
 
 
@@ -136,7 +135,8 @@ def _merge(desk: Desk, copies: tuple[Path, ...]) -> None:
     groups = [group for queues in now.queues.values() for group in queues.unsure(now.current, grouped=False)]
     conflicts = [group.decisions for group in groups if group.in_conflict]
     if conflicts:
-        click.echo(f"{count(len(conflicts), 'conflict')}, to settle with: grade review {desk.folder}")
+        settle = command_line("grade", "review", str(desk.folder))
+        click.echo(f"{count(len(conflicts), 'conflict')}, to settle with: {settle}")
     for decisions in conflicts:
-        sides = "; ".join(f"{marks(each.score, each.max_score)} from {signature(each)}" for each in decisions)
+        sides = "; ".join(map(described, decisions))
         click.echo(printable(f"  {decisions[0].problem}: {sides}"))

@@ -5,7 +5,7 @@ import sys
 import click
 
 from grader.batch.review.anonymous import without_names
-from grader.batch.review.decisions import signature
+from grader.batch.review.decisions import described
 from grader.batch.review.desk import Desk, Ruling
 from grader.batch.review.queues import Item
 from grader.batch.review.typed import read_score
@@ -14,6 +14,7 @@ from grader.cli import options
 from grader.errors import GraderError
 from grader.reports.gradebook import Mark, number
 from grader.reports.plain_text import count, marks, printable, shorten
+from grader.reports.shell import command_line
 from grader.reports.terminal.console import indented, plain, show
 from grader.reports.terminal.result_view import Message, markdown_view, quoted, result_view
 
@@ -30,9 +31,8 @@ def walk(desk: Desk, hide_names: bool) -> None:
         if group.is_open
     ]
     if queue:
-        show(
-            plain(f"To mark alike answers together, in the browser: grade review {desk.folder} --web", "dim")
-        )
+        on_page = command_line("grade", "review", str(desk.folder), "--web")
+        show(plain(f"To mark alike answers together, in the browser: {on_page}", "dim"))
     at = 0
     asked = ""
     try:
@@ -49,11 +49,7 @@ def walk(desk: Desk, hide_names: bool) -> None:
             _show_answer(desk, mark, column.title)
             standing = desk.snapshot().current.get(item.subject, [])
             for each in standing:
-                show(
-                    plain(
-                        f"{marks(each.score, each.max_score)} from {signature(each)}. {each.comment}", "bold"
-                    )
-                )
+                show(plain(f"{described(each)}. {each.comment}", "bold"))
             desk.look_at(item)
             at = max(at + _decide(desk, item, standing), 0)
     except (EOFError, KeyboardInterrupt):

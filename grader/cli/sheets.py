@@ -10,7 +10,7 @@ from grader.batch.course.people import distinct_keys
 from grader.batch.course.sheets import draw_sheets, record_file, save_record
 from grader.cli import options
 from grader.errors import GraderError
-from grader.reports.feedback import file_names
+from grader.reports.feedback import file_stems
 from grader.reports.files.tables import as_csv, cell
 from grader.reports.plain_text import count
 from grader.reports.terminal.console import show, unbroken
@@ -41,10 +41,10 @@ def command(file: Path, out: Path, problems: Path | None) -> None:
     save_record(assignment, record)  # first, so that no sheet exists without it
 
     people = assignment.roster
-    names = file_names(distinct_keys(people))
+    stems = file_stems(distinct_keys(people))
     index = [["name", "email", "login", "sheet"]]
-    for person, own, name in zip(people, drawn, names, strict=True):
-        page = out / Path(name).with_suffix(".html").name
+    for person, own, stem in zip(people, drawn, stems, strict=True):
+        page = out / f"{stem}.html"
         page.write_text(sheet_page(assignment.title, person.label, own), "utf-8")
         index.append([*map(cell, (person.name, person.email, person.login, page.name))])
     (out / "sheets.csv").write_text("".join(as_csv(index)), "utf-8", newline="")

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections import defaultdict
+from collections import Counter
 
 from grader.reports.gradebook import Mark
 from grader.reports.plain_text import marks, printable
@@ -16,23 +16,16 @@ _LONGEST_NAME = 50
 _DIGEST_LENGTH = 10
 
 
-def file_names(students: list[str]) -> list[str]:
+def file_stems(students: list[str]) -> list[str]:
     """Each student's own name where every file system takes it; else its safe part and a digest."""
-    alike = defaultdict(list)
+    alike = Counter(student.casefold() for student in students)
+    stems = []
     for student in students:
-        alike[student.casefold()].append(student)
-
-    def name(student: str) -> str:
         safe = _UNSAFE.sub("_", student)[:_LONGEST_NAME]
-        if safe != student or len(alike[student.casefold()]) > 1:
+        if safe != student or alike[student.casefold()] > 1:
             safe += "-" + hashlib.sha256(student.encode()).hexdigest()[:_DIGEST_LENGTH]
-        return f"{FOLDER}/{safe}.txt"
-
-    return [name(student) for student in students]
-
-
-def page_name(file_name: str) -> str:
-    return f"{PAGES}{file_name.removeprefix(FOLDER).removesuffix('.txt')}.html"
+        stems.append(safe)
+    return stems
 
 
 def verdict(result: Result) -> str:

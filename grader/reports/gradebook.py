@@ -166,9 +166,8 @@ class Gradebook(msgspec.Struct, frozen=True):
     has_roster: bool = False
     zero_for_absent: bool = False  # whether the platforms' files give a zero for nothing handed in
     remarks: dict[str, list[str]] = {}  # on the roster and lateness, by heading; for the teacher only
-    agreement: dict[
-        str, tuple[int, int]
-    ] = {}  # by problem: automatic marks that people agreed with, and checked
+    # By problem: how many automatic marks people agreed with, and how many they checked.
+    agreement: dict[str, tuple[int, int]] = {}
 
     @property
     def points(self) -> float:

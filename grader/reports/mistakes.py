@@ -16,8 +16,7 @@ _FELL_SHORT = (Status.PARTIAL, Status.INCORRECT, Status.INVALID)
 
 class Mistake(msgspec.Struct, frozen=True):
     heading: str
-    details: tuple[str, ...] = ()  # such as each check that failed
-    quoted: str = ""  # the line at fault
+    details: tuple[str, ...] = ()  # each check that failed, or the line at fault
 
 
 class CommonMistake(msgspec.Struct, frozen=True):
@@ -98,7 +97,7 @@ def _first_bad_step(result: Result) -> list[Mistake]:
     for check in result.checks:
         if check.line and check.status is Status.INCORRECT:
             fault = check.name.removeprefix(f"Line {check.line}: ")
-            return [Mistake(f"A step is {fault}", quoted=" ".join(check.detail.split()))]
+            return [Mistake(f"A step is {fault}", (" ".join(check.detail.split()),))]
     if failed := _failed(result):
         return [Mistake(f"A step is missing: {failed[0].name}")]
     if result.checks:

@@ -42,8 +42,9 @@ class Overview:
             for index, column in enumerate(book.columns)
         ]
         self.statuses = sum((problem.statuses for problem in self.problems), Counter[Status]())
-        self.feedback_files = feedback.file_names([row.student.key for row in book.rows])
-        self.feedback_pages = [feedback.page_name(name) for name in self.feedback_files]
+        stems = feedback.file_stems([row.student.key for row in book.rows])
+        self.feedback_files = [f"{feedback.FOLDER}/{stem}.txt" for stem in stems]
+        self.feedback_pages = [f"{feedback.PAGES}/{stem}.html" for stem in stems]
         names = Counter(row.student.name for row in book.rows)
         self.names = [_told_apart(row.student, names) for row in book.rows]
         self.notices: dict[str, list[Notice]] = defaultdict(list)

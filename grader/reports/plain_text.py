@@ -19,6 +19,14 @@ def marks(score: float, max_score: float) -> str:
     return f"{round(score, 2):g}/{round(max_score, 2):g}"
 
 
+def typed_number(text: str) -> float | None:
+    """With a decimal point or comma. None if it is no number."""
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return None
+
+
 def count(number: float, noun: str) -> str:
     plural = noun if number == 1 else f"{noun}s"
     return f"{number:.10g} {plural}"

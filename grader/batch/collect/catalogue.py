@@ -24,9 +24,8 @@ class Catalogue:
         self.writings: dict[str, str] = {}
         self.functions: dict[str, list[str]] = defaultdict(list)
         self.parts: dict[str, set[str]] = {}
-        self.modules: dict[str, list[str]] = defaultdict(
-            list
-        )  # by the spelling of the name that tests import
+        self.modules: dict[str, list[str]] = defaultdict(list)  # by the spelling of their names
+        module_names = []  # as tests import them
         self.supplied: dict[str, set[str]] = defaultdict(set)  # the paths of the files that a problem gives
         sound = {problem.origin.file: problem for problem in bank.scan()[0]}
         for file in bank.in_order():
@@ -40,7 +39,8 @@ class Catalogue:
             for program in problem.programs():
                 self.supplied[problem.id].update(program.supplied_files)
                 if program.module:
-                    self.modules[_spelling(program.module.rpartition(".")[2])].append(problem.id)
+                    module_names.append(program.module.rpartition(".")[2])
+                    self.modules[_spelling(module_names[-1])].append(problem.id)
         self.wanted = matching(self.writings, only)
         self._exact = {id.casefold(): id for id in self.writings}
         spellings = Counter(map(_spelling, self.writings))
@@ -51,15 +51,8 @@ class Catalogue:
         repeats = Counter(ending for ending, _ in endings)
         self._short = {ending: id for ending, id in endings if repeats[ending] == 1}
         self.named, self.find = cache(self._named), cache(self._find)  # a class repeats its names
-        modules = [
-            each.module.rpartition(".")[2]
-            for problem in sound.values()
-            for each in problem.programs()
-            if each.module
-        ]
-        aliases = "|".join(
-            map(re.escape, sorted([*self._short, *self.functions, *modules], key=len, reverse=True))
-        )
+        longest_first = sorted([*self._short, *self.functions, *module_names], key=len, reverse=True)
+        aliases = "|".join(map(re.escape, longest_first))
         self._aliases = re.compile(rf"(?i)(?:^|[\W_])(?:{aliases or '(?!)'})(?:[\W_]|$)")
         self.without_ids = cache(self._without_ids)
 

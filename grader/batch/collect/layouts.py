@@ -10,15 +10,15 @@ from grader.batch.collect.folders import Folder
 from grader.batch.collect.platforms import PLATFORMS
 from grader.batch.collect.platforms.github import by_login
 from grader.batch.collect.platforms.naming import Handin, Platform
-from grader.batch.collect.platforms.plain import handin_of, one_for_each_folder, students_in
+from grader.batch.collect.platforms.plain import one_for_each_folder, students_in
 from grader.reports.gradebook import Notice
 
 MAX_WRAPPERS = 4  # folders or zips that hold nothing but the class
 
-Sorted = tuple[str, list[Handin], list[Notice]]
 
-
-def sort_out(files: list[File], title: str, zipped: bool, catalogue: Catalogue) -> Sorted:
+def sort_out(
+    files: list[File], title: str, zipped: bool, catalogue: Catalogue
+) -> tuple[str, list[Handin], list[Notice]]:
     """The layout's name, each student's latest attempt, and the files that are nobody's answer."""
     top = Folder(title, [(file.path, file) for file in files], catalogue)
     strays: list[File] = []
@@ -44,10 +44,6 @@ def sort_out(files: list[File], title: str, zipped: bool, catalogue: Catalogue) 
         if not file.path.endswith("/"):
             notices.append(Notice("", file.path, file.refusal or "It belongs to no student."))
     return layout, _latest(handins, notices), notices
-
-
-def one_student(files: list[File], key: str) -> Sorted:
-    return "single-student", [handin_of(key, files)], []
 
 
 def _platform(folder: Folder) -> Platform | None:

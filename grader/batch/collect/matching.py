@@ -14,9 +14,10 @@ from msgspec.structs import replace
 from grader.bank.advice import closest
 from grader.batch.collect.catalogue import CODE, MAY_BE_SHEET, SHEET, TESTS, Catalogue
 from grader.batch.collect.files import DAMAGE, File, legible, list_files, unzip
-from grader.batch.collect.layouts import one_student, sort_out
+from grader.batch.collect.layouts import sort_out
 from grader.batch.collect.neighbours import Beside, neighbours
 from grader.batch.collect.platforms.naming import TYPED, Handin
+from grader.batch.collect.platforms.plain import handin_of
 from grader.batch.collect.sheet import Entry, read_sheet, sheet_text
 from grader.batch.collect.text_box import page_text
 from grader.errors import GraderError, Unreadable
@@ -47,7 +48,8 @@ class Candidate(msgspec.Struct, frozen=True):
     likeness: str = ""  # the same however an editor ends its lines
     load: Callable[[], bytes] = bytes
     verdict: tuple[Status, str] | None = None  # where there is nothing to grade
-    beside: Beside = ()  # the student's files that it uses, which count in both digests
+    beside: Beside = ()  # the student's files that it uses, which count in `digest` and not in `likeness`
+    beside_digest: str = ""
 
 
 class Work(msgspec.Struct):
@@ -58,6 +60,7 @@ class Work(msgspec.Struct):
     notices: list[Notice] = []
     lost: list[Candidate] = []  # what could not be read or placed, and may hold any answer
     passed_over: dict[str, list[Candidate]] = {}  # named for a problem that another file answers
+    imported: dict[str, list[Candidate]] = {}  # would be a rival answer, but that the answer uses it
     unused: list[File] = []  # the rest of what answers no problem
 
 
@@ -74,9 +77,8 @@ def collect(source: Path, out: Path, catalogue: Catalogue, student: str = "") ->
     title = legible(source.stem if zipped else source.resolve().name)
     files = list_files(source, out)
     if student:
-        layout, handins, strays = one_student(files, student)
-    else:
-        layout, handins, strays = sort_out(files, title, zipped, catalogue)
+        return Collection(title, "single-student", [_Matcher(handin_of(student, files), catalogue).work], [])
+    layout, handins, strays = sort_out(files, title, zipped, catalogue)
     return Collection(title, layout, [_Matcher(handin, catalogue).work for handin in handins], strays)
 
 
@@ -144,7 +146,9 @@ class _Matcher:
         self.work.notices = [notice for notice in self.work.notices if notice.file not in self.used]
         for id, candidates in self.work.answers.items():  # a module that the answer imports is part of it
             whole = [each for each in candidates if each.source not in self.used]
-            self.work.answers[id] = whole or candidates
+            if whole and len(whole) < len(candidates):
+                self.work.answers[id] = whole
+                self.work.imported[id] = [each for each in candidates if each.source in self.used]
         graded = set(self.work.answers)
         for id, candidate in self.last_resorts:
             if id in graded:
@@ -226,7 +230,7 @@ class _Matcher:
         return replace(
             candidate,
             digest=digest_with(candidate.digest, read),
-            likeness=digest_with(candidate.likeness, read),
+            beside_digest=digest_with("", read),
             beside=beside,
         )
 
@@ -291,6 +295,7 @@ class _Matcher:
             return
         others = self.work.answers.setdefault(id, [])
         same = (other for other in others[:_MAX_TWINS] if other.likeness == candidate.likeness)
+        same = (other for other in same if other.beside_digest == candidate.beside_digest)
         if twin := next((other for other in same if other.verdict == candidate.verdict), None):
             self.note(candidate.source, f"It is the same as {twin.source}.")
         else:

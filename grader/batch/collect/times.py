@@ -19,20 +19,18 @@ _OFFSET = re.compile(
 _FORM = "Write the year first, as in 2027-01-15 or 2027-01-15 17:00."
 
 
-def read_time(text: str) -> datetime:
-    """A day with no hour is its last second. Raises ValueError, which says what to write."""
-    return _read(text, unsaid_second=0)
-
-
 def read_deadline(text: str) -> datetime:
-    """The same, but 17:00 lasts until 17:00:59, since some platforms give no seconds."""
+    """17:00 lasts until 17:00:59, since some platforms give no seconds, and a day until its end.
+
+    Raises ValueError, which says what to write.
+    """
     return _read(text, unsaid_second=59)
 
 
 def platform_time(text: str) -> str:
     """In ISO form, or nothing if it cannot be read, as a month in another language cannot."""
     try:
-        return read_time(text).isoformat()
+        return _read(text, unsaid_second=0).isoformat()
     except ValueError:
         return ""
 

@@ -9,6 +9,7 @@ import msgspec
 from grader.bank import Bank
 from grader.batch.course.assignment import Assignment
 from grader.batch.course.people import Directory
+from grader.batch.saving import write_whole
 from grader.errors import GraderError
 from grader.kinds.base import Problem
 from grader.reports.gradebook import Person
@@ -88,7 +89,4 @@ def draw_sheets(assignment: Assignment, bank: Bank) -> tuple[Record, list[list[P
 
 
 def save_record(assignment: Assignment, record: Record) -> None:
-    file = record_file(assignment)
-    draft = file.with_suffix(".draft")
-    draft.write_bytes(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
-    draft.replace(file)
+    write_whole(record_file(assignment), msgspec.json.format(msgspec.json.encode(record)) + b"\n")

@@ -2,24 +2,18 @@
 
 from itertools import combinations
 
-import msgspec
 from msgspec.structs import replace
 
 from grader.batch.course.people import Directory, are_two, as_handed_in, may_be
 from grader.errors import GraderError
 from grader.reports.gradebook import Gradebook, Person, Row
+from grader.reports.names import words_of
 from grader.reports.term import Entry, Line, Part, Term
 
 
-class Graded(msgspec.Struct, frozen=True):
-    part: Part
-    book: Gradebook  # after people's decisions
-
-
-def add_up(assignments: list[Graded], roster: list[Person], drop: int) -> Term:
-    """Raises GraderError for two sections of one assignment."""
+def add_up(parts: list[Part], books: list[Gradebook], roster: list[Person], drop: int) -> Term:
+    """`books` has each part's marks, after people's decisions. Raises GraderError for two sections of one."""
     people = _People(roster)
-    books = [each.book for each in assignments]
     # Rosters know most about a person, and the latest has the name to use.
     for index, book in reversed(list(enumerate(books))):
         people.take(index, [(row.student.person, row) for row in book.rows if row.student.person])
@@ -27,7 +21,6 @@ def add_up(assignments: list[Graded], roster: list[Person], drop: int) -> Term:
         strangers = [row for row in book.rows if not row.student.person]
         people.take(index, [(as_handed_in(row.student, book.layout), row) for row in strangers])
 
-    parts = [each.part for each in assignments]
     for one, other in combinations(range(len(books)), 2):
         same = books[one].assignment and books[one].title == books[other].title
         if same and not any(one in rows and other in rows for rows in people.rows):
@@ -42,7 +35,7 @@ def add_up(assignments: list[Graded], roster: list[Person], drop: int) -> Term:
         entries = [_entry(rows.get(at), book, twins.get(at)) for at, book in enumerate(books)]
         key = next((row.student.key for _, row in sorted(rows.items(), reverse=True)), person.label)
         lines.append(Line(person.login or key, person, entries, _lowest(entries, parts, drop)))
-    return Term(parts, sorted(lines, key=lambda line: (line.person.label.casefold(), line.key)))
+    return Term(parts, sorted(lines, key=lambda line: (words_of(line.person.label), line.key)))
 
 
 class _People:
@@ -52,7 +45,6 @@ class _People:
         self.directory = Directory(roster)
         self.rows: list[dict[int, Row]] = [{} for _ in roster]  # for each person, by assignment
         self._suspects: dict[int, set[int]] = {}  # whom the evidence pointed to, for one who was not placed
-
         self._unmatched: set[int] = set()  # who came with a class that was mostly unknown, so may be anyone
 
     def take(self, assignment: int, claims: list[tuple[Person, Row]]) -> None:

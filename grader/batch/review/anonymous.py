@@ -15,7 +15,7 @@ def without_names(item: Item) -> Item:
     """With no file name, since most hold the student's, and with no full name, address or numbered login."""
     mark = item.mark
     paths = [*mark.source.split(", "), *(document.source for document in mark.documents)]
-    stand_ins = {}
+    stand_ins: dict[str, str] = {}
     for number, path in enumerate(dict.fromkeys(filter(None, paths)), 1):
         # A platform puts its own fields before the name that the student chose.
         tails = [path[gap.end() :] for gap in _GAP.finditer(path)]

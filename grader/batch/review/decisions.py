@@ -44,6 +44,10 @@ def signature(decision: Decision) -> str:
     return f"{decision.reviewer}, {datetime.fromisoformat(decision.at).astimezone():%Y-%m-%d %H:%M}"
 
 
+def described(decision: Decision) -> str:
+    return f"{marks(decision.score, decision.max_score)} from {signature(decision)}"
+
+
 def decided(book: Gradebook, log: list[Decision]) -> Gradebook:
     """The marks after people's decisions, with a notice for each override that no longer applies."""
     if not (current := standing(log)):
@@ -73,14 +77,10 @@ def _settled(mark: Mark, decisions: list[Decision]) -> Mark:
     result = mark.result
     scores = [round(each.score / each.max_score * result.max_score, 4) for each in decisions]
     if in_conflict(decisions):
-        sides = [
-            f"{marks(score, result.max_score)} from {signature(each)}"
-            for score, each in zip(scores, decisions, strict=True)
-        ]
         result = replace(
             result, status=Status.REVIEW, score=min(scores), feedback=CONFLICT, suggested_score=None
         )
-        return replace(mark, result=result, decided_by="; ".join(sides))
+        return replace(mark, result=result, decided_by="; ".join(map(described, decisions)))
     # To agree with the grader is not to take the mark over: a mended test must still reach this answer.
     only_agreed = all(each.score == each.automatic and not each.comment for each in decisions)
     if only_agreed and result.status is not Status.REVIEW:

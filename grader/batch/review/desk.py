@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from grader.batch.review import typed
 from grader.batch.review.decisions import EVERYONE, Standing, in_conflict, ruled, standing
 from grader.batch.review.queues import Item, Queues
-from grader.batch.store import NAME, Decision, Store, copy_of_store, open_store
+from grader.batch.store import NAME, Decision, Store, copy_of_store, finished_run
 from grader.errors import GraderError
 from grader.reports.gradebook import Gradebook
 from grader.result import Status
@@ -69,13 +69,8 @@ class Desk:
 
     @contextmanager
     def opened(self) -> Iterator[tuple[Store, Gradebook]]:
-        nothing = f"{self.folder} holds no finished run. Start with: grade batch FOLDER --out {self.folder}"
-        if not (self.folder / NAME).is_file():
-            raise GraderError(nothing)
-        with self._turn, open_store(self.folder, self._say) as store:
-            if (book := store.gradebook()) is None:
-                raise GraderError(nothing)
-            yield store, book
+        with self._turn, finished_run(self.folder, self._say) as run:
+            yield run
 
     def snapshot(self) -> Snapshot:
         with self.opened() as (store, book):

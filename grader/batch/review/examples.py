@@ -1,7 +1,6 @@
 """Adds a person's decision to a problem's spec as graded examples, leaving every other byte as it was."""
 
 import json
-import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from grader.bank import BUILTIN, Bank
 from grader.batch.review.decisions import ruled
 from grader.batch.review.desk import Ruling
 from grader.batch.review.queues import Item
+from grader.batch.saving import write_whole
 from grader.errors import GraderError
 from grader.kinds.base import Key
 from grader.result import Status
@@ -126,10 +126,7 @@ def _end_of_line(source: str, node: Any) -> int:
 
 
 def _rewrite(file: Path, data: bytes) -> None:
-    draft = file.with_name(f".{file.name}.part")
     try:
-        draft.write_bytes(data)
-        shutil.copymode(file, draft)
-        draft.replace(file)
+        write_whole(file, data)
     except OSError as error:
         raise GraderError(f"Cannot write {file}: {error.strerror}.") from error

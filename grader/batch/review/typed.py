@@ -1,10 +1,9 @@
 """Reads the names and scores that a reviewer types."""
 
-from contextlib import suppress
-
 from grader.bank.advice import closest
 from grader.errors import GraderError
 from grader.reports.gradebook import Gradebook, Mark
+from grader.reports.plain_text import typed_number
 
 
 def find(book: Gradebook, student: str, id: str) -> tuple[str, Mark]:
@@ -32,8 +31,7 @@ def meant(typed: str, names: list[str]) -> str | None:
 
 def read_score(typed: str, most: float) -> float:
     """Raises GraderError unless it is a number from 0 to `most`."""
-    with suppress(ValueError):
-        score = float(typed.replace(",", "."))
-        if 0 <= score <= most:
-            return score
-    raise GraderError(f"Give a score from 0 to {most:g}, not `{typed}`.")
+    score = typed_number(typed)
+    if score is None or not 0 <= score <= most:
+        raise GraderError(f"Give a score from 0 to {most:g}, not `{typed}`.")
+    return score

@@ -54,7 +54,7 @@ def mark(work: Work, problem: Problem, graded: list[Result | None], reader: Work
         if more:
             answer += f"\n\n[Also handed in]\n{more}"
         return replace(found, answer=answer, documents=documents + more_documents)
-    if len(candidates) > 1 or candidates[0].verdict or documents:
+    if len(candidates) > 1 or candidates[0].verdict or candidates[0].beside or documents:
         return found
     gist, formulas = reader.meaning(problem, answer, result)
     return replace(found, gist=gist, formulas=formulas)
@@ -77,11 +77,14 @@ def digest_of_work(work: Work, problem: Problem, candidates: list[Candidate]) ->
     others = [*work.lost, *work.passed_over.get(problem.id, [])]
     others += [each for each in candidates if each.verdict]
     beside = [each.digest or each.likeness for each in others]
+    beside += [each.beside_digest for each in candidates if each.beside]
     if not candidates:
         beside += [contents(file) for file in work.unused]
         if beside:  # nothing was read, so nothing is known to be like a classmate's
             beside.append(work.student.key)
-    likeness = sorted(each.likeness or work.student.key + each.source for each in candidates)
+    # Stored decisions are found by this part, so every release must work it out in the same way.
+    files = candidates + work.imported.get(problem.id, [])
+    likeness = sorted(each.likeness or work.student.key + each.source for each in files)
     answers = digest(f"{problem.parameters}{likeness}".encode()) if candidates else ""
     return f"{answers}.{digest(str(sorted(beside)).encode()) if beside else ''}"
 

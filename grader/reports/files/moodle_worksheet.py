@@ -18,7 +18,7 @@ from grader.errors import GraderError
 from grader.reports.files.tables import as_csv, cell
 from grader.reports.gradebook import Gradebook, Row, Student, number
 from grader.reports.names import letters_of, words_of
-from grader.reports.plain_text import marks
+from grader.reports.plain_text import marks, typed_number
 
 LAYOUT = "Moodle"
 _MAXIMUM = "maximum grade"
@@ -81,11 +81,8 @@ def participant(line: Line) -> str:
 
 
 def _maximum(line: Line) -> float | None:
-    with suppress(ValueError):
-        most = float(line.get(_MAXIMUM, "").replace(",", "."))
-        if 0 < most < math.inf:
-            return most
-    return None
+    most = typed_number(line.get(_MAXIMUM, ""))
+    return most if most and 0 < most < math.inf else None
 
 
 def filled_in(book: Gradebook) -> Iterator[str]:

@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from grader.bank import load_bank
 from grader.batch.review.anonymous import without_names
-from grader.batch.review.decisions import signature
+from grader.batch.review.decisions import described
 from grader.batch.review.desk import Desk, Ruling
 from grader.batch.review.examples import Edit, as_examples
 from grader.batch.review.typed import read_score
@@ -43,7 +43,7 @@ def make_app(desk: Desk, settings: Settings, changed: Callable[[], None]) -> Fla
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    helpers = (count, lines_of, marks, number, percent, printable, signature)
+    helpers = (count, described, lines_of, marks, number, percent, printable)
     app.jinja_env.globals |= {helper.__name__: helper for helper in helpers}
     app.jinja_env.globals |= {"typeset": typeset, "reviewer": desk.reviewer, "Path": Path}
     app.jinja_env.filters["without_names"] = without_names
