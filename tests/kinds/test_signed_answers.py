@@ -42,6 +42,7 @@ def test_the_mark_is_that_of_the_bare_answer(bank, id, letter):
 
 def test_a_bare_name_is_passed_over_and_lines_keep_their_numbers(bank):
     assert grade(bank["formula"], "Ana Álvarez\n3x^2").status == "correct"
+    assert grade(bank["number"], "0.8\n\nAna Álvarez\n").status == "correct"
     result = grade(bank["proof"], f"Ana Álvarez\n\n{SPECS['proof'][2]}")
     assert result.checks[0].line == 3
 
@@ -54,6 +55,8 @@ def test_a_bare_name_is_passed_over_and_lines_keep_their_numbers(bank):
         ("number", "0.8\nNumber: 5"),
         ("number", "Maybe Not\n0.8"),
         ("number", "Name: Ana"),
+        ("number", "0.8\n\nUndefined"),
+        ("choice", "Down\n\nUp"),
         ("choice", "Class: A\nB"),
         ("proof", f"Assignment: a = 2a\n{SPECS['proof'][1]}"),
     ],

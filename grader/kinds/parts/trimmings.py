@@ -99,7 +99,9 @@ def unsigned(text: str, writing: str) -> str:
         if line.strip() and not _is_heading(line, writing):
             break
         lines[index] = ""
-    kept = trimmed(lines, writing)
+    while lines and (not lines[-1].strip() or _is_heading(lines[-1], writing)):
+        lines.pop()
+    kept = trimmed(lines, "prose")  # so that a lone word, which may be a second answer, stays
     if any(_labels_an_answer(line) for line in lines[len(kept) :]):
         kept = lines
     return "\n".join(kept)
