@@ -85,6 +85,13 @@ def infinite_sign(node: Node) -> int:
     return 1 if node == INFINITY else 0
 
 
+def no_number(node: Node) -> str:
+    """`inf`, `-inf` or `DNE`, if the tree is just that."""
+    if sign := infinite_sign(node):
+        return "inf" if sign > 0 else "-inf"
+    return "DNE" if node == sym("DNE") else ""
+
+
 def joined(op: str, parts: list[Node]) -> Node:
     """`parts` under `op`, or the only part by itself."""
     return parts[0] if len(parts) == 1 else Node(op, tuple(parts))

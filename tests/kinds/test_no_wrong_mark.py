@@ -188,7 +188,7 @@ def test_a_mark_needs_every_name_and_bracket_to_be_understood(check, key, keys, 
         "incorrect": ["t > 1, t < 4", "t < 1, t > 5"],
     }),
     ("t < 0, t > 4", {}, {"correct": ["t < 0 or t > 4"], "incorrect": ["no solutions"]}),
-    ("none", {}, {"incorrect": ["x < 1, x > 4", "x = 3"]}),
+    ("none", {}, {"incorrect": ["x < 1, x > 4", "x = 3", "x = kπ, k ∈ Z"]}),
     ("all real numbers", {}, {"incorrect": ["t > 0"]}),
     ("cos(x) = 0", {}, {"incorrect": ["cos(x) = 0 and x < 700"]}),
     ("x = 5 or x = 7", {}, {
@@ -288,6 +288,8 @@ def test_an_expression_that_is_right_if_read_another_way_is_not_marked_wrong(che
         "invalid": ["[[0.667, 1], [2, 3]]"], "incorrect": ["[[1, 1], [2, 3]]"],
     }),
     ("900 J/(kg K)", {}, {"correct": ["900 J/kgC"]}),
+    ("DNE", {}, {"correct": ["does not exist", "dne"], "incorrect": ["0"], "review": ["-inf"]}),
+    ("1/7", {}, {"correct": ["0.143"], "incorrect": ["DNE", "inf"]}),
     ("0.004", {}, {"invalid": ["4x10-3"]}),
     ("3 m/s", {}, {"invalid": ["3 m/s W"], "incorrect": ["3 W"]}),
 )  # fmt: skip

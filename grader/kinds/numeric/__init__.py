@@ -75,9 +75,9 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
         given = self._given(answer.text, key)
         read_as = _as_read(given)
         if self.handout and (
-            given.infinite or key.unit or self.up_to or self.precision(key)
+            given.no_number or key.unit or self.up_to or self.precision(key)
         ):  # a stand-in says nothing of these
-            reason = "" if given.infinite else work_left(given.tree, self.form, self.prompt)
+            reason = "" if given.no_number else work_left(given.tree, self.form, self.prompt)
             return self.verdict(Status.INVALID if reason else Status.REVIEW, reason, read_as=read_as)
         status, feedback = judge(self, key, given)
         if given.unit != key.unit and self.may_be_a_change:
@@ -254,6 +254,6 @@ def _in_decimals(entry: Scalar) -> str:
 def _as_read(given: Numbers) -> str:
     typed = show(given.tree)
     is_plain = all(part.op in PLAIN and part.op != "percent" for part in walk(given.tree))
-    if not is_plain and not given.rivals and not given.infinite:
+    if not is_plain and not given.rivals and not given.no_number:
         typed += f" = {matrices.describe(given.value, fractions=False)}"
     return f"{typed} {units.written(given.unit)}".strip()

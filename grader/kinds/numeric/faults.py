@@ -55,10 +55,10 @@ def _of_the_key(spec: "Numeric", key: Numbers) -> Iterator[Fault]:
     if spec.is_open and (spec.up_to or spec.order == "any"):
         name = "holds" if spec.holds else "checker"
         yield (name,), f"`{name}` alone decides what is right. Remove `up_to` and `order`."
-    if key.infinite and (key.unit or spec.is_open or spec.up_to or spec.precision(key)):
+    if key.no_number and (key.unit or spec.is_open or spec.up_to or spec.precision(key)):
         yield (
             ("answer",),
-            "an infinite `answer` can have no unit, conditions, `up_to` or rounding. Remove them.",
+            "an `answer` of ∞ or DNE can have no unit, conditions, `up_to` or rounding. Remove them.",
         )
     if spec.labels and len(spec.labels) != len(entries(key.value)):
         yield ("labels",), "give one label for each value of `answer`."

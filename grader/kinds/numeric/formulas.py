@@ -29,7 +29,7 @@ _DIGITS = 30
 def binding(spec: "Numeric", text: str) -> Binding:
     key = spec.read_key(text)
     given = spec.read(text, key)
-    if given.rivals or given.infinite or shape(given.value) != shape(key.value):
+    if given.rivals or given.no_number or shape(given.value) != shape(key.value):
         raise MeaningError("That is not one finite value of the right shape")
     # A missing unit has cost this part its marks. Later parts follow from the number.
     return as_binding(spec, key, given._replace(unit=given.unit or key.unit))
@@ -56,7 +56,7 @@ def follows_from(spec: "Numeric", earlier: Mapping[str, Binding], answer: Answer
         raise MeaningError("It has no real value")
     exact = replace(spec, holds=[], checker="", mistakes=[])
     given = spec.read(answer.text, key)
-    status, _ = judge(exact, key._replace(value=value, infinite=0), given)
+    status, _ = judge(exact, key._replace(value=value, no_number=""), given)
     return status is Status.CORRECT
 
 

@@ -65,8 +65,8 @@ def _is_exact(spec: "Numeric", key: Numbers) -> bool:
 
 def judge(spec: "Numeric", key: Numbers, given: Numbers, *, is_strict: bool = False) -> Verdict:
     """Raises Unreadable for a unit that is in doubt. With `is_strict`, a rounding of the key is not enough."""
-    if key.infinite or given.infinite:
-        return _with_infinity(spec, key, given)
+    if key.no_number or given.no_number:
+        return _with_no_number(spec, key, given)
     if reason := work_left(given.tree, spec.form, spec.prompt):
         return Status.INVALID, reason
     try:
@@ -91,11 +91,15 @@ def judge(spec: "Numeric", key: Numbers, given: Numbers, *, is_strict: bool = Fa
     return _outside_the_tolerance(spec, key, given, change)
 
 
-def _with_infinity(spec: "Numeric", key: Numbers, given: Numbers) -> Verdict:
-    if given.infinite == key.infinite:
+def _with_no_number(spec: "Numeric", key: Numbers, given: Numbers) -> Verdict:
+    from grader.maths.compare.limits import compare_no_numbers
+
+    found = compare_no_numbers(key.no_number, given.no_number)
+    if found.same:
         return RIGHT
-    slip = "Check the sign." if given.infinite == -key.infinite else "That is not the right value."
-    return Status.INCORRECT, foreseen(spec, key, given) or slip
+    if feedback := foreseen(spec, key, given):
+        return Status.INCORRECT, feedback
+    return Status.REVIEW if found.same is None else Status.INCORRECT, found.reason
 
 
 def _accepted(spec: "Numeric", key: Numbers, given: Numbers, change: Conversion) -> Verdict | None:
@@ -171,7 +175,7 @@ def foreseen(spec: "Numeric", key: Numbers, given: Numbers) -> str:
     precision = spec.precision(key)
     for mistake in spec.mistakes:
         wrong = spec.read(mistake.answer, key)
-        if wrong.infinite != given.infinite:
+        if wrong.no_number != given.no_number:
             continue
         wrong = wrong._replace(unit=wrong.unit or key.unit)
         with suppress(UnitFault, Unreadable):

@@ -10,6 +10,7 @@ from grader.maths.compare import periodic
 from grader.maths.compare.antiderivatives import slip_in_integrating, terms_with
 from grader.maths.compare.expressions import compare_expressions
 from grader.maths.compare.intervals import as_statements
+from grader.maths.compare.limits import compare_no_numbers
 from grader.maths.compare.setting import MAX_STEPS, POINTS_FOR_A_VALUE, SAME, Comparison, Setting
 from grader.maths.compare.slips import slip
 from grader.maths.compare.sorts import members, sort_of
@@ -26,8 +27,8 @@ from grader.maths.tree import (
     Node,
     as_value,
     counts,
-    infinite_sign,
     names,
+    no_number,
     substitute,
     sym,
 )
@@ -151,8 +152,10 @@ class _Comparer:
             return Comparison(False, f"That is {_SORTS[given]}, but {_SORTS[due]} is due.")
         if due == "statement":
             return self.statements(plain(expected), plain(answer))
-        if NOT_NUMBERS & (names(expected) | names(answer)):
-            return _compare_limits(expected, answer)
+        if _calculates_with_no_number(expected) or _calculates_with_no_number(answer):
+            return Comparison(None, f"{_NO_ARITHMETIC}.")
+        if no_number(expected) or no_number(answer):
+            return compare_no_numbers(no_number(expected), no_number(answer))
         if self.up_to == "constant":
             return self.antiderivatives(expected, answer)
         return self.expressions(as_value(expected), as_value(answer), explain)
@@ -274,20 +277,7 @@ def _any_same(comparisons: Iterable[Comparison], fault: str) -> Comparison:
 
 
 def _calculates_with_no_number(tree: Node) -> bool:
-    return bool(NOT_NUMBERS & names(tree)) and not infinite_sign(tree) and tree.op != "sym"
-
-
-def _compare_limits(expected: Node, answer: Node) -> Comparison:
-    """Of two trees that differ, and of which one is infinite or does not exist."""
-    if _calculates_with_no_number(expected) or _calculates_with_no_number(answer):
-        return Comparison(None, f"{_NO_ARITHMETIC}.")
-    if names(expected) | names(answer) == NOT_NUMBERS:
-        return Comparison(None, "Courses differ on whether an infinite limit exists.")
-    wanted, given = infinite_sign(expected), infinite_sign(answer)
-    if wanted and wanted == given:
-        return SAME
-    is_opposite = wanted and wanted == -given
-    return Comparison(False, "The sign is wrong." if is_opposite else "That is not the right value.")
+    return bool(NOT_NUMBERS & names(tree)) and not no_number(tree)
 
 
 def _is_set_of_reals(tree: Node) -> bool:

@@ -16,7 +16,7 @@ from grader.maths.parse.labels import without_labels
 from grader.maths.parse.reader import read
 from grader.maths.parse.wrapping import is_shown_alone, line_breaks, unwrapped
 from grader.maths.symbols import ascii_name
-from grader.maths.tree import CONSTANTS, Node, branches, infinite_sign, joined, names, substitute, sym, walk
+from grader.maths.tree import CONSTANTS, Node, branches, joined, names, no_number, substitute, sym, walk
 from grader.maths.values import matrices, rounding, scalars
 from grader.maths.values.evaluate import Evaluator
 from grader.maths.values.matrices import Value
@@ -50,8 +50,8 @@ class Numbers(NamedTuple):
     joins_commas: bool = False
     """Whether a comma was taken for part of a number."""
     unit: "Factors" = ()
-    infinite: int = 0
-    """1 for ∞ and -1 for -∞, whose `value` is only a stand-in."""
+    no_number: str = ""
+    """`inf`, `-inf` or `DNE`, whose `value` is only a stand-in."""
 
 
 def read_numbers(
@@ -187,8 +187,8 @@ def _comma_meanings(text: str) -> Iterator[str]:
 
 
 def _numbers(tree: Node, due: Shape | None, spaced: bool) -> Numbers:
-    if sign := infinite_sign(tree):
-        return Numbers(tree, scalars.ZERO, infinite=sign)
+    if name := no_number(tree):
+        return Numbers(tree, scalars.ZERO, no_number=name)
     letters = names(tree)
     if "j" in letters and "i" not in letters:  # numpy's imaginary unit
         tree, letters = substitute(tree, {"j": sym("i")}), letters - {"j"}
