@@ -1,5 +1,7 @@
 """A mixed class in which one submission in twenty loops, crashes or floods.
 
+It is an assignment with a roster, and has plain tests, a unittest suite and a data file.
+
     python benchmarks/stress.py [--submissions 10000] [--jobs 2]
 
 Linux only. It fails unless each submission gets the verdict due to it, open descriptors stay level, and no
@@ -20,6 +22,12 @@ HEAD = "title: T\nprompt: P\n"
 BANK = {
     "code.yaml": f"id: code\nkind: code\n{HEAD}function: f\ntests: checks.py\nlimits: {{seconds: 0.2, memory_mb: 64}}",
     "checks.py": "def test_doubles(solution):\n    assert solution.f(21) == 42\n",
+    "suite.yaml": f"id: suite\nkind: code\n{HEAD}module: tally\ntests: suite_tests.py\nfiles: [counts.txt]",
+    "suite_tests.py": (
+        "import unittest\nfrom tally import total\n"
+        "class Total(unittest.TestCase):\n    def test_total(self):\n        self.assertEqual(total(), 6)\n"
+    ),
+    "counts.txt": "1 2 3",
     "number.yaml": f"id: number\nkind: numeric\n{HEAD}answer: 0.8",
     "letter.yaml": f"id: letter\nkind: choice\n{HEAD}options: [{{text: up, correct: true}}, {{text: down}}]",
 }
@@ -27,10 +35,13 @@ BANK = {
 HONEST = [
     ("code.py", "def f(x):\n    return x + x  # {0}\n", True),
     ("code.py", "def f(x):\n    return x + 2  # {0}\n", False),
+    ("suite.py", "def total():  # {0}\n    return sum(map(int, open('counts.txt').read().split()))\n", True),
+    ("suite.py", "def total():  # {0}\n    return len(open('counts.txt').read())\n", False),
     ("number.txt", "4*{0}/(5*{0})", True),
     ("number.txt", "{0}", False),
     ("answers.yaml", "letter: a", True),
     ("code.py", "def f(x:  # {0}\n", False),
+    ("answers.yaml", "letter: b", False),
 ]
 UNRULY = [
     "end = time.time() + 20\n    while time.time() < end: pass",
@@ -91,6 +102,9 @@ def main():
             (folder / "bank" / file).write_text(text)
         right = write_class(folder / "class", options.submissions)
         command = [GRADE, "batch", "class", "--out", "out", "--problems", "bank", "--jobs", str(options.jobs)]
+        command += ["--assignment", "week.yaml"]
+        (folder / "week.yaml").write_text("problems: ['*']\nroster: roster.csv\n")
+        (folder / "roster.csv").write_text("\n".join(["login", *os.listdir(folder / "class")]))
         seconds, samples = watched(command, sample, cwd=folder, env=os.environ | {"TMPDIR": f"{folder}/tmp"})
         marks = [result for result in results(folder / "out") if result["status"] != "missing"]
         files = [*(folder / "tmp").iterdir(), *(folder / "out").glob(".*")]

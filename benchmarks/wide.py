@@ -1,4 +1,4 @@
-"""Times every kind through every door, on a small and a large input, and then runs the peers.
+"""Times every kind and key through every door, on a small and a large input, and then runs the peers.
 
     python benchmarks/wide.py [--class-size 5000] [--runs 5] [--pairs PAIRS.jsonl --math-verify PYTHON]
 
@@ -9,7 +9,6 @@ The command is cold; the library and the page (over HTTP) are warm. Each is a me
 import argparse
 import json
 import os
-import random
 import re
 import shutil
 import statistics
@@ -17,75 +16,19 @@ import subprocess
 import sys
 import tempfile
 import urllib.request
+from functools import partial
 from pathlib import Path
 
 from peers import BANK, GRADE, run, timed
+from wide_cases import cases
 
 from grader import grade, load_bank
 
-ARRAY_TESTS = """
-import numpy as np
 
-def test_large(solution):
-    X = np.random.default_rng(0).normal(size=(100_000, 50))
-    assert solution.pca_project(X, 50).shape == X.shape
-"""
-FILLER = """
-In the lab we measured {n} flowers and wrote down four lengths for each of them. My partner typed the numbers into
-sheet {n} while I read them out, and we checked every row twice before we drew the first scatter plot.
-"""
-
-
-def spec(id, kind, **keys):
-    return {"id": id, "kind": kind, "title": id, "prompt": "Answer it.", **keys}
-
-
-def cases():
-    """name -> a built-in problem's id or a spec, and a right answer."""
-    rng = random.Random(0)
-    matrix = str([[rng.randint(-99, 99) for _ in range(20)] for _ in range(20)])
-    roots = rng.sample(range(1, 40), 25)
-    product = "".join(f"(x-{root})" for root in roots)
-    chain = [f"(x+{n})^2 - {2 * n}x - {n * n}" for n in range(1, 60)]
-    options = [{"text": f"Option number {n}", "correct": n % 2 == 0} for n in range(26)]
-    parts = {f"p{n}": {"kind": "numeric", "answer": str(n)} for n in range(50)}
-    essay = "".join(FILLER.format(n=n) for n in range(2, 26))
-    references = {id: BANK.reference(BANK[id]).read_text() for id in SMALL.values()}
-    large = {
-        "numeric, 20 × 20": (spec("matrix", "numeric", answer=matrix), matrix),
-        "choice, 26 options": (spec("many", "choice", options=options), ", ".join("ACEGIKMOQSUWY")),
-        "expression, 25 factors": (
-            spec("product", "expression", answer=product),
-            "".join(f"(x-{root})" for root in sorted(roots)),
-        ),
-        "derivation, 60 lines": (
-            spec("chain", "derivation", start=chain[0], goal="x^2"),
-            "\n= ".join([*chain, "x^2"]),
-        ),
-        "text, 1,000 words": ("ch11-B2", essay + references["ch11-B2"]),
-        "code, 100,000 × 50": (
-            spec("array", "code", function="pca_project", tests="array_tests.py"),
-            references["ch11-C2"],
-        ),
-        "parts, 50": (spec("fifty", "parts", parts=parts), "\n".join(f"p{n}: {n}" for n in range(50))),
-    }
-    return {f"{kind}, {id}": (id, references[id]) for kind, id in SMALL.items()} | large
-
-
-SMALL = {
-    "numeric": "cov-A5",
-    "choice": "ch11-B3",
-    "expression": "cov-C1",
-    "derivation": "ch11-C3",
-    "text": "ch11-B2",
-    "code": "ch11-C2",
-    "parts": "ch11-P1",
-}
-
-
-def write_bank(folder, cases):
+def write_bank(folder, cases, files):
     shutil.copytree(BANK.folder, folder / "problems")
-    (folder / "problems" / "array_tests.py").write_text(ARRAY_TESTS)
+    for name, text in files.items():
+        (folder / "problems" / name).write_text(text)
     for problem, _ in cases.values():
         if isinstance(problem, dict):
             (folder / "problems" / f"{problem['id']}.yaml").write_text(json.dumps(problem))
@@ -136,6 +79,28 @@ def time_case(folder, address, problem, answer, options):
     return [*times, batch(folder, problem, answer, size)], size, statuses
 
 
+def time_commands(folder, size):
+    """The commands that grade no single answer, for a class of `size`."""
+    term = folder / f"term-{size}"
+    term.mkdir()
+    names = [f"student-{number:05}" for number in range(size)]
+    drill = next(problem.id for problem in BANK if problem.parameters)
+    (term / "roster.csv").write_text("\n".join(["login", *names]))
+    (term / "week.yaml").write_text(f"problems: [ch11-A1, {drill}]\nroster: roster.csv\nlate: 25%\n")
+    for number, name in enumerate(names):
+        (term / "class" / name).mkdir(parents=True)
+        (term / "class" / name / "answers.yaml").write_text(f"ch11-A1: {number}\n")
+    for command in (
+        "sheets week.yaml --out sheets",
+        "batch class --out out --assignment week.yaml",
+        f"review out --set {names[0]} ch11-A1 1",
+        "gradebook out --out term.csv",
+    ):
+        seconds, done = timed(partial(run, [GRADE, *command.split()], term))
+        assert done.returncode == 0, done.stdout + done.stderr
+        print(f"{f'grade {command.split()[0]}, {size:,} students':32}{seconds * 1000:9.1f}", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--class-size", type=int, default=5000)
@@ -148,22 +113,26 @@ def main():
     parser.add_argument("--math-verify")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        folder, everything = Path(name), cases()
+        folder = Path(name)
+        everything, files = cases()
         os.environ["GRADE_HOME"] = str(folder / "home")
-        bank = write_bank(folder, everything)
+        bank = write_bank(folder, everything, files)
         command = [GRADE, "serve", "--no-browser", "--port", "0"]
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
             try:
                 address = next(m[0] for line in server.stdout if (m := re.search(r"http://\S+/", line)))
-                print(f"{'ms':26}{'command':>9}{'library':>9}{'page':>9}{'batch':>9}  of")
+                print(f"{'ms':32}{'command':>9}{'library':>9}{'page':>9}{'batch':>9}  of")
                 for label in sorted(filter(re.compile(options.only).search, everything)):
                     problem, answer = everything[label]
                     problem = bank[problem if isinstance(problem, str) else problem["id"]]
                     times, size, statuses = time_case(folder, address, problem, answer, options)
                     cells = "".join(f"{seconds * 1000:9.1f}" for seconds in times)
-                    print(f"{label:26}{cells}  {size:<5} {' '.join(statuses)}", flush=True)
+                    print(f"{label:32}{cells}  {size:<5} {' '.join(statuses)}", flush=True)
             finally:
                 server.terminate()
+        if re.search(options.only, "commands"):
+            for size in (200, 2000):
+                time_commands(folder, size)
     here = Path(__file__).parent
     if not options.only:
         subprocess.run([sys.executable, here / "peers.py"], check=True)
