@@ -15,8 +15,9 @@ from grader.maths.parse.reader import in_words, read
 from grader.maths.symbols import Symbol, Vocabulary
 from grader.maths.tree import CONSTANTS, Node, branches, joined, names, substitute, sym, walk
 from grader.proof.document import markup
-from grader.proof.document.clauses import narrated, not_understood, unknown_word
+from grader.proof.document.clauses import not_understood
 from grader.proof.document.formulas import MAX_NODES
+from grader.proof.document.narration import narrated, unknown_word
 from grader.proof.document.sentences import SLOT, Formula, sentences
 from grader.proof.task import Mark, Report, Step, is_equation
 

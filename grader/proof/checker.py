@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from grader.maths.exceptions import MathsError, MeaningError, ReadError
 from grader.maths.render.printer import show
-from grader.maths.tree import Node, links, names, num, sym, walk
+from grader.maths.tree import Node, branches, links, names, num, sym, walk
 from grader.proof.algebra.conditions import needs
 from grader.proof.algebra.knowledge import Knowledge, Known
 from grader.proof.algebra.setting import parts, setting_of
@@ -16,7 +16,7 @@ from grader.proof.forms import Forms
 from grader.proof.letters import Letters
 from grader.proof.meaning import Meanings
 from grader.proof.milestones import Matcher, progress
-from grader.proof.task import LooseShapeError, Mark, Report, Step, Task, UnclearError, is_equation, relation
+from grader.proof.task import VERBATIM, LooseShapeError, Mark, Report, Step, Task, UnclearError, relation
 from grader.proof.working import Working
 
 _MAX_CHAIN = 12  # how far back along a chain its last side is compared
@@ -48,6 +48,7 @@ class _Checker:
             tuple[Node, str]
         ] = []  # each earlier side of the last chain, and its sign to the last
         self.chain_line, self.is_chain_in_doubt = 0, False
+        self.is_closed = False
         self.chosen: list[Known] = []
         # These two last for one sentence.
         self.supposed: list[Known] = []
@@ -69,6 +70,9 @@ class _Checker:
 
     def report(self) -> Report:
         left = [one for one in self.working.goals if one not in self.reached]
+        # "The result follows" may stand for the last step, if that is routine.
+        if self.is_closed and len(self.working.goals) == 1 and not self.task.routes:
+            left = [one for one in left if not self.working.leads_to(one)]
         is_close = not self.task.routes and all(map(self.working.comes_close_to, left))
         routes = tuple(
             progress(route, self.steps, self.shown, self.worked, self.starts) for route in self.task.routes
@@ -79,7 +83,10 @@ class _Checker:
         self.steps.append(Step(item.line, mark, message, is_certain))
 
     def take(self, item: Item) -> None:
+        self.is_closed = item.role is Role.CLOSING
         match item.role:
+            case Role.CLOSING:
+                pass
             case Role.UNREAD:
                 self.add(item, Mark.UNREAD, item.message)
             case Role.METHOD:
@@ -131,7 +138,15 @@ class _Checker:
         is_adrift = item.tree.args[:1] == (PREVIOUS,) and (
             self.is_chain_in_doubt or self.chain_line < max(lines_before, default=0)
         )
-        is_guessed = item.is_worded or self.letters.guessed or (has_ones and self.has_matrices)
+        # `w = u_k` may be meant of some k, and not of every k.
+        is_sure = is_sure and len({bool(names(side) & self.letters.indices) for side in item.tree.args}) < 2
+        is_guessed = (
+            item.is_worded
+            or item.is_hedged
+            or item.tree.text == "!="
+            or self.letters.guessed
+            or (has_ones and self.has_matrices)
+        )
         self.add(
             item, Mark.FALSE, message, is_certain=is_sure and not (is_renamed or is_adrift or is_guessed)
         )
@@ -167,6 +182,12 @@ class _Checker:
 
     def choose(self, item: Item, tree: Node) -> None:
         """In a sentence on what is best, `λ_1` states the choice `λ = λ_1`, and `λ_n` states `λ = λ_n`."""
+        if tree.op == "neg" and any(
+            self.matcher.shows(relation(one.args[0], "=", tree), branch)
+            for one in self.task.choices
+            for branch in branches(one)
+        ):
+            return
         if self.is_named(tree) or self.mention(item, tree.args[0] if tree.op == "best" else tree):
             return
         for choice in self.task.choices:
@@ -201,7 +222,7 @@ class _Checker:
     def assertion(self, item: Item) -> None:
         tree = self.meanings.pointed(item.tree)
         if item.role is Role.SUPPOSED:
-            self.meanings.specialise(tree)
+            self.working.lines += self.meanings.specialise(tree)
         leads = item.role is not Role.REASON  # a reason does not interrupt the chain that it is given for
         if found := self.meanings.definition(tree):
             name, value = found
@@ -228,7 +249,7 @@ class _Checker:
             return
         continues = item.tree.args[0] == PREVIOUS
         chain = self.chain if continues else []
-        if leads and (continues or is_equation(tree) or not item.is_worded):
+        if leads and (continues or item.tree.args[0].op in (VERBATIM, "diff") or not item.is_worded):
             # After two formulas on a line, the next line may go on from either.
             self.is_chain_in_doubt = self.is_chain_in_doubt if continues else item.line == self.chain_line
             self.meanings.point_at(chain[0][0] if chain else tree.args[0], tree.args[-1])

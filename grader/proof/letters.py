@@ -104,7 +104,7 @@ class Letters:
         self.defined |= {sym(head): value, members(head): value} if head else {name: value}
 
     def forget(self, letter: Node) -> None:
-        del self.defined[letter], self.defined[members(letter.text)]
+        del self.guessed[letter]
 
     def readings(self, tree: Node) -> Iterator[Reading]:
         """The ways to take the unknown letters for symbols of the task, the plainest first."""

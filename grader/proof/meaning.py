@@ -6,7 +6,7 @@ from itertools import islice, product
 from grader.maths.exceptions import MathsError
 from grader.maths.symbols import Symbol, greek_name
 from grader.maths.tree import Node, sym, walk
-from grader.proof.algebra.knowledge import Knowledge
+from grader.proof.algebra.knowledge import Knowledge, Known
 from grader.proof.algebra.setting import parts
 from grader.proof.document.formulas import LEFT, PREVIOUS, RIGHT, is_statement
 from grader.proof.document.phrases import DENOMINATOR, LAST_LEFT, NUMERATOR, POINTERS, SUBJECT, TERMS
@@ -136,21 +136,21 @@ class Meanings:
     def introduce(self, letter: Node) -> None:
         """ "For every t" makes a new letter a symbol of which nothing is known."""
         if letter.op == "sym":
-            symbol = self._kinds(letter.text)[0]
-            self.knowledge.symbols[symbol.name] = symbol
-            self.letters.define(letter, sym(symbol.name))
+            kinds = self._kinds(letter.text)
+            self.knowledge.symbols.update({one.name: one for one in kinds})
+            self.letters.adopt(max(({letter: sym(one.name)} for one in kinds), key=self._support))
             self.arbitrary.add(letter)
 
-    def specialise(self, tree: Node) -> None:
-        """ "Take t = …" for such a letter: what was shown for every t holds for that one, which is then defined."""
-        if is_equation(tree) and tree.args[0] in self.arbitrary and not self.letters.unknown(tree.args[1]):
-            letter = tree.args[0]
-            table = {self.letters.defined[letter]: self.of(tree.args[1])}
-            for one in list(self.knowledge.known):
-                if one.line and (instance := replaced(one.statement, table)) != one.statement:
-                    self.knowledge.learn(instance, one.line, [one])
-            self.arbitrary.remove(letter)
-            self.letters.forget(letter)
+    def specialise(self, tree: Node) -> list[Known]:
+        """ "Take t = …" for such a letter: gives each earlier line for that t, which is then free to be defined."""
+        if not is_equation(tree) or tree.args[0] not in self.arbitrary or self.letters.unknown(tree.args[1]):
+            return []
+        letter = tree.args[0]
+        table = {self.letters.guessed[letter]: self.of(tree.args[1])}
+        general = [one for one in self.knowledge.known if table.keys() & set(walk(one.statement))]
+        self.arbitrary.remove(letter)
+        self.letters.forget(letter)
+        return [self.knowledge.learn(replaced(one.statement, table), one.line, [one]) for one in general]
 
     def _is_new(self, tree: Node) -> bool:
         head = tree.args[0] if tree.op == "index" else tree
@@ -183,5 +183,6 @@ class Meanings:
             return [scalar]
         if letter[0].isupper():
             return [Symbol(f"any matrix {letter}", (size, size))]
-        vector = Symbol(f"any vector {letter}", (size,))
-        return [vector, scalar] if letter in _VECTOR_LETTERS else [scalar, vector]
+        sizes = dict.fromkeys(size for one in self.task.symbols for size in reversed(one.shape))
+        vectors = [Symbol(f"any vector {letter} of {size}", (size,)) for size in sizes]
+        return [*vectors, scalar] if letter in _VECTOR_LETTERS else [scalar, *vectors]

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import permutations
 from math import prod
 
@@ -17,21 +18,25 @@ from sympy import QQ
 from grader.maths.exceptions import MathsError
 from grader.maths.render.printer import show
 from grader.maths.tree import Node, call, is_call, joined, minus, names, num, sym, walk
-from grader.proof.algebra.equations import Fact, Multiples
+from grader.proof.algebra.equations import Fact, Multiples, Span, Vector, packed
 from grader.proof.algebra.knowledge import Knowledge, Known
 from grader.proof.algebra.polynomials import Budget, Poly, Polynomials
 from grader.proof.algebra.setting import parts
 from grader.proof.forms import Forms, split
 from grader.proof.task import is_equation, relation
 
+View = Callable[[Polynomials, Node], Poly]
 _MAX_ATOMS = 96
 _MAX_LINES = 30  # the latest, that the goal may draw on
 _MAX_CANCELLED = 4
 _STEPS = 40_000
 
 
-def _disguises(goal: Node) -> Iterator[Node]:
-    """The goal, and what says the same at a glance: its square if it has a root, and `MN = I` for `M⁻¹ = N`."""
+def _disguises(goal: Node, factors: Sequence[Node]) -> Iterator[Node]:
+    """The goal, and what says the same at a glance.
+
+    That is its square if it has a root, `MN = I` for `M⁻¹ = N`, and its product with one of `factors`.
+    """
     yield goal
     if goal.op != "rel":
         return
@@ -41,6 +46,9 @@ def _disguises(goal: Node) -> Iterator[Node]:
                 side.args[0] if is_call(side, "sqrt") else Node("pow", (side, num(2))) for side in goal.args
             )
         )
+    for factor in factors if is_equation(goal) else ():
+        yield goal._replace(args=tuple(Node("mul", (factor, side)) for side in goal.args))
+        yield goal._replace(args=tuple(Node("mul", (side, factor)) for side in goal.args))
     for side, other in permutations(goal.args) if is_equation(goal) else ():
         match side:
             case Node("call", (matrix,), "inv") | Node("pow", (matrix, Node("neg", (Node("num", _, "1"),)))):
@@ -78,9 +86,27 @@ class Working:
         if says_nothing or self.is_given(statement):
             return False
         # Twice the goal is no step towards it, unless other lines or the sum of the hypotheses give that.
-        if any(self.forms.multiple(statement, one) for goal in self.goals for one in _disguises(goal)):
+        if any(self.forms.multiple(statement, one) for one in self.disguises()) or (
+            not self.lines and self._cites_goal(statement)
+        ):
             return self._is_sum_of_hypotheses(statement) or self.leads_to(statement, line)
         return True
+
+    def disguises(self, goal: Node | None = None) -> list[Node]:
+        """What may be cancelled from a goal is an invertible matrix, or a vector that was taken arbitrarily."""
+        factors = [
+            one.args[0].args[0] for one in self.given if one.text == "!=" and is_call(one.args[0], "det")
+        ]
+        factors += [sym(name) for name in self.knowledge.symbols if name.startswith("any vector")]
+        found = [one for each in ([goal] if goal else self.goals) for one in _disguises(each, factors)]
+        return [one for one in found if one.op != "rel" or self.forms.shape(one.args[0]) != (0, 0)]
+
+    def _cites_goal(self, statement: Node) -> bool:
+        """Whether it only puts one side of the goal for the other, inside something larger."""
+        rules = [goal for goal in self.goals if is_equation(goal) and all(map(names, goal.args))]
+        return is_equation(statement) and any(
+            len(set(map(self.forms.plain, self._substituted(statement, rule).args))) == 1 for rule in rules
+        )
 
     def is_leap(self, used: Collection[Known]) -> bool:
         """Whether a step goes from the hypotheses alone through several equations and then cancels something."""
@@ -90,9 +116,21 @@ class Working:
     def leads_to(self, goal: Node, line: int = 0) -> bool:
         """A hypothesis that is quoted on the goal's own line may help."""
         lines = self.lines[-_MAX_LINES:]
-        with suppress(MathsError):
-            is_rewritten = lines and any(self._by_rewriting(one, lines) for one in _disguises(goal))
-            return bool(is_rewritten or (lines and self._by_certificate(goal, lines, line)))
+        routes = [
+            partial(
+                self._by_rewriting, goal, lines, (self._by_value, self._multiplied_out, self._as_written)
+            ),
+            *(
+                partial(self._by_rewriting, one, lines, (self._as_written,))
+                for one in self.disguises(goal)[1:]
+            ),
+            partial(self._by_linearity, goal, lines),
+            partial(self._by_certificate, goal, lines, line),
+        ]
+        for route in routes if lines else ():
+            with suppress(MathsError):
+                if route():
+                    return True
         return False
 
     def comes_close_to(self, goal: Node) -> bool:
@@ -102,6 +140,41 @@ class Working:
         return self.leads_to(goal) or (
             is_identity and all(term in worked_on for term, _ in self.forms.terms(goal))
         )
+
+    def _by_linearity(self, goal: Node, lines: list[Known]) -> bool:
+        """Whether a side such as ∇(f + g) has been worked out in pieces, or the inside of tr(…) has been."""
+        written = [one.statement for one in lines if is_equation(one.statement)]
+        own_terms = {term for term, _ in self.forms.terms(goal)}
+        for side in goal.args if is_equation(goal) else ():
+            if side.op != "diff" and not is_call(side, "trace", "E", "Cov"):
+                continue
+            pieces = {
+                part for one in written for part in one.args if (part.op, part.text) == (side.op, side.text)
+            }
+            span = Span(self.knowledge.budget)
+            for piece in sorted(one for one in pieces if self.forms.plain(one) not in own_terms):
+                span.add(self._vector(piece), frozenset([piece]))
+            rest, used = span.reduce(self._vector(side))
+            applied = [
+                one._replace(args=tuple(self._distributed(side, part) for part in one.args))
+                for one in written
+                if self.forms.plain(side.args[0]) in map(self.forms.plain, one.args)
+            ]
+            if (not rest and len(used) > 1) or (
+                applied
+                and self._is_combination(goal, written + applied, self._by_value)
+                and not self._is_combination(goal, [], self._by_value)
+            ):
+                return True
+        return False
+
+    def _vector(self, expression: Node) -> Vector:
+        """The first entry stands for the value."""
+        return packed(self.knowledge.value(expression).entries[0])
+
+    def _distributed(self, operator: Node, inside: Node) -> Node:
+        terms = inside.args if inside.op == "add" else (inside,)
+        return joined("add", [operator._replace(args=(term, *operator.args[1:])) for term in terms])
 
     def _by_certificate(self, goal: Node, lines: list[Known], line: int) -> bool:
         """Whether it follows from the lines, perhaps with one given equation that is not enough by itself."""
@@ -124,7 +197,7 @@ class Working:
                 return len(behind) <= len(lines) or is_system
         return False
 
-    def _by_rewriting(self, goal: Node, lines: list[Known]) -> bool:
+    def _by_rewriting(self, goal: Node, lines: list[Known], views: Sequence[View]) -> bool:
         """Whether it follows by adding lines up and putting equals for equals, without opening any term."""
         if not is_equation(goal):
             return False
@@ -134,7 +207,7 @@ class Working:
             self._substituted(line, rule) for line in written for rule in given + written if rule != line
         ]
         substituted += [one for line in written for one in self._with_factor_moved(line)]
-        for view in (self._by_value, self._multiplied_out, self._as_written):
+        for view in views:
             if self._is_combination(goal, given, view):
                 continue  # seen this way there is nothing to prove
             if any(
@@ -151,9 +224,7 @@ class Working:
             lambda algebra, term: algebra.variable(term) if term != num(1) else algebra.ring.one,
         )
 
-    def _is_combination(
-        self, goal: Node, known: Sequence[Node], view: Callable[[Polynomials, Node], Poly]
-    ) -> bool:
+    def _is_combination(self, goal: Node, known: Sequence[Node], view: View) -> bool:
         """`view` writes a term in variables about which nothing else is known."""
         algebra = Polynomials(_MAX_ATOMS, Budget(_STEPS, self.knowledge.budget))
 

@@ -32,7 +32,7 @@ assume:
   - U = [u_1, ..., u_n] and Lambda = diag(lambda_1, ..., lambda_n) and c = U^T w
   - U^T U = I and Sigma u_i = lambda_i u_i and Sigma = U Lambda U^T  # the spectral theorem
   - lambda_1 >= ... >= lambda_n >= 0 and lambda <= lambda_1  # no eigenvalue is above the largest
-  - w^T w = 1 and w^T Sigma w >= u_1^T Sigma u_1  # w is a maximiser
+  - w^T w = 1 and w^T Sigma w >= lambda_1  # w is a maximiser, so it does at least as well as u_1
   - grad(w^T Sigma w - lambda (w^T w - 1), w) = 0  # Lagrange's condition
 goal: Sigma w = lambda_1 w and w^T Sigma w = lambda_1
 choices: [w = ±u_1, w = u_1, lambda = lambda_1, c = I_1, c_1 = 1, c_1 = ±1]
@@ -57,3 +57,7 @@ routes:
     - {name: A bound on the variance, shows: [w^T Sigma w <= lambda_1, c^T Lambda c <= lambda_1]}
     - {name: A w that reaches the bound, hint: A bound is the maximum only if some unit w reaches it.,
         shows: [w = u_1, w = ±u_1, c = I_1, c_1 = 1, c_1 = ±1, u_1^T Sigma u_1 = lambda_1]}
+  gap:
+    - {name: The gap below the largest eigenvalue, points: 3, shows: [lambda_1 I - Sigma, lambda_1 c^T c - c^T Lambda c]}
+    - {name: A bound on the variance, shows: [w^T Sigma w <= lambda_1]}
+    - {name: A w that reaches the bound, shows: [w = u_1, w = ±u_1, u_1^T Sigma u_1 = lambda_1]}

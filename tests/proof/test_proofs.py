@@ -157,7 +157,7 @@ def test_a_step_left_unwritten_costs_only_itself():
 def test_a_sound_proof_by_an_unlisted_route_is_not_marked_down():
     assert (
         graded(
-            "ch11-C3", "w^T (lambda_1 I - Sigma) w >= 0\nw^T Sigma w <= lambda_1\nEquality at w = u_1."
+            "ch11-C3", "lambda_1 w^T w - w^T Sigma w >= 0\nw^T Sigma w <= lambda_1\nEquality at w = u_1."
         ).status
         == "review"
     )

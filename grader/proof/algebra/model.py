@@ -134,7 +134,7 @@ class Model:
     def scalar(self, node: Node, bound: Bound) -> Poly:
         value = self.value(node, bound)
         if not value.is_scalar:
-            raise MeaningError(f"{show(node)} is {value.described()}, where a scalar is needed")
+            raise LooseShapeError(f"{show(node)} is {value.described()}, where a scalar is needed")
         return value.entries[0]
 
     def whole(self, node: Node, bound: Bound) -> int:
@@ -313,6 +313,7 @@ class Model:
             case "trace", _:
                 return scalar(sum(row[at] for at, row in enumerate(self.square(first).rows)))
             case "dot", [_, second]:
+                first, second = self.fitted(first, second), self.fitted(second, first)
                 is_dot = first.shape[1] == 1 and first.shape[0] == second.shape[0]
                 return self.product(first.transposed if is_dot else first, second)
             case "sum", _ if not first.is_scalar:

@@ -59,7 +59,9 @@ class Prover:
             return self._impossible([case.opposite() for case in cases]) if found is None else found
         poly = _product(self.algebra, cases)
         found = self._zero(poly)
-        if found is None and self.is_thorough:  # neither above zero nor below it
+        if found is None and (
+            self.is_thorough or any(one.sign == ">=" for one in self.signs)
+        ):  # neither above zero nor below it
             above = self._impossible([Case(poly, ">")])
             below = None if above is None else self._impossible([Case(-poly, ">")])
             return None if above is None or below is None else above | below
@@ -123,7 +125,7 @@ class Prover:
             self.algebra.cleared(one.poly**2) for one in denial if len(one.poly) <= _MAX_SQUARED
         ]
         stages = [[], seeds, seeds + [one.poly for one in self.signs]]
-        for polys in stages:
+        for polys in stages if self.is_thorough else stages[:1]:
             with suppress(TooLargeError):  # what was added before the budget ran out is still of use
                 monomials = {key for poly in polys for key in packed(poly)}
                 for _ in self._span(equations).grow(monomials, max(map(degree, polys), default=0)):

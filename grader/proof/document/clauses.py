@@ -6,7 +6,7 @@ True rules are struck out, claims in words become formulas, and what is left mus
 import re
 from enum import Enum, auto
 from functools import lru_cache
-from itertools import combinations, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from grader.english import NEGATION
@@ -14,18 +14,28 @@ from grader.maths.exceptions import ReadError
 from grader.maths.tree import Node, num
 from grader.proof.document import markup, wording
 from grader.proof.document.formulas import PREVIOUS, Notation, is_statement
+from grader.proof.document.narration import FORMULA, clauses_of, narrated, unaccounted, unknown_word
 from grader.proof.document.phrases import Phrases, filled
 from grader.proof.document.sentences import SLOT, Sentence, sentences
 from grader.proof.document.wording import compiled
 from grader.proof.task import Task
 
-_BOUNDARY = (
-    r"[,:()]|and|but|so|then|since|as|by|using|use|from|give|we|where|with|recall|apply\w*|that|it|[SC]\d+"
-)
-_MAX_CLAUSES = 20  # in a sentence, among which rules are looked for
 _LABEL = r"\(?(?:\d{1,2}|\*+|[ivx]{1,3})\)|\[\d\]"  # of an earlier line
 _CHOOSING = "maxim[a-z]+|largest|attained|equality|take T"
-_FORMULA = r"[TSC]\d+"
+_RANKING = (
+    "next",
+    "previous",
+    "bottom",
+    "lowest",
+    "under",
+    "more",
+    "either",
+    "whole",
+    "total",
+    "off",
+    "away",
+    "between",
+)
 _KINDS = "(?:(?:real|number|vector|matrix|scalar|random|variable|constant|such|two) )*"
 _EVERY = rf"(?:for )?all (?:(unit|positive|nonzero) )?{_KINDS}(T(?: (?:and|,) T)*)"
 
@@ -42,6 +52,7 @@ class Role(Enum):
     CHOSEN = auto()  # an expression in a sentence on what is best
     MENTION = auto()
     EVERY = auto()  # the x of "for all x", or a statement that says which x
+    CLOSING = auto()  # "as required"
     METHOD = auto()  # words that tell of working without showing it
     UNREAD = auto()
 
@@ -53,6 +64,7 @@ class Item(NamedTuple):
     is_worded: bool = False
     """Whether the formula is our reading of some words, and so may not be what was meant."""
     message: str = ""
+    is_hedged: bool = False
 
 
 _CUES = {
@@ -74,9 +86,17 @@ def read_proof(task: Task, document: str) -> tuple[list[list[Item]], Notation]:
     found: list[list[Item]] = []
     role = Role.CLAIM
     for sentence in sentences(text, notation.words):
+        if sentence.words.rstrip().endswith("?"):  # it asserts nothing, so it cannot be a step
+            asked = [Item(Role.UNREAD, one.line, message="This is a question.") for one in sentence.formulas]
+            found.append(asked[:1])
+            continue
         phrases, remarks = _understood(task, notation, sentence)
         items, role = _with_roles(phrases, role)
-        found.append(remarks + items)
+        plain = wording.plain_words(re.sub(SLOT, " ", sentence.words))
+        if wording.HEDGES.intersection(plain.split()):
+            items = [item._replace(is_hedged=True) for item in items]
+        closing = [Item(Role.CLOSING, sentence.lines[-1])] if compiled(wording.CLOSING).search(plain) else []
+        found.append(remarks + items + closing)
     return _forwards(_with_openings(found)), notation
 
 
@@ -141,14 +161,13 @@ def _understood(task: Task, notation: Notation, sentence: Sentence) -> tuple[Phr
     for wanted, pattern in wording.CITED:
         if re.search(wanted, task.prompt, re.IGNORECASE):
             phrases.reword(rf"(?:{pattern})(?: of (?:eigenvector|T(?: and T)?))?", "given")
-    phrases.reword(wording.POINTING, "")
     phrases.reword("for all(?: number| real)?(?= S| ,|$)", "for")
     remarks += [Item(Role.REASON, line, one, is_worded=True) for one in phrases.implied]
     words = phrases.words.split()
     if word := _unknown_about_best(phrases) if task.choices else unknown_word(phrases.words):
         remarks.insert(0, Item(Role.UNREAD, line, message=not_understood(word)))
     elif phrases.is_about_best or any(
-        one == "method" or wording.stem(one) in wording.ACTION_STEMS for one in words
+        one == "method" or wording.stem(one) in wording.ACTIONS for one in words
     ):
         remarks.append(Item(Role.METHOD, line))
     return phrases, remarks
@@ -171,65 +190,24 @@ def _named_in_question(prompt: str, title: str) -> str:
     return "|".join(name for name in names if re.fullmatch("[a-z ]+", name)) or "given"
 
 
-def narrated(text: str) -> str:
-    """As plain words, with `method` for each true rule, and without the set phrases that assert nothing."""
-    words = wording.plain_words(re.sub(r"[;.!—]|\s–", ",", text).replace("[", "(").replace("]", ")")).strip(
-        " ,"
-    )
-    return _without_rules(wording.rewritten(_without_rules(words), wording.IDIOMS))
-
-
-def _without_rules(words: str) -> str:
-    """A rule must be a whole clause or a run of clauses. The longest are tried first."""
-    row = words.split()
-    if all(re.fullmatch(rf"{_FORMULA}|{_BOUNDARY}", word) for word in row):
-        return words
-    cuts = [-1, *(at for at, word in enumerate(row) if re.fullmatch(_BOUNDARY, word)), len(row)]
-    for start, end in sorted(combinations(cuts[:_MAX_CLAUSES], 2), key=lambda span: span[0] - span[1]):
-        clause = " ".join(word for word in row[start + 1 : end] if word not in ("all", "said"))
-        is_about_a_formula = compiled("T(?: and T)? is (?:zero|equal|same)").fullmatch(clause)
-        if clause and not is_about_a_formula and compiled(wording.RULES).fullmatch(clause):
-            row[start + 1 : end] = ["method"] * (end - start - 1)
-    return " ".join(row)
-
-
-def unknown_word(words: str) -> str:
-    """The first of some plain words that is not narration, or nothing."""
-    row = words.split()
-    for before, word in zip(["", *row], row, strict=False):
-        is_action = wording.stem(word) in wording.ACTION_STEMS
-        if not (is_action or word in wording.NARRATION or re.fullmatch(_FORMULA, word)):
-            return word
-        # "Variances add" is a claim, though each of its words could be narration.
-        if (
-            is_action
-            and before in wording.TOPICS
-            and not re.search("ing$|ed$", word)
-            and word not in wording.NARRATION
-        ):
-            return word
-    # So is "squaring gives the mean", unless a formula says what it gives.
-    claim = compiled(
-        rf"give(?: [a-z]+)* ({'|'.join(sorted(wording.TOPICS))})(?! equation)(?: [a-z]+)*(?= ,|$)"
-    ).search(words)
-    return claim[1] if claim else ""
-
-
 def _unknown_about_best(phrases: Phrases) -> str:
-    """Where a proof may choose what is best, a clause may say so in any mixture of a few words."""
+    """Where a proof may choose what is best, a clause may say so in any mixture of words that rank nothing else."""
     is_about_best = False
-    for clause in compiled("[,:()]|so|since").split(phrases.words):
-        has_name = any(slot.is_worded and not is_statement(slot.tree) for slot in phrases.slots_in(clause))
-        is_choosing = bool(compiled(_CHOOSING).search(clause)) or (has_name and phrases.is_about_best)
-        is_about_best = is_about_best or is_choosing or has_name
+    for clause in clauses_of(phrases.words):
+        words = " ".join(clause)
+        has_name = any(slot.is_worded and not is_statement(slot.tree) for slot in phrases.slots_in(words))
+        says_more = has_name or "is" in clause
+        is_choosing = bool(compiled(_CHOOSING).search(words)) or (says_more and phrases.is_about_best)
+        is_about_best = is_about_best or is_choosing or has_name or "candidate" in clause
         others = [
             word
-            for word in clause.split()
-            if word not in wording.OPTIMISING and not re.fullmatch(_FORMULA, word)
+            for word in clause
+            if word not in wording.OPTIMISING and not re.fullmatch(FORMULA, word)
+            if word in wording.QUALITIES or word in _RANKING or wording.stem(word) not in wording.ORDINARY
         ]
         if is_choosing and others:
             return others[0]
-        if (others or not is_about_best) and (word := unknown_word(clause)):
+        if (others or not is_about_best) and (word := unaccounted(clause)):
             return word
     return ""
 
@@ -252,10 +230,15 @@ def _with_roles(phrases: Phrases, role: Role) -> tuple[list[Item], Role]:
             role, is_waiting = _CUES[word], True
             is_listing = word == "let" or (word in ("where", "with") and bool(items))
         elif word in (",", ":") and (
-            not is_waiting or (role in (Role.REASON, Role.SUPPOSED, Role.ASSUMED) and before != "since")
+            not is_waiting
+            or (
+                role in (Role.REASON, Role.SUPPOSED, Role.ASSUMED)
+                and before not in ("suppose", "assume")
+                and before != "since"
+            )
         ):
             role = role if is_listing and word == "," else Role.CLAIM
-        elif re.fullmatch(_FORMULA, word):
+        elif re.fullmatch(FORMULA, word):
             (slot,), is_waiting = phrases.slots_in(word), False
             is_label = (
                 compiled("(?:[:,]|so|give) S").match(" ".join(row[at + 1 : at + 3])) and not before

@@ -46,7 +46,8 @@ class Notation:
                 self.parameters.setdefault(name, ascii_name(parameter))
         # The reader needs T for transposes, d for derivatives, and these three for subscripts.
         letters = [one for one in (*ascii_letters, *GREEK) if one not in self.words and one not in "Tdijk"]
-        letters = [one for one in letters if one != "xi"]  # which is far more often x_i
+        sizes = {size for one in symbols for size in (*one.shape, one.family)}
+        letters = [one for one in letters if one not in sizes and one != "xi"]  # which is far more often x_i
         shape = (1, 1) if self.has_matrices else ()
         symbols += [Symbol(one, shape, function=one in self.parameters) for one in letters]
         self.vocabulary = Vocabulary(symbols)

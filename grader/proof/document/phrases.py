@@ -36,7 +36,8 @@ _COMPARISON = "|".join(filter(None, wording.COMPARISONS))
 _BETWEEN_CLAUSES = (
     r"|[,:()]|and|but|or|so|then|since|as|give|we|if|iff|when|for|at|where|with|using|here|method|[SC]\d+"
 )
-_BEFORE_A_CLAIM = f"{_BETWEEN_CLAUSES}|that|let|suppose|assume|aim"
+_BEFORE_A_CLAIM = f"{_BETWEEN_CLAUSES}|that|let|suppose|assume|aim|while|"
+_BEFORE_A_CLAIM += "matrix|vector|number|scalar|variable|quantity|however"
 _AFTER_A_CLAIM = f"{_BETWEEN_CLAUSES}|by|which|from|there"
 _INDICES = {"i", "j", "k", "l"}
 
@@ -116,6 +117,7 @@ class Phrases:
         self.reword("said", "")
         self.reword(r"(T) (?:, |\( )?(?:which|since it|as it) is(?! T)", r"\1 , since \1 is")
         self.reword("(at (?:maximum|T))(?= [a-zT])", r"\1 ,")
+        self.reword(r"(?:so|and so)(?= (?:nonnegative|positive|nonzero)(?: ,|$))", "so it is")
         self.reword("all(?= S)|(?<=give )only", "")
         self.reword("is(?= C)|his|its(?= eigen)", "")
         self.replace("both side(?= is)", lambda: Node("seq", (LAST_LEFT, PREVIOUS)))
@@ -130,7 +132,9 @@ class Phrases:
         self.replace(r"(?:entry (T)|(T) (?:th )?entry) of (T)", self.entry)
         self.replace(rf"({'|'.join(_POINTERS)})(?= is| C| : T)", _POINTERS.get)
         self.replace(
-            rf"(?:this|it|which|that)(?= C| to zero| is (?:T|{_COMPARISON}|{_ADJECTIVE})\b)", lambda: PREVIOUS
+            "(?:this|it|which|that)"
+            rf"(?= C| to zero| is (?:T(?= ,|$| and| so| since| by)|{_COMPARISON}|{_ADJECTIVE})\b)",
+            lambda: PREVIOUS,
         )
         self.reword("its(?= T)", "")
         self.replace("(T) (T)", self.apposed)
@@ -213,6 +217,24 @@ class Phrases:
         return Node("index", (*self.trees(of), *pair.args)) if pair.op == "list" else None
 
     def make_statements(self) -> None:
+        self.claim(r"(T) (?:(?:doe|do) not depend on|is same for(?: all)?) (T)", self.independent_of)
+        self.claim(
+            r"(T) (?:can is \w+|come|pull|factor) (?:out|outside|to front)(?: of)?(?: (?:sum|expectation))?",
+            lambda one: self.independent_of(one, None),
+        )
+        self.replace(
+            "(?:write|let|use) (T) (?:for|denote|stand for) (T)",
+            lambda name, one: self.comparison(name, None, one),
+        )
+        self.claim(
+            r"(T) has column (T)(?! and T)",
+            lambda one, column: filled("(x^T)_i = y", *self.trees(f"{one} {column}")),
+        )
+        self.claim(r"(T) is sum of square", lambda one: self.properties(one, "nonnegative"))
+        self.claim(
+            r"(?:multiplying|dividing)(?: \w+){0,2} by (T) keep (?:direction|inequality|it|sign)(?: of inequality)?",
+            lambda one: self.properties(one, "positive"),
+        )
         self.claim("(T) is (?:symmetric (?:and |, )?)?semidefinite(?: matrix)?", self.semidefinite)
         self.claim(
             "(T) (?:would )?give (T)",
@@ -259,6 +281,12 @@ class Phrases:
             else filled(wording.PAIR_PROPERTIES[name], *pair)
         )
 
+    def independent_of(self, one: str, other: str | None) -> Node | None:
+        """It is a constant, which has neither the other letter nor any free subscript in it."""
+        (tree,) = self.trees(one)
+        letters = _INDICES.union(*map(names, self.trees(other)))
+        return None if names(tree) & letters else filled(wording.PROPERTIES["constant"], tree)
+
     def semidefinite(self, one: str) -> Node | None:
         """A claim about a vector that the task leaves free or, with none, something that the question says."""
         tied = {name for tree in self.task.assume for name in names(tree)}
@@ -283,7 +311,7 @@ class Phrases:
         )
 
     def described(self, adjectives: str, one: str) -> Node | None:
-        if set(adjectives.split()) <= wording.NARRATION | {"square", "identity"}:
+        if set(adjectives.split()) <= wording.TOPICS | {"quantity"}:
             return None
         self.implied.append(self.properties(one, adjectives))
         return self.trees(one)[0]
@@ -306,7 +334,7 @@ class Phrases:
     def qualified(self, statement: str, adjective: str) -> Node | None:
         """ "With U = … orthogonal"."""
         (tree,) = self.trees(statement)
-        if tree.op != "rel" or adjective in wording.NARRATION:
+        if tree.op != "rel" or adjective in wording.TOPICS:
             return None
         return all_of([tree, filled(wording.PROPERTIES[adjective], tree.args[0])])
 

@@ -102,7 +102,7 @@ def _is_prose(match: re.Match[str], vocabulary: Vocabulary, is_word: list[bool])
             return False
         is_applied = re.match(r" *[^\s=,.:;)<>≤≥]", after) and not word_follows
         return not (word.lower() in _OPERATORS and is_applied and not re.search(r"(?i)\b(?:the|a) $", before))
-    if word.lower() in SHORT_WORDS:
+    if word.lower() in SHORT_WORDS and not (word.isupper() and len(word) == 2):  # AS is a product
         return not re.search(r"[\d*/+]\Z", before) or not word.islower()
     return not _spells_symbols(word, vocabulary, before, after)
 

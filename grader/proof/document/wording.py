@@ -1,6 +1,7 @@
 """Loads wording.txt, the English that is understood, and puts a sentence into the form that it is written in."""
 
 import re
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -24,23 +25,32 @@ def _pairs(section: str) -> list[tuple[str, str]]:
     return [(left, right) for left, _, right in (line.partition(": ") for line in _SECTIONS[section])]
 
 
-def _with_parts(pattern: str) -> str:
-    return re.sub("<([A-Z]+)>", lambda name: dict(_pairs("parts"))[name[1]], pattern)
+def stem(word: str) -> str:
+    """The same for `simplify`, `simplified` and `simplifying`."""
+    return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=\w\w)(?:y?ing|i?ed|ie|e|y)$", "", word))
+
+
+def _rule(line: str) -> tuple[list[tuple[frozenset[str], int]], frozenset[str]]:
+    """How many of each group of stems a clause must have, and every stem that it may have."""
+    needed, _, optional = line.partition(";")
+    groups = Counter(frozenset(map(stem, group.split("/"))) for group in needed.split())
+    return list(groups.items()), frozenset(map(stem, optional.split())).union(*groups)
 
 
 SYNONYMS, IDIOMS, CITED = map(_pairs, ("synonyms", "idioms", "cited"))
 PROPERTIES, PAIR_PROPERTIES, FUNCTIONS = (
     dict(_pairs(one)) for one in ("properties", "pair properties", "functions")
 )
-TOPICS, OPTIMISING = _words("topics"), _words("optimising")
-NARRATION = _words("joining") | _words("working") | TOPICS
-RULES = _with_parts("|".join(_SECTIONS["rules"]))
+TOPICS, POINTING, VERBS, QUALITIES = map(_words, ("topics", "pointing", "verbs", "qualities"))
+OF_THE_WORKING, IN_NARRATION, OPTIMISING = map(_words, ("of the working", "in narration", "optimising"))
+DEEDS, OPERATIONS = (frozenset(map(stem, _words(one))) for one in ("deeds", "operations"))
+ORDINARY = DEEDS | frozenset(map(stem, _words("ordinary") | _words("ordinary nouns")))
+HEDGES, CLOSING = _words("hedges"), "|".join(_SECTIONS["closing"])
+STEMS = ORDINARY | OPERATIONS | frozenset(map(stem, TOPICS | POINTING | VERBS | _words("counting")))
+NOUNS = (TOPICS - {"out", "outside", "past"}) | _words("pieces")
+ACTIONS = OPERATIONS | frozenset(map(stem, _words("methods")))
+RULES = list(map(_rule, _SECTIONS["rules"]))
 COMPARISONS = {"at most": "<=", "at least": ">=", "less than": "<", "greater than": ">", "not": "!=", "": "="}
-# The "is" of a remark that names a piece of the working, as "the bracket is the residual" does.
-_NOUNS = "|".join(sorted((TOPICS | _words("working")) - {"constant", "stationary", "normal"}))
-POINTING = _with_parts(
-    rf"(?<!of )<PIECE> is(?=( ({_NOUNS}|of|for|normal equation|T))+( [,:()]| so| and| S|$))(?! T)"
-)
 
 
 @cache
@@ -62,13 +72,7 @@ def plain_words(text: str) -> str:
     words = [
         word if re.fullmatch(r"[TSC]\d+", word) else word.lower() for word in re.findall(r"[\w']+|\S", text)
     ]
-    singular = [re.sub(r"(?<=\w\w[^siu])s$", "", word) for word in words if word not in '-*"“”']
-    return rewritten(" ".join(singular), SYNONYMS)
-
-
-def stem(word: str) -> str:
-    """The same for `simplify`, `simplified` and `simplifying`."""
-    return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=\w\w)(?:y?ing|i?ed|ie|e|y)$", "", word))
-
-
-ACTION_STEMS = frozenset(map(stem, _words("actions")))
+    singular = [
+        re.sub(r"(?<=\w\w[^siu'])s$|(?<=\w{5})'s$", "", word) for word in words if word not in "-–*\"“”'"
+    ]
+    return rewritten(re.sub(r"(?<=\w\w)ie\b", "y", " ".join(singular)), SYNONYMS)
