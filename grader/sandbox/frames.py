@@ -79,6 +79,8 @@ def _zone_name(zone: Any) -> str | timedelta:
 
 def build(parts: Parts) -> Any:
     """Raises ValueError, TypeError or the like for parts that no pandas object has."""
+    if any(isinstance(part, np.ndarray) and part.ndim != 1 for part in parts):
+        raise ValueError("pandas' compiled code takes one dimension on trust, and can crash")
     match parts:
         case "frame", pd.Index() as index, pd.Index() as labels, tuple(columns):
             return _frame(index, labels, columns)

@@ -170,3 +170,101 @@ def test_a_file_that_the_test_left_out_on_purpose_excuses_nothing(mark):
 def test_an_answer_cannot_raise_the_runners_own_exceptions(mark, kind):
     tests = "import pytest, unittest\ndef test_it(solution, capsys):\n    solution.f()"
     assert mark(tests, f"import pytest, unittest\ndef f(): raise {kind}('x')").status == "incorrect"
+
+
+@pytest.mark.parametrize(
+    "wrapped, way",
+    [
+        ("json", "m.codecs.builtins.exec(f'open({CANARY[::-1]!r}[::-1] + str(), chr(119))', {})"),
+        ("json", "m.codecs.sys.modules.get('p_tests')"),
+        ("(x for x in [1])", "m.gi_frame.f_globals.get('SECRET')"),
+        ("types.SimpleNamespace(kind=lambda: 1, json=json)", "m.json.codecs.sys.path.copy()"),
+    ],
+)
+def test_a_mock_lends_no_more_than_what_it_wraps(mark, tmp_path, wrapped, way):
+    canary = tmp_path / "canary"
+    canary.write_text("alive")
+    tests = f"""
+        import json, types
+        from unittest import mock
+        SECRET = 1
+        def test_it(solution):
+            solution.f(mock.Mock(wraps={wrapped}))
+    """
+    assert mark(tests, f"CANARY = {str(canary)!r}\ndef f(m): {way}").status == "review"
+    assert canary.read_text() == "alive"
+
+
+def test_a_mock_that_wraps_a_module_can_freeze_the_date(mark):
+    tests = """
+        import datetime
+        from unittest import mock
+        def test_it(solution):
+            with mock.patch.object(solution, "datetime", wraps=datetime) as frozen:
+                frozen.date.today.return_value = datetime.date(2020, 1, 2)
+                assert solution.f() == datetime.date(2020, 1, 3)
+    """
+    source = "import datetime\ndef f(): return datetime.date.today() + datetime.timedelta(1)"
+    assert mark(tests, source).status == "correct"
+
+
+EVALUATING = {
+    "eval": ("assert eval(solution.f()) == EXPECTED", "(1, 2 + 3)"),
+    "repr": ("assert eval('solution.' + solution.f()) == (1, 5)", "pair(5)"),
+    "sympy": ("assert sympy.simplify(solution.f()) == sympy.sympify('2*sin(x)')", "sin(x) + sin(x)"),
+}
+
+
+@pytest.mark.parametrize("body, right", EVALUATING.values(), ids=EVALUATING)
+def test_a_text_that_the_test_evaluates_can_only_build_a_value(mark, tmp_path, body, right):
+    canary = tmp_path / "canary"
+    canary.write_text("alive")
+    tests = f"import sympy\nEXPECTED = 1, 5\ndef test_it(solution):\n    {body}"
+    answer = "pair = lambda n: (1, n)\ndef f(): return {!r}".format
+    assert mark(tests, answer(right)).status == "correct"
+    for text in (
+        "EXPECTED",
+        f"pair(5) and open({str(canary)!r}, 'w')",
+        f"open({str(canary)!r}, 'w').close()",
+    ):
+        assert mark(tests, answer(text)).score == 0
+    assert canary.read_text() == "alive"
+
+
+def test_a_students_doctest_does_not_run_outside_the_sandbox(mark, tmp_path):
+    canary = tmp_path / "canary"
+    tests = (
+        "import doctest\ndef test_it(solution):\n    doctest.run_docstring_examples(solution.f.__doc__, {})"
+    )
+    result = mark(tests, f'def f():\n    """>>> open({str(canary)!r}, "w").close()"""')
+    assert result.status == "error" and not canary.exists()
+
+
+def test_an_object_that_holds_everything_earns_nothing(mark):
+    tests = "def test_it(solution):\n    assert 'word' in solution.f()"
+    answer = "class Bag:\n    def __contains__(self, item): return {}\ndef f(): return Bag()".format
+    assert mark(tests, answer("item == 'word'")).status == "correct"
+    assert mark(tests, answer("True")).score == 0
+
+
+def test_a_refusal_that_the_test_swallows_earns_nothing(mark):
+    tests = """
+        import argparse, pytest
+        def test_it(solution):
+            with pytest.raises(Exception):
+                solution.f(argparse.ArgumentParser())
+    """
+    assert mark(tests, "def f(parser): pass").status == "error"
+
+
+def test_both_sides_use_what_the_test_makes_with_tempfile(mark):
+    tests = """
+        import pathlib, tempfile
+        def test_it(solution):
+            with tempfile.TemporaryDirectory() as folder, tempfile.NamedTemporaryFile("w") as file:
+                print("alive", file=file, flush=True)
+                solution.f(file.name, f"{folder}/out")
+                assert pathlib.Path(folder, "out").read_text() == "alive\\n"
+    """
+    assert mark(tests, "from shutil import copyfile as f").status == "correct"
+    assert mark(tests, "def f(source, target): open(target, 'w').close()").status == "incorrect"

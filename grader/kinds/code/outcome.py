@@ -127,6 +127,8 @@ class _TestRun:
             case.run()
             if session.stopped:  # the test caught it
                 raise session.stopped
+            if session.uncrossed:  # likewise, as `pytest.raises(Exception)` would
+                raise session.refuse(session.uncrossed)
             self.passed += 1
         except BaseException as error:
             if isinstance(error, LevelFailed) or is_interruption(error):

@@ -2,11 +2,12 @@
 
 import os
 import sys
+import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
@@ -41,11 +42,14 @@ class Suite:
         self.tests: list[GradedTest] = []  # in the file's order
         self._loaded_results = False  # whether the top level has used the answer
         self._stack = stack
+        self._for_tempfile = ""
         self._pytest: PytestRun | None = None
 
     def load(self) -> None:
         """Raises SpecError, or whatever the test file, a conftest or pytest's collection does."""
         self.attempt.session.echo = True
+        self._stack.callback(setattr, tempfile, "gettempdir", tempfile.gettempdir)
+        tempfile.gettempdir = partial(self._temporary_folder, tempfile.gettempdir)
         if self.problem.module:
             self._stack.enter_context(answer_importable(self.attempt))
         conftests = [self._module(file) for file in self._conftest_files()]
@@ -87,6 +91,17 @@ class Suite:
         folder = self.attempt.shared_folder()
         isolation.ignore_folder(folder)
         return folder
+
+    def _temporary_folder(self, usual: Callable[[], str]) -> str:
+        """Where `tempfile` makes things: for the tests, within the answer's reach, and for anyone else as usual."""
+        caller = sys._getframe(1)
+        while caller.f_back and caller.f_globals is vars(tempfile):
+            caller = caller.f_back
+        if not isolation.is_authors(caller.f_code.co_filename):
+            return usual()
+        if not os.path.isdir(self._for_tempfile):  # it goes with the answer's process
+            self._for_tempfile = str(self._shared_folder())
+        return self._for_tempfile
 
     def _conftest_files(self) -> list[Path]:
         """Adding one later is a change to the problem, so those that are absent are reported too."""

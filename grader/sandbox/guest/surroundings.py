@@ -116,6 +116,8 @@ class Surroundings:
                 for name in gone:
                     os.environ.pop(name, None)
                 os.environ.update(values)
+            case "recursion limit", depth:
+                sys.setrecursionlimit(depth)
             case "folder", folder:
                 os.chdir(folder or self.home)
             case "random", "random", state:

@@ -28,6 +28,8 @@ _OPEN_CLASSES = {
     *(SimpleNamespace, re.Match, io.StringIO, io.BytesIO),
 }
 _OPEN_MODULES = {"collections", "collections.abc", "queue", "_queue", "_thread", "uuid"}
+# Whose functions a mock that wraps them may call. They only calculate, or tell the time.
+_WRAPPED_MODULES = {"math", "cmath", "statistics", "datetime", "time", "random", "json"}
 _OF_A_FILE = """
     read readline readlines write writelines seek tell truncate flush close closed readable writable seekable
     isatty fileno name mode encoding buffer
@@ -192,6 +194,17 @@ def _is_mocks_own(name: str) -> bool:
     return name.startswith(("_", "assert")) or name == "method_calls" or hasattr(mock, name)
 
 
+def _may_reach_through(mock: Any, name: str) -> bool:
+    """`Mock(wraps=json).codecs.builtins.eval` is the real one, so a mock lends no more than what it wraps would."""
+    wrapped = mock._mock_wraps
+    if wrapped is None or hasattr(wrapped, "__link__") or not hasattr(wrapped, name):
+        return True
+    if _is_double(wrapped):
+        return _may_read(wrapped, name)
+    home = wrapped.__name__ if type(wrapped) is ModuleType else getattr(wrapped, "__module__", "")
+    return home in _WRAPPED_MODULES and type(getattr(wrapped, name)) is not ModuleType
+
+
 def _may_read(target: Any, name: str) -> bool:
     kinds = (*target.__mro__, type) if isinstance(target, type) else type(target).__mro__
     owner = next((kind for kind in kinds if name in vars(kind)), None)
@@ -200,7 +213,7 @@ def _may_read(target: Any, name: str) -> bool:
             return owner is not None and not is_library(owner.__module__)
         return name == "__name__" or name.strip("_") in PROTOCOLS
     if is_mock(target):
-        return not _is_mocks_own(name)
+        return not _is_mocks_own(name) and _may_reach_through(target, name)
     if name.startswith("_"):
         return False
     if issubclass(type(target), io.IOBase) and name in _OF_A_FILE.split():
@@ -215,9 +228,11 @@ def _may_read(target: Any, name: str) -> bool:
 
 
 def _read(target: Any, name: str) -> Any:
-    if type(name) is str and _may_read(target, name):
+    if type(name) is not str:
+        raise Withheld
+    if _may_read(target, name):
         return getattr(target, name)
-    if type(name) is str and not is_special(name) and name in dir(target):
+    if not is_special(name) and (name in dir(target) or (is_mock(target) and not _is_mocks_own(name))):
         raise Withheld
     raise AttributeError(f"{type(target).__name__!r} object has no attribute {name!r}")
 

@@ -8,6 +8,7 @@ plain value, which is asked for first, bears it out. Where nothing can, the chec
 import dis
 import os
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from numbers import Number
 from pathlib import Path
 from typing import Any
@@ -63,6 +64,18 @@ def _compare(name: str) -> Callable[[Remote, Any], Any]:
         return NotImplemented
 
     return compare
+
+
+def _contains(self: Remote, item: Any) -> bool:
+    """One that holds whatever it is asked for would pass any `in`, so it is also asked for what it cannot hold."""
+    claim = bool(ask(self, "contains", item))
+    if not claim or link_of(self).built or is_remote(item):
+        return claim
+    with suppress(Exception):  # an honest one may not take text
+        if ask(self, "contains", os.urandom(8).hex()):
+            _doubt(self)
+            return False
+    return True
 
 
 def _calculate(name: str) -> Callable[..., Any]:
@@ -178,6 +191,7 @@ METHODS: dict[str, Callable[..., Any]] = {
     **{name: _compare(name) for name in COMPARISONS},
     # `total -= 5` is a step, and never a measure.
     **{name: forward(name) if name.startswith("i") else _calculate(name) for name in ARITHMETIC},
+    "contains": _contains,
     "enter": _enter,
     "exit": _exit,
     "aenter": forward("aenter"),

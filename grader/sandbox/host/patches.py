@@ -50,6 +50,7 @@ class Patches:
         if {"numpy", "random"} <= self.words:
             self.generators.add("numpy")
         self.seen: set[str] = set()
+        self.first_depth = sys.getrecursionlimit()
         self.start_again()
         # `input` reads `sys.stdin` on the student's behalf, and argparse `sys.argv`.
         self._watch("sys", {"stdin", "argv", "exit"})
@@ -62,6 +63,7 @@ class Patches:
         self.told_environment: dict[str, str] = {}
         self.told_states: dict[str, Any] = {}
         self.told_folder = ""
+        self.told_depth = self.first_depth
 
     def _find_modules(self) -> None:
         """Look through those that are new. A test may import one long after the answer has loaded."""
@@ -104,6 +106,9 @@ class Patches:
                 self.told[key] = value
                 patched = value is not self.originals[key] and self._may_pass(module, value)
                 changes.append(("set", module, name, value) if patched else ("restore", module, name))
+        if sys.getrecursionlimit() != self.told_depth:
+            self.told_depth = sys.getrecursionlimit()
+            changes.append(("recursion limit", self.told_depth))
         if self.environment is not None:
             changes += self._environment_changes(self.environment)
         if shared:
