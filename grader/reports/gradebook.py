@@ -40,6 +40,10 @@ class Student(msgspec.Struct, frozen=True, omit_defaults=True):
     late: bool = False
     on_time: bool = False  # by the platform's own mark; with neither, it has no such mark
     handed_in: str = ""  # the platform's time, in ISO form, with an offset if it gave one
+    timed: tuple[
+        str, ...
+    ] = ()  # a time in Moodle's worksheet, and a digest of the work that it was first seen with
+    outdated: bool = False  # the work has changed since, and that time has not
     team: str = ""  # the name on the hand-in, where the roster shares it out among a team
     person: Person | None = None  # from the roster
     participant: str = ""  # Moodle's number for a row that has no folder of its own

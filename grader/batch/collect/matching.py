@@ -62,6 +62,7 @@ class Work(msgspec.Struct):
     passed_over: dict[str, list[Candidate]] = {}  # named for a problem that another file answers
     imported: dict[str, list[Candidate]] = {}  # would be a rival answer, but that the answer uses it
     unused: list[File] = []  # the rest of what answers no problem
+    files: list[File] = []  # all that was handed in
 
 
 class Collection(msgspec.Struct, frozen=True):
@@ -136,7 +137,7 @@ class _Matcher:
 
     def __init__(self, handin: Handin, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self.work = Work(handin.student)
+        self.work = Work(handin.student, files=[file for _, file in handin.files])
         self.last_resorts: list[tuple[str, Candidate]] = []  # each counts if nothing else answers its problem
         self.zips_left = MAX_ZIPS_IN_ZIPS
         self.around = handin.files  # what came in the same folder or zip as the file in hand

@@ -2,31 +2,41 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.batch.collect.matching import Collection, Work
+from grader.batch.collect.matching import Collection, Work, contents, digest
 from grader.batch.collect.times import platform_time
 from grader.batch.course.people import Directory, as_handed_in, distinct_keys, may_be, named_in
 from grader.batch.course.roster import people_in
 from grader.reports.files.moodle_worksheet import Line, lines_of, participant, placed
-from grader.reports.gradebook import Person, Student
+from grader.reports.gradebook import Person, Row, Student
 from grader.reports.names import letters_of, listed
 from grader.reports.plain_text import count
 
 ABSENT_HEADING = "Handed in nothing"
 _ABSENT = "Nothing was handed in."
 _MAY_NOT_BE_ABSENT = "Work under a name that the roster lacks may be this student's, so a person decides."
+_MODIFIED = "last modified (submission)"
 _SUSPECTS_NAMED = 3
 _STRANGERS_NAMED = 20
 
 
-def with_moodle_times(works: list[Work], worksheet: list[list[str]]) -> None:
-    """Moodle's download says nothing of lateness, and its worksheet does."""
+def with_moodle_times(works: list[Work], worksheet: list[list[str]], earlier: Sequence[Row]) -> None:
+    """Moodle's download says nothing of lateness, and its worksheet does, unless it is older than the work."""
     lines = lines_of(worksheet)
+    before = {row.student.id: row.student.timed for row in earlier if row.student.timed}
     for work, indexes in zip(works, placed(worksheet, [work.student for work in works]), strict=True):
-        if indexes:
-            work.student = _timed(work.student, lines[indexes[0]])
+        if not indexes:
+            continue
+        line = lines[indexes[0]]
+        timed = line.get(_MODIFIED, ""), digest(ascii(sorted(map(contents, work.files))).encode())
+        first = before.get(work.student.id, timed)
+        if first != timed and first[0] == timed[0]:  # new work under the old time
+            work.student = replace(work.student, timed=first, outdated=True)
+        else:
+            work.student = replace(_timed(work.student, line), timed=timed)
 
 
 def _timed(student: Student, line: Line) -> Student:
@@ -34,7 +44,7 @@ def _timed(student: Student, line: Line) -> Student:
     late = bool(re.search(r"\blate\b", status))
     on_time = status.startswith("submitted") and not late
     # Moodle's own mark allows for an extension that was granted there, and `due` would not.
-    time = "" if "extension granted" in status else platform_time(line.get("last modified (submission)", ""))
+    time = "" if "extension granted" in status else platform_time(line.get(_MODIFIED, ""))
     return replace(student, late=late, on_time=on_time, handed_in=time)
 
 

@@ -115,7 +115,7 @@ class Lateness:
             return student
         if student.late and not rule.daily and not extended:
             return replace(student, penalty=rule.share, note=f"Late, which costs {_percent(rule.share)}.")
-        if rule.daily or self._shows_lateness:
+        if rule.daily or self._shows_lateness or student.outdated:
             return self._undecided(student, _NO_TIME)
         return student
 
@@ -142,6 +142,8 @@ class Lateness:
                 f"In {file}, list each under `days_late:`, as `{waiting[0].key}: 2` or `{EVERYONE_ELSE}: 0`, "
                 "and grade again.",
             ]
+        if any(each.outdated for each in waiting):
+            self.remarks.append("Or download the worksheet again: it may be older than their work.")
         if any(each.waiting == _NO_ZONE for each in waiting):
             self.remarks.append("Or give the time zone of `due`, as `timezone: America/New_York`.")
         if self.assignment.late and not self._shows_lateness and self._layout == "Moodle":

@@ -8,6 +8,7 @@ from grader.batch.course.assignment import Assignment
 from grader.batch.course.enrolment import ABSENT_HEADING, Enrolment, with_moodle_times
 from grader.batch.course.lateness import Lateness
 from grader.batch.course.sheets import Sheet, read_record, record_file
+from grader.reports.gradebook import Gradebook
 
 _IN_PART = "Only some of the assignment's problems were graded."
 
@@ -19,11 +20,17 @@ class Seating(msgspec.Struct, frozen=True):
     seed: int | None = None
 
 
-def seat(handed_in: Collection, assignment: Assignment, worksheet: list[list[str]], whole: bool) -> Seating:
+def seat(
+    handed_in: Collection,
+    assignment: Assignment,
+    worksheet: list[list[str]],
+    whole: bool,
+    earlier: Gradebook | None = None,
+) -> Seating:
     """Unless the `whole` assignment is being graded, nobody has a total. Raises GraderError for a fault in it."""
     works, remarks = handed_in.works, {}
     if worksheet:
-        with_moodle_times(works, worksheet)
+        with_moodle_times(works, worksheet, earlier.rows if earlier else [])
     if assignment.roster:
         enrolment = Enrolment(handed_in, assignment.roster, worksheet)
         works, remarks = enrolment.works, enrolment.remarks

@@ -110,7 +110,7 @@ class Batch:
         blank = self._blank_gradebook(earlier)
         if assignment := self.options.assignment:
             whole = len(self.problems) == len(assignment.problems)
-            self.seating = seat(self.collection, assignment, blank.worksheet, whole)
+            self.seating = seat(self.collection, assignment, blank.worksheet, whole, earlier)
         self.setup = replace(self.setup, seed=self._seed(store))
         for id, spec in self.specs.items():
             self.bases[id] = fingerprint.Basis.current(store.result(_BASIS + spec), self.setup.bank)

@@ -172,3 +172,25 @@ def test_a_misspelt_extension_costs_nobody(week):
     week.assign(extension, roster="")
     week.run()
     assert week.column("total") == {"leeann": "2", "müllerbo": "1.5", "diazcy": ""}
+
+
+@pytest.mark.parametrize(("rule", "total"), [("25%", "1.5"), ("10% a day", "1.6")])
+def test_work_that_is_newer_than_the_worksheet_is_not_on_time(week, rule, total):
+    def worksheet(day):
+        head = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)"
+        line = f'Participant 7,Ann Lee,Submitted for grading,,10,"{day} January 2027, 4:00 PM"'
+        week.write({"sheet.csv": f"{head}\n{line}\n"}, week.root)
+
+    answers = "Ann Lee_7_assignsubmission_file/answers.yaml"
+    week.assign(f"late: {rule}\ndue: 2027-01-22 17:00\n", roster="")
+    worksheet(22)
+    week.write({answers: "hw-1: 0.8\nhw-2: A\n"})
+    week.run("--worksheet", "sheet.csv")
+    assert week.column("total") == {"Ann Lee": "1"}
+    week.write({answers: week.ALL_RIGHT})
+    for _ in range(2):
+        assert "download the worksheet again" in week.run().stdout
+        assert week.column("total") == {"Ann Lee": ""}
+    worksheet(24)
+    week.run("--worksheet", "sheet.csv")
+    assert week.column("total") == {"Ann Lee": total}
