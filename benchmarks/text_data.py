@@ -61,6 +61,19 @@ def rewordings() -> list[Case]:
     return cases
 
 
+def long_answers() -> list[Case]:
+    """An essay of about 1,000 words, with each row's sentences buried at even distances in it."""
+    data = yaml.safe_load((DATA / "text-long.yaml").read_bytes())
+    bank, essay = load_bank(BUILTIN), data["essay"].splitlines()
+    cases = []
+    for row in data["answers"]:
+        lines = list(essay)
+        for number, sentence in enumerate(row["buried"], 1):
+            lines.insert(number * len(essay) // (len(row["buried"]) + 1), sentence)
+        cases.append(Case("long", bank[row["problem"]], " ".join(lines), row["met"]))
+    return cases
+
+
 def built_in(path: Path) -> list[Case]:
     bank, cases = load_bank(BUILTIN), []
     for row in map(json.loads, path.read_bytes().splitlines()):

@@ -1,4 +1,4 @@
-"""Grades labelled answers to the built-in text problems, and rewordings, with whichever judge is configured.
+"""Grades labelled answers to the built-in text problems, long answers and rewordings, with the configured judge.
 
 python benchmarks/text_score.py [benchmarks/data/text-pca-test.jsonl]
 """
@@ -9,7 +9,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from text_data import DATA, Case, built_in, rewordings
+from text_data import DATA, Case, built_in, long_answers, rewordings
 
 from grader import grade
 from grader.prose.criteria import ClaimJudge
@@ -58,4 +58,5 @@ if __name__ == "__main__":
     path = Path(sys.argv[1]) if sys.argv[1:] else DATA / "text-pca-test.jsonl"
     results = [(case, grade(case.problem, case.answer)) for case in built_in(path)]
     print(by_answer(results), by_point(results), sep="\n")
+    print("long answers:", by_answer([(case, grade(case.problem, case.answer)) for case in long_answers()]))
     print("rewordings:", by_point([(case, grade(case.problem, case.answer)) for case in rewordings()]))

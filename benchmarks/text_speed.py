@@ -1,4 +1,4 @@
-"""Times one cold text answer against loading the model alone, and reports peak memory.
+"""Times cold text answers against loading the model alone, a long one against a short, and reports peak memory.
 
 python benchmarks/text_speed.py
 """
@@ -9,6 +9,8 @@ import sys
 import time
 from pathlib import Path
 from statistics import median
+
+from text_data import long_answers
 
 RUNS = 3
 SOLUTIONS = Path(__file__).parent.parent / "solutions"
@@ -36,3 +38,8 @@ if __name__ == "__main__":
     for name in ("ch11-B2", "ch11-B5", "ch11-D1", "ch11-D2"):
         clock, cpu, memory = typical("-m", "grader", name, str(SOLUTIONS / f"{name}.txt"), "--json")
         print(f"{name}  {clock:.2f} s, {cpu:.2f} s of CPU, {memory:.0f} MB, {clock / loading:.1f} × the load")
+    short, _, _ = typical("-m", "grader", "ch11-B2", str(SOLUTIONS / "ch11-B2.txt"), "--json")
+    clock, cpu, memory = typical("-m", "grader", "ch11-B2", long_answers()[0].answer, "--json")
+    print(
+        f"long     {clock:.2f} s, {cpu:.2f} s of CPU, {memory:.0f} MB, {clock / short:.1f} × a short answer"
+    )

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from msgspec.structs import replace
 
-from grader.prose.criteria import ClaimJudge, Criterion, NoJudge, Ruling
+from grader.prose.criteria import CONTRADICTED, ClaimJudge, Criterion, NoJudge, Ruling
 from grader.prose.screening import Screened, words
 
 
@@ -42,12 +42,26 @@ def assess(
         }
         for key, futures in pending.items():
             try:
-                found[key] = [future.result() for future in futures]
+                found[key] = _with_disputes_settled([future.result() for future in futures])
             except NoJudge as error:
                 found[key] = error
     finally:
         pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the whole queue
     return [found[answer.sentences] for answer in answers]
+
+
+def _with_disputes_settled(rulings: list[Ruling]) -> list[Ruling]:
+    """A disputed point goes to a person, unless each sentence against it is there to make another point.
+
+    Read alone, "Kernel PCA can follow a curve" seems to deny that PCA is linear.
+    """
+    credited = {ruling.evidence for ruling in rulings if ruling.surely_met}
+    return [
+        ruling
+        if ruling.disputed_by <= credited
+        else replace(ruling, met=False, sure=False, reason=CONTRADICTED)
+        for ruling in rulings
+    ]
 
 
 def _decide(judge: ClaimJudge, question: str, criterion: Criterion, answer: Screened) -> Ruling:

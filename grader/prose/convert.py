@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from grader.prose.model import HEAD_SIZE
+from grader.prose.model import HEAD_SIZE, LAYERS, SKIM_LAYERS
 from grader.prose.runtime import LARGEST_INT8, PROBE_WIDTH, ZERO_POINT
 
 _MAX_INLINE_BYTES = 1024  # larger constants go to the weights file
@@ -20,27 +20,32 @@ _EPSILON = 1e-7
 _CONTRIB = {"FusedMatMul", "Gelu", "MatMulIntegerToFloat"}
 
 
-def convert(source: Path, target: Path, layers: tuple[int, ...]) -> None:
-    """Fill `target`. The network returns the entailment logits and the states after `layers`, from 1."""
+def convert(source: Path, target: Path) -> None:
+    """Fill `target` with two networks, so that the lower layers can be run alone.
+
+    The lower gives the states after SKIM_LAYERS. From those, the upper gives the entailment logits and the
+    states after each of LAYERS.
+    """
     config = json.loads((source / "config.json").read_bytes())
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
     with (target / "weights.bin").open("wb") as blob:
-        graph = _Graph(source / "model.safetensors", blob, config["hidden_size"])
-        np.save(target / "words.npy", graph.weight("deberta.embeddings.word_embeddings.weight", "f2"))
-        states = [graph.norm("words", "deberta.embeddings.LayerNorm")]
-        for index in range(config["num_hidden_layers"]):
-            states.append(graph.layer(states[-1], f"deberta.encoder.layer.{index}"))
-        pooled = graph.op("Gelu", graph.dense(graph.op("Gather", states[-1], np.array([0])), "pooler.dense"))
-        outputs = [graph.dense(pooled, "classifier"), *(states[layer] for layer in layers)]
-    info = helper.make_tensor_value_info
-    inputs = [
-        info("words", TensorProto.FLOAT, ["tokens", config["hidden_size"]]),
-        info("buckets", TensorProto.INT32, ["buckets"]),
-        info("distances", TensorProto.INT32, ["heads", "tokens", "tokens"]),
-    ]
-    results = [info(name, TensorProto.FLOAT, None) for name in outputs]
-    body = helper.make_graph(graph.nodes, "deberta", inputs, results, graph.constants)
-    onnx.save(_model(body), target / "network.onnx")
+        lower = _Graph(source / "model.safetensors", blob, config["hidden_size"])
+        np.save(target / "words.npy", lower.weight("deberta.embeddings.word_embeddings.weight", "f2"))
+        state = lower.norm("states", "deberta.embeddings.LayerNorm")
+        for index in range(SKIM_LAYERS):
+            state = lower.layer(state, f"deberta.encoder.layer.{index}")
+        lower.save(target / "lower.onnx", [state])
+
+        upper = _Graph(source / "model.safetensors", blob, config["hidden_size"])
+        state = "states"
+        kept = []
+        for index in range(SKIM_LAYERS, config["num_hidden_layers"]):
+            state = upper.layer(state, f"deberta.encoder.layer.{index}")
+            if index + 1 in LAYERS:
+                kept.append(state)
+        first_token = upper.op("Gather", state, np.array([0]))
+        pooled = upper.op("Gelu", upper.dense(first_token, "pooler.dense"))
+        upper.save(target / "upper.onnx", [upper.dense(pooled, "classifier"), *kept])
 
 
 def overflow_probe() -> onnx.ModelProto:
@@ -67,7 +72,9 @@ class _Graph:
     """Each method adds nodes and returns the name of its result."""
 
     def __init__(self, weights: Path, blob: BinaryIO, width: int) -> None:
-        self.weights, self.blob, self.width = weights, blob, width
+        self.weights = weights
+        self.blob = blob
+        self.width = width
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
         self.by_key = self.op("Transpose", "distances", perm=[0, 2, 1])
@@ -75,6 +82,16 @@ class _Graph:
         rows = (rows - rows.mean(1, keepdims=True)) / np.sqrt(rows.var(1, keepdims=True) + _EPSILON)
         scale, shift = self.affine("deberta.encoder.LayerNorm")
         self.positions = rows * scale + shift
+
+    def save(self, path: Path, outputs: list[str]) -> None:
+        info = helper.make_tensor_value_info
+        inputs = [
+            info("states", TensorProto.FLOAT, ["tokens", self.width]),
+            info("buckets", TensorProto.INT32, ["buckets"]),
+            info("distances", TensorProto.INT32, ["heads", "tokens", "tokens"]),
+        ]
+        results = [info(name, TensorProto.FLOAT, None) for name in outputs]
+        onnx.save(_model(helper.make_graph(self.nodes, "deberta", inputs, results, self.constants)), path)
 
     def weight(self, name: str, dtype: str = "f4") -> NDArray[Any]:
         with safe_open(self.weights, "np") as file:  # each time, so that pages already read are let go

@@ -5,6 +5,8 @@ from typing import Protocol
 
 import msgspec
 
+CONTRADICTED = "Another sentence seems to contradict this."
+
 
 class NoJudge(Exception):
     """The judge cannot be had, or gave no usable reply. The message names the cause and the fix."""
@@ -24,6 +26,7 @@ class Ruling(msgspec.Struct, frozen=True):
     misconception: int | None = None  # which one the evidence states
     reason: str = ""  # for the student, where there is more to say than the verdict
     narrow: bool = False  # met surely enough for part marks, but not to complete full marks
+    disputed_by: frozenset[str] = frozenset()  # sentences elsewhere that seem to deny it
 
     @property
     def surely_met(self) -> bool:

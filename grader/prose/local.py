@@ -1,7 +1,7 @@
 """The default judge: an entailment model on this machine's CPU, read through a fitted head."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from statistics import fmean
@@ -11,19 +11,34 @@ import numpy as np
 
 from grader.cores import cores
 from grader.english import NEGATION
-from grader.prose.criteria import Criterion, Ruling
+from grader.prose.criteria import CONTRADICTED, Criterion, Ruling
 from grader.prose.head import Head, Heads, contradiction, emphasis, entailment, features, shipped
 from grader.prose.model import Array, Model, load
-from grader.prose.passages import Passage, TokenizedSentence, closest_sentence, passages, tokenize, tokens_of
+from grader.prose.passages import (
+    Passage,
+    TokenizedSentence,
+    closest_sentence,
+    fits,
+    passages,
+    tokenize,
+    tokens_of,
+    with_neighbours,
+)
 from grader.prose.screening import content_words, words
+from grader.prose.skimming import related
 
 _SHORT_TOKENS = 100  # the head was fitted on answers shorter than this
 _MAX_WORKERS = 4  # each needs memory of its own
 _PHRASED_PASSAGES = 2  # in a long answer, phrasings are tried only where the claim came closest
+_MAX_RELATED = 100  # sentences on one point; reading more, one by one, would take minutes
+_KEPT_READINGS = 64
+_SUSPECTS = 2  # in a long answer, this many of the closest sentences get a harder look for a fault
+_WHOLE_READING_TOKENS = 480  # about 400 words; a longer answer is not searched whole for a missing point
 
 # In log-odds of the entailment model's own verdict.
 _PLAINLY = 2.0
 _BEYOND_DOUBT = 4.0
+_CONFLICT = 5.0  # of a denial, summed over both ways of reading it
 
 # In the head's score, which is about 1 for a claim that is made and -1 for one that is not.
 _FULL_MARKS = 0.55  # the least on every point of an answer that gets them
@@ -42,10 +57,14 @@ class Support(NamedTuple):
     score: float
     highest: float  # the score of the best wording alone, where `score` is of several
     entailed: float
-    denied: bool
+    contradicted: float
     passage: Passage
     evidence: TokenizedSentence
     vector: Array
+
+    @property
+    def denied(self) -> bool:
+        return self.contradicted > _PLAINLY
 
 
 class LocalJudge:
@@ -69,10 +88,14 @@ class CriterionMarker:
         self.question = model.tokens(question)
         rubric = [*criterion.claims, *criterion.misconceptions, *criterion.terms]
         self.vocabulary = set(words(" ".join([question, *rubric])))
+        self._support = lru_cache(_KEPT_READINGS)(self._read)  # a long answer asks for some twice
         self.examples = [(self.best(self.prepare([text])), met) for text, met in criterion.examples]
 
     def decide(self, sentences: Sequence[str]) -> Ruling:
         answer = self.prepare(sentences)
+        statements = (*self.criterion.claims, *self.criterion.misconceptions)
+        if len(answer) > _MAX_RELATED and len(related(self.model, answer, statements)) > _MAX_RELATED:
+            return Ruling(met=False, sure=False, reason="There is too much on this point to read closely.")
         best = self.best(answer)
         score = best.score + self._correction(best)
         evidence = best.evidence
@@ -85,20 +108,28 @@ class CriterionMarker:
             evidence = naming
         met = score > 0
         if met and self._retracted(evidence, answer):
-            reason = "Another sentence seems to contradict this."
-            return Ruling(met=False, sure=False, evidence=evidence.text, reason=reason)
+            return Ruling(met=False, sure=False, evidence=evidence.text, reason=CONTRADICTED)
 
         for index, misconception in enumerate(self.criterion.misconceptions):
             wrong = self.anywhere(misconception, answer)
             if wrong.entailed > _PLAINLY and wrong.score > 0:
-                sure = not met or wrong.score > score + _CLOSE
+                outweighs = not met or wrong.score > score + _CLOSE
+                # A sentence picked out of a long answer may be a mistake that it goes on to correct.
+                sure = outweighs and fits(answer)
                 return Ruling(met=False, sure=sure, evidence=wrong.evidence.text, misconception=index)
             if wrong.score > score - _CLOSE and wrong.entailed > best.entailed:
                 surely_met = False
+            if wrong.score >= high and not fits(answer):
+                surely_met = False
 
         if score <= low and not self._may_be_meant(best):
-            return Ruling(met=False, sure=True)
-        return Ruling(met, surely_met, evidence.text, narrow=met and score < _FULL_MARKS)
+            return self._missing(answer)
+        if not surely_met:
+            return Ruling(met, sure=False, evidence=evidence.text)
+        disputed_by = frozenset(self._disputing(evidence, answer))
+        return Ruling(
+            met, sure=True, evidence=evidence.text, narrow=score < _FULL_MARKS, disputed_by=disputed_by
+        )
 
     def prepare(self, sentences: Sequence[str]) -> Passage:
         return tokenize(self.model, sentences, self.vocabulary)
@@ -107,7 +138,7 @@ class CriterionMarker:
         """The closest wording, its score tempered by the others, since any one of them can mislead."""
         claim, *phrasings = self.criterion.claims
         by_passage = []
-        for passage in passages(answer):
+        for passage in self._worth_reading(answer):
             support = self._support(claim, passage)
             if support.score > _HIGH_SCORE and support.entailed > _PLAINLY:
                 return support
@@ -126,24 +157,47 @@ class CriterionMarker:
         return best._replace(
             score=(best.score + mean) / 2,
             entailed=max(support.entailed for support in by_wording),
-            denied=all(support.denied for support in by_wording),
+            contradicted=min(support.contradicted for support in by_wording),
         )
 
     def anywhere(self, claim: str, answer: Passage) -> Support:
-        return max((self._support(claim, passage) for passage in passages(answer)), key=_by_score)
+        """The best support in a short answer, or in any one sentence of a long one."""
+        if fits(answer):
+            return self._support(claim, answer)
+        sentences = related(self.model, answer, [claim], at_least=_SUSPECTS)
+        return max((self._support(claim, (sentence,)) for sentence in sentences), key=_by_score)
 
-    def _support(self, claim: str, passage: Passage) -> Support:
+    def _worth_reading(self, answer: Passage) -> list[Passage]:
+        """A short answer whole. Of a long one, each related sentence, and the closest in its context."""
+        if fits(answer):
+            return [answer]
+        closest, *others = related(self.model, answer, self.criterion.claims, at_least=1)
+        return [with_neighbours(closest, answer), (closest,), *((other,) for other in others)]
+
+    def _missing(self, answer: Passage) -> Ruling:
+        """The ruling on a point that was not found. It is lost only if every sentence was read for it."""
+        if fits(answer):
+            return Ruling(met=False, sure=True)
+        if len(tokens_of(answer)) > _WHOLE_READING_TOKENS:
+            return Ruling(met=False, sure=False, reason="This point was not found, but the answer is long.")
+        low, _ = self.head.band
+        supports = (self._support(self.criterion.claims[0], passage) for passage in passages(answer))
+        is_absent = all(support.score + self._correction(support) <= low for support in supports)
+        return Ruling(met=False, sure=is_absent)
+
+    def _read(self, claim: str, passage: Passage) -> Support:
         claim_tokens = self.model.tokens(claim)
         passage_tokens = tokens_of(passage)
         reading = self.model.read(passage_tokens, claim_tokens)
         weights = emphasis(claim_tokens, self.question)
         vector = features(reading, weights)
         score = self.head.score(vector)
-        denied = contradiction(reading) > _PLAINLY
         evidence = closest_sentence(passage, reading, weights)
-        support = Support(score, score, entailment(reading), denied, passage, evidence, vector)
-        if len(passage) > 1 and len(passage_tokens) > _SHORT_TOKENS and not denied:
-            return max(support, self._support(claim, [evidence]), key=_by_score)
+        support = Support(
+            score, score, entailment(reading), contradiction(reading), passage, evidence, vector
+        )
+        if len(passage) > 1 and len(passage_tokens) > _SHORT_TOKENS and not support.denied:
+            return max(support, self._support(claim, (evidence,)), key=_by_score)
         return support
 
     def _may_be_meant(self, best: Support) -> bool:
@@ -177,14 +231,35 @@ class CriterionMarker:
         return self.head.correction(support.vector, vectors, due - scores.clip(-1, 1))
 
     def _retracted(self, evidence: TokenizedSentence, answer: Passage) -> bool:
-        """Whether a sentence that rewords the evidence, or takes something back, denies the claim."""
+        """Whether a sentence that rewords the evidence, takes something back or stands beside it denies the claim."""
+        suspects: list[Passage] = []
         for other in answer:
-            if other is evidence:
-                continue
             is_suspect = _rewords(other.mended, evidence.mended) or _TAKING_BACK.match(other.mended)
-            if is_suspect and self._support(self.criterion.claims[0], [other]).denied:
-                return True
-        return False
+            if is_suspect and other is not evidence:
+                suspects.append((other,))
+        if not fits(answer):
+            suspects.append(with_neighbours(evidence, answer))
+        return any(self._support(self.criterion.claims[0], suspect).denied for suspect in suspects)
+
+    def _disputing(self, evidence: TokenizedSentence, answer: Passage) -> Iterator[str]:
+        """The sentences of a long answer that seem to deny the claim, or one of its phrasings."""
+        if fits(answer):
+            return
+        claims = self.criterion.claims
+        others = [other for other in related(self.model, answer, claims) if other is not evidence]
+        for rank, other in enumerate(others):
+            if self._support(claims[0], (other,)).entailed > _PLAINLY:
+                continue
+            wordings = claims if rank < _SUSPECTS else claims[:1]
+            if any(self._conflict(wording, other) for wording in wordings):
+                yield other.text
+
+    def _conflict(self, wording: str, sentence: TokenizedSentence) -> bool:
+        """A weak denial is often only a change of subject, so it must hold the other way round too."""
+        denial = self._support(wording, (sentence,)).contradicted
+        if 0 < denial <= _CONFLICT:
+            denial += contradiction(self.model.read(self.model.tokens(wording), list(sentence.tokens)))
+        return denial > _CONFLICT
 
 
 _marker = lru_cache(maxsize=256)(CriterionMarker)  # so that graded examples are read once, not per answer

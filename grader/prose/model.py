@@ -5,6 +5,7 @@ import logging
 import os
 import platform
 import threading
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,9 +22,10 @@ from grader.prose.runtime import open_network
 NAME = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 REVISION = "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"
 LAYERS = (19, 21, 23, 24)  # whose states the head reads
+SKIM_LAYERS = 12  # of 24; with fewer, a denial in other words did not stand out from its neighbours
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _WEIGHTS_SHA256 = "c03cd208bf920b4fbbb182a0535859a566e8acc3477d2b536bf87b769978524b"
-_FORMAT = 1  # raise it when `convert` or LAYERS changes
+_FORMAT = 2  # raise it when `convert`, LAYERS or SKIM_LAYERS changes
 HEAD_SIZE = 64  # the width of one attention head
 _START, _END = 1, 2  # the tokens that frame a pair of texts
 _EXACT_DISTANCE = 128  # between two tokens; greater ones share buckets
@@ -44,7 +46,8 @@ class Reading(NamedTuple):
 
 class Model:
     def __init__(self, folder: Path) -> None:
-        self.session = open_network(folder / "network.onnx")
+        self.lower = open_network(folder / "lower.onnx")
+        self.upper = open_network(folder / "upper.onnx")
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self.words = np.load(folder / "words.npy", mmap_mode="r")
 
@@ -55,17 +58,29 @@ class Model:
 
     def read(self, premise: list[int], claim: list[int]) -> Reading:
         tokens = [_START, *premise, _END, *claim, _END]
-        buckets = _buckets(len(tokens))
-        heads = self.words.shape[1] // HEAD_SIZE
-        inputs = {
-            "words": self.words[tokens].astype(np.float32),
-            "buckets": np.arange(buckets.min(), buckets.max() + 1, dtype=np.int32),
-            "distances": np.tile(buckets - buckets.min(), (heads, 1, 1)),
-        }
-        logits, *layers = self.session.run(None, inputs)
+        places = self._places(len(tokens))
+        logits, *layers = self.upper.run(None, {"states": self._lower_states(tokens, places), **places})
         states = np.stack(layers)
         separator = 1 + len(premise)
         return Reading(logits[0], states[:, 1:separator], states[:, separator + 1 : -1])
+
+    def skim(self, text: Sequence[int]) -> Array:
+        """Each token's state after the lower layers: half the work, and enough to tell what it is about."""
+        tokens = [_START, *text, _END]
+        return self._lower_states(tokens, self._places(len(tokens)))[1:-1]
+
+    def _lower_states(self, tokens: list[int], places: dict[str, Array]) -> Array:
+        (states,) = self.lower.run(None, {"states": self.words[tokens].astype(np.float32), **places})
+        return np.asarray(states)
+
+    def _places(self, length: int) -> dict[str, Array]:
+        """The networks' inputs that say how far apart the tokens are."""
+        buckets = _buckets(length)
+        heads = self.words.shape[1] // HEAD_SIZE
+        return {
+            "buckets": np.arange(buckets.min(), buckets.max() + 1, dtype=np.int32),
+            "distances": np.tile(buckets - buckets.min(), (heads, 1, 1)),
+        }
 
 
 def _buckets(length: int) -> Array:
@@ -161,7 +176,7 @@ def _prepare(source: Path, folder: Path) -> None:
     with TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch, "model")
         draft.mkdir()
-        convert(source, draft, LAYERS)
+        convert(source, draft)
         try:
             draft.rename(folder)
         except OSError:

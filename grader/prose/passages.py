@@ -16,10 +16,10 @@ _LONGEST_ACRONYM = 12  # more capitals than this are shouting, which the model r
 class TokenizedSentence(NamedTuple):
     text: str  # as the student wrote it
     mended: str
-    tokens: list[int]
+    tokens: tuple[int, ...]
 
 
-Passage = Sequence[TokenizedSentence]
+Passage = tuple[TokenizedSentence, ...]
 
 
 def tokenize(model: Model, sentences: Sequence[str], vocabulary: Collection[str]) -> Passage:
@@ -32,11 +32,11 @@ def tokenize(model: Model, sentences: Sequence[str], vocabulary: Collection[str]
     for text in sentences:
         is_shouted = text.isupper() and len(text) > _LONGEST_ACRONYM
         mended = mend(text.capitalize() if is_shouted else text, vocabulary, is_word)
-        tokens = model.tokens(mended) or model.tokens(".")
+        tokens = tuple(model.tokens(mended) or model.tokens("."))
         last_start = max(len(tokens) - _OVERLAP_TOKENS, 1)
         for start in range(0, last_start, _PASSAGE_TOKENS - _OVERLAP_TOKENS):
             pieces.append(TokenizedSentence(text, mended, tokens[start : start + _PASSAGE_TOKENS]))
-    return pieces
+    return tuple(pieces)
 
 
 def tokens_of(passage: Passage) -> list[int]:
@@ -44,19 +44,23 @@ def tokens_of(passage: Passage) -> list[int]:
 
 
 def passages(answer: Passage) -> Iterator[Passage]:
-    """All of the answer, in short runs. Neighbours share a sentence if it fits."""
-    passage: list[TokenizedSentence] = []
+    """All of the answer, in runs of whole sentences that each fit one reading."""
+    passage: Passage = ()
     for sentence in answer:
-        if passage and not _fits([*passage, sentence]):
+        if not fits((*passage, sentence)):
             yield passage
-            shared = passage[-1]
-            passage = [shared] if _fits([shared, sentence]) else []
-        passage.append(sentence)
+            passage = ()
+        passage += (sentence,)
     yield passage
 
 
-def _fits(passage: Passage) -> bool:
+def fits(passage: Passage) -> bool:
     return len(tokens_of(passage)) <= _PASSAGE_TOKENS
+
+
+def with_neighbours(sentence: TokenizedSentence, answer: Passage) -> Passage:
+    index = answer.index(sentence)
+    return answer[max(index - 1, 0) : index + 2]
 
 
 def closest_sentence(passage: Passage, reading: Reading, weights: Array) -> TokenizedSentence:
@@ -65,7 +69,10 @@ def closest_sentence(passage: Passage, reading: Reading, weights: Array) -> Toke
     states -= states.mean(axis=0)
     states /= np.linalg.norm(states, axis=1, keepdims=True)
     claim, premise = np.split(states, [len(weights)])
+    return passage[int(np.argmax(by_sentence(passage, claim @ premise.T, weights)))]
+
+
+def by_sentence(passage: Passage, likeness: Array, weights: Array) -> list[float]:
+    """How well each sentence matches a claim, given the likeness of each claim token to each passage token."""
     ends = np.cumsum([len(sentence.tokens) for sentence in passage])
-    by_sentence = np.split(claim @ premise.T, ends[:-1], axis=1)
-    closeness = [weights @ likeness.max(axis=1, initial=-1) for likeness in by_sentence]
-    return passage[int(np.argmax(closeness))]
+    return [float(weights @ part.max(axis=1, initial=-1)) for part in np.split(likeness, ends[:-1], axis=1)]

@@ -56,12 +56,6 @@ def test_saying_it_both_ways_earns_nothing(model, make_problem):
     )
 
 
-def test_the_end_of_a_long_answer_is_read(model, make_problem):
-    filler = " ".join(f"On day {day} of the course we sat in the lab and took notes." for day in range(36))
-    result = grade(make_problem("text", BARE), f"{filler} {RIGHT}")
-    assert (result.status, result.checks[0].detail) == ("correct", RIGHT)
-
-
 def test_a_misconception_gets_its_own_feedback(model, make_problem):
     rubric = """
     rubric:

@@ -1,0 +1,45 @@
+"""Finds the sentences of a long answer that bear on a statement, so that only those are read closely.
+
+A close reading sets one passage against one statement, so its cost is length times statements. Skimming puts
+each passage through the lower half of the model just once, and compares its words with any statement's.
+"""
+
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from grader.prose.head import emphasis
+from grader.prose.model import Array, Model
+from grader.prose.passages import Passage, TokenizedSentence, by_sentence, passages, tokens_of
+
+# A sentence on the same subject scores about 0.35, and one that makes or denies the statement 0.45 to 0.9.
+_RELATED = 0.45
+_SKIMMING = threading.Lock()  # an answer's points are judged at the same time, and must share one skim
+
+
+def related(
+    model: Model, answer: Passage, wordings: Sequence[str], at_least: int = 0
+) -> list[TokenizedSentence]:
+    """The sentences that bear on any of these wordings of a statement, closest first."""
+    closeness = np.max([_closeness(model, answer, model.tokens(wording)) for wording in wordings], axis=0)
+    count = max(at_least, int(np.count_nonzero(closeness >= _RELATED)))
+    return [answer[index] for index in np.argsort(-closeness, kind="stable")[:count]]
+
+
+def _closeness(model: Model, answer: Passage, statement: list[int]) -> list[float]:
+    weights = emphasis(statement, question=[])
+    closeness = []
+    with _SKIMMING:
+        sought = _directions(model, tuple(statement))
+        for passage in passages(answer):
+            likeness = sought @ _directions(model, tuple(tokens_of(passage))).T
+            closeness += by_sentence(passage, likeness, weights)
+    return closeness
+
+
+@lru_cache(maxsize=128)  # the longest answer and a large rubric, in at most 85 MB
+def _directions(model: Model, tokens: tuple[int, ...]) -> Array:
+    states = model.skim(tokens)
+    return np.asarray(states / np.linalg.norm(states, axis=1, keepdims=True))
