@@ -33,7 +33,7 @@ def test_an_answer_from_words_a_file_or_standard_input(cli, tmp_path):
         (["ch11-C2", "mysolutoin.py"], "no file mysolutoin.py"),
         (["ch11-A1", "answer.txt"], "no file answer.txt"),
         (["ch11-C22", "5"], "Did you mean ch11-C2?"),
-        (["A1", "5"], "Did you mean ch11-A1 or cov-A1?"),
+        (["A1", "5"], "Did you mean ch11-A1 or cov-A1 or linalg-A1?"),
         (["lsit"], "Did you mean `grade list`?"),
         (["help"], "Did you mean `grade --help`?"),
         (["hint", "ch11"], "That is a set: `grade list ch11`"),

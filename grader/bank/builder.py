@@ -14,7 +14,7 @@ from grader.bank.spec_types import expected, inner_keys, keys_of, required_keys
 from grader.bank.stand_ins import with_stand_ins
 from grader.errors import SpecError
 from grader.kinds import KINDS, spec_type
-from grader.kinds.base import Key, Origin, Problem, Spec
+from grader.kinds.base import Fault, Key, Origin, Problem, Spec
 
 VARYING = ("parameters", "require", "variants")  # keys that the bank reads before a spec is typed
 _FOR_FEEDBACK = ("mistakes", "milestones")  # much of a spec's length, and no use to a list of problems
@@ -109,7 +109,7 @@ class _SpecBuilder:
 
         try:
             if formula:
-                return fill_formula(text, self.values, exact=self.kind.exact_placeholders)
+                return fill_formula(text, self.values, exact=self.kind.key_has_letters)
             return fill_prose(text, self.values)
         except FormulaError as error:
             self.fault(key, str(error))
@@ -133,7 +133,7 @@ class _SpecBuilder:
         self.kind = spec_type(kind)
         problem = self.part(kind, mapping, key) if key else self.whole(kind, mapping)
         if problem and self.thorough and not problem.handout:
-            for place, message in problem.faults():
+            for place, message in list(problem.faults()) or self.parameters_read_as_units(mapping):
                 self.fault((*key, *place), message + self.unfilled(mapping, place))
         return problem
 
@@ -164,6 +164,14 @@ class _SpecBuilder:
             wanted, mapping = with_stand_ins(kind, mapping)
         problem: Problem | None = self.spec(mapping, wanted, key, kind=kind, **known)
         return problem
+
+    def parameters_read_as_units(self, mapping: dict[str, YamlNode]) -> list[Fault]:
+        """`d/2` can be read, as half a day. Where `d` is a parameter, that is hardly what was meant."""
+        text = mapping["answer"].typed() if "answer" in mapping else ""
+        words = set(re.findall(r"[^\W\d]\w*", text))
+        if self.kind.key_has_letters or "<<" in text or not words or not words <= set(self.values or ()):
+            return []
+        return [(("answer",), "this names a parameter, but is read as a unit. Spell a unit out in full.")]
 
     def unfilled(self, mapping: dict[str, YamlNode], place: Key) -> str:
         """Advice for an answer that names a parameter outside a placeholder."""

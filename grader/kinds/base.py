@@ -112,7 +112,7 @@ class Problem(Spec, frozen=True, kw_only=True):
     suffix: ClassVar[str] = ".txt"  # of a file that holds an answer
     written_as: ClassVar[Writing] = "value"
     slow: ClassVar[bool] = False  # too slow for `grade validate` to grade every variant
-    exact_placeholders: ClassVar[bool] = True  # or `<<formula>>` in a key may become a decimal
+    key_has_letters: ClassVar[bool] = True  # or it is only numbers, and a `<<formula>>` may become a decimal
 
     id: Annotated[str, msgspec.Meta(pattern=ID_PATTERN)]
     kind: str

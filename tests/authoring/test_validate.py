@@ -132,6 +132,12 @@ def test_only_picks_broken_specs_too_and_slips_with_parameters_get_advice(write,
     assert "write `<<d/2>>`" in done.stdout and "Write `<<d>>`" in done.stdout
 
 
+@pytest.mark.parametrize(("answer", "is_sound"), [("2*m", False), ("<<m>> m", True), ("9.81 m/s^2", True)])
+def test_a_parameter_is_not_taken_for_a_unit(write, cli, answer, is_sound):
+    write({"problems/p.yaml": f"kind: numeric\nparameters: {{m: 2..9}}\nprompt: <<m>>\nanswer: {answer}"})
+    assert (cli("validate").returncode == 0) == is_sound
+
+
 @pytest.mark.parametrize(
     ("keys", "faults"),
     [

@@ -56,7 +56,7 @@ class Tolerance(Spec, frozen=True):
 
 
 class Numeric(OpenEnded, frozen=True, kw_only=True):
-    exact_placeholders = False
+    key_has_letters = False
 
     answer: Typed
     tolerance: Tolerance | None = None
