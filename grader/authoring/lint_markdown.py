@@ -38,8 +38,8 @@ def lint_texts(bank: Bank, problem: Problem) -> Iterator[Finding]:
 
 def _lint(markdown: str, file: Path, bank: Bank) -> Iterator[Finding]:
     source = to_text(file.read_bytes())
-    for token in _tokens(markdown):
-        address = str(token.attrs.get("src") or token.attrs.get("href") or "")
+    for token in tokens(markdown):
+        address = address_of(token)
         if token.type == "image" and (fault := image_fault(address, file.parent)):
             yield Finding(f"{_place(file, source, unquote(address))}: {fault}")
         if token.type == "link_open" and (fault := link_fault(address, file.parent, bank.folder)):
@@ -51,7 +51,12 @@ def _lint(markdown: str, file: Path, bank: Bank) -> Iterator[Finding]:
             yield Finding.warning(_place(file, source, unknown), message)
 
 
-def _tokens(markdown: str) -> Iterator[Token]:
+def address_of(token: Token) -> str:
+    """Of an image or a link. Other tokens have none."""
+    return str(token.attrs.get("src") or token.attrs.get("href") or "")
+
+
+def tokens(markdown: str) -> Iterator[Token]:
     for block in new_parser().parse(without_comments(markdown)):
         yield block
         yield from block.children or []

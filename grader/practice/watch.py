@@ -1,16 +1,18 @@
-"""Regrades a file each time it is saved."""
+"""Regrades a file each time that it, or one of the student's files that it uses, is saved."""
 
 import sys
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import click
 
 from grader.errors import GraderError, NoIsolation
-from grader.kinds.base import Answer, Problem
+from grader.kinds.base import Answer, Context, Problem
+from grader.kinds.code import beside
 from grader.practice.answering import RecordingGrader
 from grader.result import Result
 
@@ -47,7 +49,9 @@ class Watcher:
         self.file = file
         self.problem = problem
         self.grader = grader
-        self._seen: _Stamp | None = None
+        self._seen: list[_Stamp | None] | None = None
+        self._helpers: list[Path] = []
+        self._listed_at: list[_Stamp | None] = []  # the stamps when `_helpers` was worked out
         self._was_empty = False
 
     def ignore_as_it_is(self) -> None:
@@ -56,10 +60,10 @@ class Watcher:
     def poll(self) -> Result | None:
         """The Result, if there has been a save since the last one."""
         stamp = self._stamp()
-        if stamp is None or stamp == self._seen:
+        if stamp[0] is None or stamp == self._seen:
             return None
         # Most editors empty the file before they write it, so an empty one gets one more look.
-        self._was_empty = not stamp.size and not self._was_empty
+        self._was_empty = not stamp[0].size and not self._was_empty
         if self._was_empty:
             return None
         try:
@@ -83,9 +87,25 @@ class Watcher:
                 yield result
             time.sleep(POLL_SECONDS)
 
-    def _stamp(self) -> _Stamp | None:
-        try:
-            found = self.file.stat()
-        except OSError:
-            return None
-        return _Stamp(found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino)
+    def _stamp(self) -> list[_Stamp | None]:
+        """The file's, and then those of the files that it uses. A new one shows in the folder's own stamp."""
+        now = [_stamp_of(path) for path in (self.file.parent, self.file, *self._helpers)]
+        if now != self._listed_at:
+            self._listed_at = now
+            with suppress(OSError):  # it is being saved
+                self._helpers = self._files_used()
+        return [_stamp_of(path) for path in (self.file, *self._helpers)]
+
+    def _files_used(self) -> list[Path]:
+        names: set[str] = set()
+        for code in self.problem.programs():
+            names.update(beside.on_disk(self.file, self.file.read_bytes(), code, code.private(Context())))
+        return [self.file.parent / name for name in sorted(names)]
+
+
+def _stamp_of(path: Path) -> _Stamp | None:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return _Stamp(found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino)

@@ -8,12 +8,15 @@ from typing import Any
 
 import yaml
 
+from grader.authoring.handout.linked_files import copy_file, copy_linked
 from grader.bank import Bank
 from grader.bank.variants import COUNT
+from grader.encoding import to_text
 from grader.errors import GraderError
 from grader.grading import grade
 from grader.kinds.base import Answer, Context, Problem
 from grader.kinds.code import Code
+from grader.reports.lessons import lesson_files
 from grader.result import Status
 
 Keys = dict[str, Any]
@@ -44,6 +47,9 @@ def export_student(bank: Bank, folder: Path, context: Context, study: bool = Fal
         notes = []
         for problem in bank:
             notes += _Handout(bank, problem, written, context, study).write()
+        for lesson in lesson_files(bank.folder) if study else []:
+            copy_file(lesson, written / lesson.relative_to(bank.folder))
+            notes += copy_linked(to_text(lesson.read_bytes()), lesson, bank, written)
         shutil.copytree(written, folder / "problems")
     return list(dict.fromkeys(notes))
 
@@ -70,8 +76,6 @@ class _Handout:
         """Writes the spec and its files, and returns notes on what was left out."""
         source = self.problem.origin.file
         self.home.mkdir(parents=True, exist_ok=True)
-        if self.study and (lesson := source.parent / "lesson.md").is_file():
-            shutil.copyfile(lesson, self.home / lesson.name)
         variants = [self.problem]
         if self.problem.parameters:
             variants = [self.bank.load(source, seed=seed) for seed in range(COUNT)]
@@ -117,6 +121,8 @@ class _Handout:
         keys: Keys = {"kind": problem.kind, "handout": True} | problem.given_keys(*_PUBLIC)
         if self.study:
             keys |= problem.given_keys("hints")
+        for text in (problem.prompt, *(problem.hints if self.study else ())):
+            self.notes += copy_linked(text, problem.origin.file, self.bank, self.folder)
         if problem.figure:
             keys["figure"] = self._file_name(problem.figure)
             shutil.copyfile(problem.origin.file.parent / problem.figure, self.home / keys["figure"])
@@ -140,8 +146,7 @@ class _Handout:
         if problem.supplied:
             keys["files"] = problem.supplied
         for name, file in problem.supplied_files.items():
-            (self.home / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, self.home / name)
+            copy_file(file, self.home / name)
         return keys
 
     def _tests(self, problem: Code) -> str:

@@ -194,3 +194,24 @@ def test_a_check_of_literal_examples_goes_out_as_written(body):
 )
 def test_a_check_that_works_anything_out_does_not(body, above):
     assert not goes_out(body, above)
+
+
+def test_lessons_and_questions_go_out_with_what_they_link_to_but_no_key(tmp_path):
+    files = {
+        "intro/Lesson.md": "![](a.png) [data](../d/rain.csv) [p](../p.yaml) [t](../t.py) [s](../solutions/p.py)",
+        "intro/a.png": "image",
+        "intro/unlinked.txt": "SECRET",
+        "d/rain.csv": "1",
+        "b.png": "image",
+        "p.yaml": "{id: p, kind: code, title: T, prompt: '![](b.png)', function: f, tests: t.py} # SECRET",
+        "t.py": "def test_it(solution): assert solution.f() == 'SECRET'",
+        "solutions/p.py": "def f(): return 'SECRET'",
+    }
+    for name, text in files.items():
+        (tmp_path / "problems" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "problems" / name).write_text(text)
+    notes = export_student(load_bank(tmp_path / "problems"), tmp_path / "out", Context(), study=True)
+    for name in ("intro/Lesson.md", "intro/a.png", "d/rain.csv", "b.png"):
+        assert (tmp_path / "out" / "problems" / name).read_text() == files[name]
+    assert "SECRET" not in everything(tmp_path / "out")
+    assert sum("is a test or a solution" in note for note in notes) == 2
