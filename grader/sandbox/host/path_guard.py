@@ -2,7 +2,7 @@
 
 A test may open the path that a function returns, and a spy may pass its arguments on to the real `open`. Either
 would act with the grader's rights, so such a path must lead into the folder that both sides share. A text that
-a test evaluates may only build a value: see `formulas`.
+a test evaluates may only build a value: see `evaluated_text`.
 """
 
 import os
@@ -15,7 +15,7 @@ from types import FrameType
 from typing import Any
 
 from grader.sandbox.host.doubles import is_library
-from grader.sandbox.host.formulas import is_sympys_parser, only_builds_a_value
+from grader.sandbox.host.evaluated_text import is_sympys_parser, only_builds_a_value
 
 _MAX_PATH = 4096
 _MAX_KEPT = 1000
