@@ -10,7 +10,7 @@ from contextlib import suppress
 from enum import StrEnum
 from io import FileIO  # these by name, so that a test which patches `open` or `time` leaves them alone
 from os import listdir
-from time import process_time
+from time import process_time, sleep
 from typing import NamedTuple
 
 from grader.sandbox.isolation import scratch
@@ -49,7 +49,7 @@ class Budget:
 
 
 class Watchdog:
-    """A thread, because killing the process is the one portable way to interrupt a read from its pipe."""
+    """Watches one process from the moment that it is made until `stop`."""
 
     def __init__(self, pid: int, used: float, folder: str, memory: int, room: int) -> None:
         self.pid, self.folder, self.memory = pid, folder, memory
@@ -61,21 +61,16 @@ class Watchdog:
         self.reason: StopReason | None = None
         self._used, self._stalled = used, 0.0
         self._caller, self._own_time = threading.get_ident(), process_time()
-        self._running = threading.Lock()
-        self._running.acquire()
-        self._thread = threading.Thread(target=self._watch, daemon=True)
-        self._thread.start()
+        _patrol.add(self)
 
     def stop(self) -> None:
         """Call before the process is reaped, after which its id may be another's."""
-        self._running.release()
-        self._thread.join()
+        _patrol.remove(self)
 
-    def _watch(self) -> None:
-        while not (self.reason or self._running.acquire(timeout=_TICK)):
-            with suppress(OSError, ValueError):  # it has just ended
-                self.reason = self._overrun()
-            self._watch_the_test()
+    def look(self) -> None:
+        with suppress(OSError, ValueError):  # it has just ended
+            self.reason = self._overrun()
+        self._watch_the_test()
         if self.reason:
             with suppress(OSError):
                 os.kill(self.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
@@ -110,6 +105,47 @@ class Watchdog:
         if scratch.overfull(self.folder, self.room) or _written(self.pid) > scratch.MAX_WRITTEN * self.room:
             return StopReason.DISK
         return None
+
+
+class _Patrol:
+    """A thread, because killing a process is the one portable way to interrupt a read from its pipe.
+
+    One serves every watchdog, since most answers are done before a tick, and it ends when there are none.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._watchdogs: set[Watchdog] = set()
+        self._thread: threading.Thread | None = None
+
+    def add(self, watchdog: Watchdog) -> None:
+        with self._lock:
+            self._watchdogs.add(watchdog)
+            if not (self._thread and self._thread.is_alive()):
+                self._thread = threading.Thread(target=self._walk, daemon=True)
+                self._thread.start()
+
+    def remove(self, watchdog: Watchdog) -> None:
+        with self._lock:
+            self._watchdogs.discard(watchdog)
+
+    def _walk(self) -> None:
+        due: set[Watchdog] = set()  # those that were here a whole tick ago
+        while True:
+            with self._lock:
+                for watchdog in due & self._watchdogs:
+                    if not watchdog.reason:
+                        watchdog.look()
+                if not self._watchdogs:
+                    self._thread = None
+                    return
+                due = self._watchdogs.copy()
+            sleep(_TICK)
+
+
+_patrol = _Patrol()
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_patrol.__init__)  # type: ignore[misc]
 
 
 def _written(pid: int) -> int:
