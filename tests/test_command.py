@@ -101,6 +101,21 @@ with painter.ForkedPainter() as forked:
     assert done.stdout.count("correct  1/1") == 1
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only there does a child draw")
+def test_the_forked_painter_draws_maths_with_no_help_from_its_parent():
+    script = """
+import sys
+from grader import grade, load_bank
+from grader.reports.terminal import painter
+with painter.ForkedPainter() as forked:
+    forked.expect("$x^2$")
+    forked.draw(grade(load_bank()["ch11-A1"], "5"), "A title", "$x^2$")
+assert "rich" not in sys.modules
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True)
+    assert done.stdout.count("correct  1/1") == 1 and "x²" in done.stdout
+
+
 def test_a_number_loads_nothing_heavy(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "grader", "ch11-A4", "sqrt(16)/5"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)

@@ -14,7 +14,7 @@ from grader.bank import Bank, load_bank
 from grader.cli import options
 from grader.errors import GraderError
 from grader.kinds.base import MAX_ANSWER_BYTES, Answer, Problem
-from grader.practice.answering import RecordingGrader, answer_from, names_a_file, show_result
+from grader.practice.answering import RecordingGrader, answer_from, explanation, names_a_file, show_result
 from grader.practice.progress import Progress
 from grader.reports.terminal.painter import Painter
 from grader.result import Result, Status
@@ -59,6 +59,8 @@ def command(
     grader = RecordingGrader(Progress(bank), trust)
     if watch:
         sys.exit(_watch(problem, " ".join(words), grader, as_json))
+    if painter := click.get_current_context().find_object(Painter):
+        painter.expect(explanation(problem))
     result = grader(problem, _answer(problem, words))
     _print(problem, result, as_json)
     if not as_json and sys.stderr.isatty():  # a script has no progress to lose

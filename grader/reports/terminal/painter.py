@@ -7,24 +7,27 @@ import os
 import select
 import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
+from importlib.util import find_spec, module_from_spec
 from typing import NoReturn
 
 import msgspec
 
 from grader.result import Result
 
-# In the order in which they are needed. A wrong answer has no explanation, and needs only the first.
-_LIBRARIES = (
-    "grader.reports.terminal.result_view",
-    "markdown_it",
-    "grader.reports.terminal.markdown",
-    "grader.reports.terminal.formulas",
-)
+# What an explanation needs, in small steps: a wrong answer has none, and waits for the step that is under way.
+_FOR_MARKDOWN = "markdown_it", "rich.markdown", "grader.reports.terminal.markdown"
+_FOR_MATHS = "xml.etree.ElementTree", "latex2mathml.symbols_parser", "grader.reports.terminal.formulas"
+# Importing the LaTeX converter would run these, to look up its own version and to open URLs: a third of the wait.
+_NOT_FOR_DRAWING = "latex2mathml", "urllib.request"
 
 
 class Painter:
     """Draws in this process."""
+
+    def expect(self, explanation: str) -> None:
+        """Call this once, before grading, with what a right answer would be shown."""
 
     def draw(self, result: Result, title: str, explanation: str) -> None:
         from grader.reports.terminal.console import show
@@ -56,6 +59,14 @@ class ForkedPainter(Painter):
         os.close(theirs)
         return self
 
+    def expect(self, explanation: str) -> None:
+        libraries = [*_FOR_MARKDOWN] if explanation else []
+        if "$" in explanation:
+            libraries += _FOR_MATHS
+        if self._child:
+            with suppress(BrokenPipeError):
+                os.write(self._pipe, " ".join(libraries).encode() + b"\n")
+
     def draw(self, result: Result, title: str, explanation: str) -> None:
         if not self._child or not self._drawn_by_child(result, title, explanation):
             super().draw(result, title, explanation)
@@ -79,7 +90,15 @@ class ForkedPainter(Painter):
 def _serve(pipe: int) -> NoReturn:
     """The child's whole life. It fails in silence: the parent then draws, and meets the same fault."""
     try:
-        for library in _LIBRARIES:
+        import_module("grader.reports.terminal.result_view")
+        for name in _NOT_FOR_DRAWING:
+            if spec := find_spec(name):
+                sys.modules.setdefault(name, module_from_spec(spec))
+        with open(
+            pipe, "rb", buffering=0, closefd=False
+        ) as file:  # a buffer would hide the Result from `select`
+            libraries = file.readline().decode().split()
+        for library in libraries:
             has_work, _, _ = select.select([pipe], [], [], 0)
             if not has_work:
                 import_module(library)
