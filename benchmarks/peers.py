@@ -7,6 +7,7 @@ The peers run the very test functions that grade runs, on the student's module, 
 """
 
 import argparse
+import compileall
 import json
 import os
 import re
@@ -19,12 +20,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import grader
 from grader import load_bank
 from grader.bank import BUILTIN
 
 GRADE = shutil.which("grade", path=Path(sys.executable).parent)
 BANK = load_bank(BUILTIN)
 PROBLEM = BANK["ch11-C2"]
+compileall.compile_dir(grader.__path__[0], quiet=1)  # as pip does for a wheel, and has done for the peers
 
 # grader.testing holds the comparers; it imports only numpy.
 LOAD_STUDENT = """
@@ -159,11 +162,9 @@ def batch(folder, graders, files, peer_size):
     rate = len(files) / seconds
     print(f"{'grade batch':32}{rate:6.1f} a second over {len(files)} ({ours[0]['isolation']})")
     scores = {result["student"]: result["score"] for result in ours}
-    for name, grader in graders.items():
+    for name, peer in graders.items():
         with ThreadPoolExecutor(2) as pool:
-            seconds, outputs = timed(
-                lambda grader=grader, pool=pool: list(pool.map(grader, files[:peer_size]))
-            )
+            seconds, outputs = timed(lambda peer=peer, pool=pool: list(pool.map(peer, files[:peer_size])))
         for file, output in zip(files, outputs if name == "gradescope-utils" else [], strict=False):
             assert json.loads(output.stdout)["score"] == scores[file.parent.name], f"marks differ on {file}"
         theirs = len(outputs) / seconds

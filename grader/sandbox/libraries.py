@@ -17,10 +17,14 @@ HEAVY = {
 }
 
 
+def imports(source: str, library: str) -> bool:
+    """Whether the source seems to."""
+    return library in source and bool(re.search(rf"(?m)^[ \t]*(import|from) [^#\n]*\b{library}\b", source))
+
+
 def mentioned(source: str) -> list[str]:
     """The heavy libraries that the source seems to import. A wrong guess costs only time."""
-    named = [name for name in HEAVY if name in source]
-    found = [name for name in named if re.search(rf"(?m)^[ \t]*(import|from) [^#\n]*\b{name}\b", source)]
+    found = [name for name in HEAVY if imports(source, name)]
     pandas_plots = "pandas" in found and re.search(r"\.(plot|hist|boxplot)\b", source)
     if pandas_plots or "seaborn" in found or "pylab" in source:
         found.append("matplotlib")

@@ -1,7 +1,6 @@
 """Python code, run in the sandbox against tests that run outside it."""
 
 import os
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -136,9 +135,9 @@ class Code(Problem, frozen=True, kw_only=True):
         return next((file for file in files if file.is_file() and not file.samefile(self.tests_file)), None)
 
     def grade(self, answer: Answer, context: Context) -> Result:
-        attempt = self._attempt(answer, context)
         from grader.kinds.code.marking import mark
 
+        attempt = self._attempt(answer, context)
         with attempt.session:
             return mark(attempt)
 
@@ -155,11 +154,6 @@ class Code(Problem, frozen=True, kw_only=True):
         return [os.path.abspath(path) for path in (*self.origin.private, self.tests_file, *context.private)]
 
     def _attempt(self, answer: Answer, context: Context) -> "Attempt":
-        from grader.sandbox.host import launch
-
-        # The first time, the sandbox gets ready on one core while this one imports the rest.
-        if "grader.kinds.code.attempt" not in sys.modules:
-            launch.reserve(self.limits.memory, self.private(context))
         from grader.kinds.code.attempt import Attempt
 
         return Attempt(self, answer, context)

@@ -1,7 +1,10 @@
 """One answer loaded in the sandbox, and what to tell the student about the loading."""
 
 import re
+import sys
+from contextlib import suppress
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -51,9 +54,11 @@ def _supplied(problem: "Code") -> dict[str, bytes]:
 
 
 @lru_cache(maxsize=64)
-def _passes_tables(tests: Path) -> bool:
-    """Then the sandbox needs pandas, whether or not the answer imports it. A wrong guess costs only time."""
-    return tests.is_file() and "pandas" in libraries.mentioned(tests.read_text(errors="replace"))
+def _libraries_of(tests: Path) -> list[str]:
+    """The slow ones that these tests seem to need. A wrong guess costs only time."""
+    source = tests.read_text(errors="replace") if tests.is_file() else ""
+    found = [name for name in ("numpy", "pandas", "pytest") if libraries.imports(source, name)]
+    return [*found, "pytest"] if "TestCase" in source else found
 
 
 class _Seeding:
@@ -101,7 +106,8 @@ class Attempt:
             private=private,
             trust=context.trust,
             tests_may_seed=_Seeding(),
-            preload=["pandas"] if _passes_tables(problem.tests_file) else [],
+            # Tests that pass tables need pandas in the sandbox, whether or not the answer imports it.
+            preload=["pandas"] if "pandas" in _libraries_of(problem.tests_file) else [],
         )
         self._submission = Submission(source, self.session)
         self.fixtures: dict[str, Any] = {
@@ -116,6 +122,7 @@ class Attempt:
 
     def load(self) -> None:
         """Unless the function is there to call, raises Faulty, or Unreadable if the sandbox is the cause."""
+        self._import_for_tests()
         try:
             self.session.begin()
         except Stopped as stop:
@@ -129,6 +136,15 @@ class Attempt:
             if obstacle := self.obstacle():
                 raise Unreadable(obstacle)
             raise Faulty(self._syntax_error() or self._missing_function())
+
+    def _import_for_tests(self) -> None:
+        """The first time, this core loads the tests' libraries while the sandbox gets ready on another."""
+        missing = [name for name in _libraries_of(self.problem.tests_file) if name not in sys.modules]
+        if missing:
+            self.session.reserve()
+        for name in missing:
+            with suppress(Exception):  # the tests' own import will say what is wrong
+                import_module(name)
 
     def _syntax_error(self) -> str:
         errors = self.session.outline.syntax_errors

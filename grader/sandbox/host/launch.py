@@ -74,7 +74,7 @@ class _ForkServer:
 
 # Idle servers. Those that have loaded heavy libraries are slower to fork, so they are kept apart.
 _idle: dict[bool, list[_ForkServer]] = {False: [], True: []}
-_reserved: dict[tuple[object, ...], "Started"] = {}  # at most one, by what it was started with
+_reserved: dict[str, "Started"] = {}  # at most one, by its request
 
 
 def warm_up() -> None:
@@ -83,10 +83,11 @@ def warm_up() -> None:
         _idle[False].append(_ForkServer())
 
 
-def reserve(memory: int, private: list[str]) -> None:
+def reserve(memory: int, private: list[str], libraries: list[str], room: int) -> None:
     """Start the likeliest process now, so that it is confined and waiting when `start` asks for it."""
     if levels.can_fork() and (candidates := levels.candidates()):
-        _reserved[candidates[0], memory, *private] = start(candidates[0], memory, private, [])
+        process = start(candidates[0], memory, private, libraries, room)
+        _reserved[_request(candidates[0], memory, private, libraries, room)] = process
 
 
 def _cancel_reservation() -> None:
@@ -122,13 +123,10 @@ if sys.platform != "win32":
 
 
 def start(level: str, memory: int, private: list[str], libraries: list[str], room: int = 1) -> "Started":
-    import json
-
-    if not libraries and room == 1 and (process := _reserved.pop((level, memory, *private), None)):
+    message = _request(level, memory, private, libraries, room)
+    if process := _reserved.pop(message, None):
         return process
     _cancel_reservation()
-    request = {"level": level, "memory": memory, "private": private, "libraries": libraries, "room": room}
-    message = json.dumps(request | {"font_cache": _font_cache() if "matplotlib" in libraries else ""})
     (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
     try:
         if levels.can_fork():
@@ -141,6 +139,13 @@ def start(level: str, memory: int, private: list[str], libraries: list[str], roo
     return requests, replies, end
 
 
+def _request(level: str, memory: int, private: list[str], libraries: list[str], room: int) -> str:
+    import json
+
+    request = {"level": level, "memory": memory, "private": private, "libraries": libraries, "room": room}
+    return json.dumps(request | {"font_cache": _font_cache() if "matplotlib" in libraries else ""})
+
+
 def _font_cache() -> str:
     """Where Matplotlib keeps its list of fonts, which takes seconds to make. Student code cannot write there."""
     caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
@@ -148,7 +153,8 @@ def _font_cache() -> str:
 
 
 def _fork(idle: list[_ForkServer], message: str, *pipes: int) -> "Callable[[], None]":
-    server = idle.pop() if idle else _ForkServer()
+    spare = idle or _idle[False]  # a light server can become a heavy one
+    server = spare.pop() if spare else _ForkServer()
     if not server.alive():
         server.socket.close()
         server = _ForkServer()

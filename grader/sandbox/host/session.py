@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from grader.sandbox import libraries, wire
-from grader.sandbox.host import doubles, student_errors
+from grader.sandbox.host import doubles, launch, student_errors
 from grader.sandbox.host.messages import Callback, Effects, Loaded, Obstacle, Outline, Reply
 from grader.sandbox.host.objects import Objects
 from grader.sandbox.host.patches import Patches
@@ -73,6 +73,7 @@ class Session:
         modules = (data for path, data in self._files.items() if path.endswith(".py"))
         self._helpers = b"\n".join(modules).decode(errors="replace")
         self._libraries = sorted({*preload, *libraries.mentioned("\n".join([*self.cells, self._helpers]))})
+        self._room = scratch.room_for([len(data) for data in self._files.values()])
         self._packages = {path.partition("/")[0].removesuffix(".py") for path in program.supplied}
         self._running = -1  # the top-level statement that is running, if one has started
         self._process: Process | None = None
@@ -114,6 +115,10 @@ class Session:
             self._process.close()
         self._process = None
 
+    def reserve(self) -> None:
+        """Have the process get ready for `begin`, and return at once."""
+        launch.reserve(self._memory, list(self._private), self._libraries, self._room)
+
     def begin(self, record: bool = False, test_seconds: float = math.inf) -> None:
         """Start a check, with the answer loaded and a full budget. Raises Stopped if it cannot be loaded."""
         self.stopped = None
@@ -146,10 +151,9 @@ class Session:
         return wire.WireError(what)
 
     def _load(self) -> Process:
-        room = scratch.room_for([len(data) for data in self._files.values()])
         while True:
             self._process = process = Process.strongest(
-                self._memory, self._private, self._libraries, self._trust, room
+                self._memory, self._private, self._libraries, self._trust, self._room
             )
             self.isolation = process.level
             self._paths.shared = process.shared
