@@ -33,8 +33,8 @@ def from_objects(shape: list[Any], items: list[Any]) -> Any:
 
 
 def masked(data: Any, mask: Any) -> Any:
-    if type(data) is not np.ndarray or type(mask) is not np.ndarray:
-        raise ValueError("not arrays")
+    if type(data) is not np.ndarray or type(mask) is not np.ndarray or data.shape != mask.shape:
+        raise ValueError("not an array and its mask")
     return np.ma.array(data, mask=mask)
 
 

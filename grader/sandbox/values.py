@@ -38,6 +38,9 @@ class Barrier(StrEnum):
     MAIN_BLOCK = "main block"
     PRIVATE = "private"  # a part of one of the test's objects that is not lent
     OWN_WORD = "own word"  # only the student's object itself could say whether a check holds
+    OUTPUT = "output"  # more was printed than is kept
+    TURNS = "turns"  # one of the test's threads had to wait for another's call
+    COPY = "copy"  # a container that both sides hold was changed, and no longer kept alike
 
 
 def _decimal(text: str) -> Decimal:

@@ -227,6 +227,8 @@ class _Writer:
         if type(value) is numpy.float64:  # common in long lists, where a small array for each would be slow
             return ["float64", float(value)]
         array, arrays = numpy.asarray(value), _late("arrays")
+        if array.dtype.names:  # a copy would lose the names of its fields
+            return self.reference(value)
         if type(value) is not numpy.ndarray and hasattr(value, "mask"):
             return ["masked", self.items([array, numpy.ma.getmaskarray(value).view()], depth)]
         if not arrays.DTYPE.fullmatch(dtype := array.dtype.str):

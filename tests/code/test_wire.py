@@ -88,13 +88,17 @@ def test_a_damaged_frame_raises_only_the_wires_own_error():
         frame(["Decimal", "1e999999999"]),
         frame(["array", [1], "<m8[0s]"], bytes(8)),  # numpy would divide by this unit
         frame(["class", "type"]),
+        frame(["masked", [["array", [1], "<i8"], ["array", [0], "|b1"]]], bytes(8)),
+        frame(
+            ["pandas", ["index", ["pandas", ["periods", ["array", [], "<i8"], "period[D]"]], None]], bytes(8)
+        ),
         frame(["record", ["__array_interface__"], [1]]),
         frame(["list", [["shared", 0, ["list", [1, 2, 3]]], ["shared", 0, ["list", []]]]]),
         frame(["list", [["list", [1, 2, 3]], ["shared", 0, ["list", []]]]]),
         frame("[" * 10**5),
         frame('["list",[' + "0," * wire.MAX_ITEMS + "0]]"),
     ],
-    ids=range(18),
+    ids=range(20),
 )
 def test_a_frame_that_would_cost_too_much_or_hold_pointers_is_refused(bad):
     with pytest.raises(wire.WireError):

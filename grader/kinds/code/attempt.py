@@ -39,6 +39,9 @@ _BARRIERS = {
     Barrier.MAIN_BLOCK: 'sets {name} only under `if __name__ == "__main__":`, which does not run on import',
     Barrier.PRIVATE: "uses a part of one of the test's objects that the sandbox does not lend",
     Barrier.OWN_WORD: "gave an object that passes a check only by its own word, which cannot be confirmed",
+    Barrier.OUTPUT: "prints more than the sandbox keeps",
+    Barrier.TURNS: "is called from several threads at once, where the sandbox runs one call at a time",
+    Barrier.COPY: "shares more data with a check than the sandbox can keep up to date",
 }
 
 

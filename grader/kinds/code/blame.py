@@ -50,9 +50,14 @@ def blame(error: BaseException, attempt: Attempt, during: str, start: str, has_r
     cause = session.stopped or error
     if isinstance(cause, Stopped) and cause.reason is StopReason.STALLED:
         return Blame(Status.ERROR, "The machine is too busy to run code.")
+    if isinstance(cause, Stopped) and cause.reason is StopReason.UNSENDABLE:  # our limit, and not a fault
+        return Blame(
+            Status.REVIEW, f"{during}, your code {attempt.stop_cause(cause)}. A person must mark it."
+        )
     if not session.stopped and not failure_of(error) and (reason := _unreachable(error, attempt)):
         session.uncrossed = session.uncrossed or reason
     if not session.uncrossed and (message := _students_fault(cause, attempt, during, has_results)):
+        session.look_for_drift()
         if obstacle := attempt.obstacle():
             return Blame(Status.REVIEW, obstacle)
         return Blame(Status.INCORRECT, message)

@@ -1,9 +1,12 @@
 """Keeps what the student's code prints, within a bound."""
 
 import io
+import sys
 from typing import Any
 
-MAX_OUTPUT = 100_000  # bytes kept of what one call prints; the end, which is where a verdict would be
+from grader.sandbox.guest.obstacles import OUTPUT_LOST
+
+MAX_OUTPUT = 1_000_000  # bytes kept of what one call prints; the end, which is where a verdict would be
 
 
 class Capture(io.RawIOBase):
@@ -23,5 +26,7 @@ class Capture(io.RawIOBase):
     def take(self) -> str:
         if not self.data:
             return ""
+        if len(self.data) == MAX_OUTPUT:
+            sys.audit(OUTPUT_LOST)
         text, self.data = self.data.decode(errors="replace"), bytearray()
         return text

@@ -19,6 +19,7 @@ from grader.sandbox.values import FILE, Barrier
 
 Obstacle = tuple[Barrier, str]  # and the name of the module, file or variable, if there is one
 
+OUTPUT_LOST = "grader.output_lost"  # an audit event
 # Audit events for what is always refused. They are seen even if the code swallows the refusal.
 _ALWAYS_REFUSED = {
     "os.exec": Barrier.PROCESS,
@@ -45,7 +46,7 @@ class Lookout:
 
     def start(self, confined: bool) -> None:
         refused = _ALWAYS_REFUSED if confined else {}
-        watched = {"open", "sqlite3.connect", "socket.__new__", READ_A_BLANK, *refused}
+        watched = {"open", "sqlite3.connect", "socket.__new__", READ_A_BLANK, OUTPUT_LOST, *refused}
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
             if event not in watched:  # first, since even `id()` is an event
@@ -54,6 +55,8 @@ class Lookout:
                 self._opening(sys._getframe().f_back, *arguments)
             elif event == READ_A_BLANK:
                 self.report((Barrier.MODULE, arguments[0]))
+            elif event == OUTPUT_LOST:
+                self.report((Barrier.OUTPUT, ""))
             elif event in refused:
                 self.report((refused[event], ""))
             elif event == "sqlite3.connect":  # it needs file locks, and does not say that they were refused

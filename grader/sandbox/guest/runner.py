@@ -78,6 +78,7 @@ class _Runner:
             "numbers": self._numbers,
             "variable": self._variable,
             "catch up": self._catch_up,
+            "drifted": self.channel.twins.drifted,
             "demonstrate": self._demonstrate,
             "run": self._run,
         }
@@ -229,7 +230,7 @@ class _Runner:
             changed = None if unchanged else (args, kwargs)
             offer = channel.twins.offer(held) if operation != "catch up" else []
             channel.send((*reply, effects, value, same, offer, changed), parts)
-        except wire.WireError:
+        except (wire.WireError, MemoryError):
             too_large = True
             channel.send((*reply, None, None, None, [], None, too_large))
 

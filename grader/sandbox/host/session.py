@@ -7,6 +7,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
@@ -195,11 +196,25 @@ class Session:
 
     def request(self, operation: str, /, *args: Any, **kwargs: Any) -> Any:
         """Do something in the student's process, as if here: its result, exception and changes come back."""
-        with self._turn:
+        if not self._turn.acquire(blocking=False):  # the call under way may be waiting for this one
+            self.obstacle = self.obstacle or Obstacle(Barrier.TURNS, "")
+            self._turn.acquire()
+        try:
             self.called = True
             self.requests += 1
             self._catch_up()
             return self._call(operation, args, kwargs)
+        finally:
+            self._turn.release()
+
+    def look_for_drift(self) -> None:
+        """After a failure: it is an obstacle if a container that both sides hold has stopped being alike."""
+        if not self._process or self.obstacle or not self._twins:
+            return
+        self._process.watchdog.budget = Budget(IMPORT_SECONDS)
+        with suppress(Stopped, Exception):  # the student's code can spoil the question, and gains nothing
+            if self._twins.drifted() or self.request("drifted") is True:
+                self.obstacle = Obstacle(Barrier.COPY, "")
 
     def converted(self, shape: type[_Shape], operation: str, *args: Any) -> _Shape:
         """The reply to a request of our own, which must have this shape. Raises Stopped."""
