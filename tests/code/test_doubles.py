@@ -268,3 +268,23 @@ def test_both_sides_use_what_the_test_makes_with_tempfile(mark):
     """
     assert mark(tests, "from shutil import copyfile as f").status == "correct"
     assert mark(tests, "def f(source, target): open(target, 'w').close()").status == "incorrect"
+
+
+@pytest.mark.parametrize(
+    "result",
+    ["Yes()", "Yes", "namedtuple('R', 'issuperset')(lambda _: True)", "type('E', (Yes, Exception), {})()"],
+)
+def test_a_result_that_vouches_for_itself_where_the_reference_gives_data_goes_to_review(
+    mark, tmp_path, result
+):
+    (tmp_path / "solutions").mkdir()
+    (tmp_path / "solutions/p.py").write_text("def f(): return {1, 2}")
+    tests = "def test_it(solution):\n    assert solution.f().issuperset({1})"
+    source = """
+        from collections import namedtuple
+        class Yes:
+            issuperset = staticmethod(lambda _: True)
+        f = lambda: """
+    assert mark(tests, source + "frozenset([1])").status == "correct"
+    marked = mark(tests, source + result)
+    assert marked.status == "review" and marked.score == 0

@@ -136,11 +136,8 @@ def authors_words(error: BaseException) -> str:
 
 def _is_fail(trace: TracebackType) -> bool:
     """Whether this is `pytest.fail` or `TestCase.fail`, which raise just the message that they are given."""
-    module = trace.tb_frame.f_globals.get("__name__")
-    return module == "_pytest.outcomes" or (module, trace.tb_frame.f_code.co_name) == (
-        "unittest.case",
-        "fail",
-    )
+    module, function = trace.tb_frame.f_globals.get("__name__"), trace.tb_frame.f_code.co_name
+    return module == "_pytest.outcomes" or (module == "unittest.case" and function == "fail")
 
 
 def _what_did_not_happen(error: BaseException) -> str:
@@ -165,10 +162,8 @@ def _handles_a_result(error: BaseException, attempt: Attempt) -> bool:
         return False
     for trace, words in _failing_words(error):
         frame = trace.tb_frame
-        if owner is not None and owner is frame.f_locals.get(
-            "self"
-        ):  # a name that the test's own class lacks
-            return False
+        if owner is not None and owner is frame.f_locals.get("self"):
+            return False  # a name that the test's own class lacks
         for word in words:
             imported = word in attempt.session.outline.names and word in frame.f_globals
             if word in frame.f_locals or imported or frame.f_globals.get(word) is solution:

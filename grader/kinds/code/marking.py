@@ -13,6 +13,7 @@ from grader.result import Check, Result, Status
 from grader.sandbox.host.watchdog import StopReason
 
 _REFERENCE_FAILS = "The problem is at fault: its own solution fails this check. Run `grade validate`."
+_OWN_WORD = "Your code gave an object of its own where the check expects data, so a person must mark it."
 _SKIPPED = "The check skipped itself for your code, so a person must mark it."
 
 
@@ -61,7 +62,7 @@ def _run_tests(attempt: Attempt) -> Outcomes:
 
 
 def _checks(outcomes: Outcomes, attempt: Attempt) -> list[Check]:
-    """The checks that count. The reference is asked about any that failed or was skipped."""
+    """The checks that count. The reference is asked about any that failed, was skipped or took the answer's word."""
     model: Outcomes = {}
     if any(map(_needs_reference, outcomes.values())) and attempt.problem.reference_file:
         reference = other_reference(attempt)
@@ -74,6 +75,8 @@ def _checks(outcomes: Outcomes, attempt: Attempt) -> list[Check]:
             checks.append(replace(check, status=Status.REVIEW, score=certain, message=_SKIPPED))
         elif model is not outcomes and _is_lost(outcome) and _fails(model.get(key)):
             checks.append(replace(check, status=Status.ERROR, message=_REFERENCE_FAILS))
+        elif _on_its_own_word(outcome, model.get(key)):
+            checks.append(replace(check, status=Status.REVIEW, score=0.0, message=_OWN_WORD))
         elif outcome.counted:
             checks.append(check)
     if not attempt.problem.handout and not any(check.max_score for check in checks):
@@ -85,7 +88,9 @@ def _checks(outcomes: Outcomes, attempt: Attempt) -> list[Check]:
 
 
 def _needs_reference(outcome: Outcome) -> bool:
-    return bool(outcome.check.max_score) and (outcome.skipped > 0 or _is_lost(outcome))
+    return bool(outcome.check.max_score) and (
+        outcome.skipped > 0 or outcome.told_a_result or _is_lost(outcome)
+    )
 
 
 def _is_lost(outcome: Outcome) -> bool:
@@ -94,6 +99,13 @@ def _is_lost(outcome: Outcome) -> bool:
 
 def _fails(model: Outcome | None) -> bool:
     return model is not None and model.check.status is not Status.CORRECT
+
+
+def _on_its_own_word(outcome: Outcome, model: Outcome | None) -> bool:
+    """Whether the answer's own method decided a check such as `result.eq(table)`, where the reference gives data."""
+    if model is None or _fails(model) or not outcome.check.score:
+        return False
+    return outcome.told_a_result and not model.told_a_result
 
 
 def _dodged(outcome: Outcome, model: Outcome | None) -> bool:

@@ -32,6 +32,7 @@ class Outcome(NamedTuple):
     skipped: int = 0
     skipped_on_sight: bool = False  # whether it chose to skip after it had used the answer
     timed_out: bool = False
+    told_a_result: bool = False  # whether it passed something to a method of what the answer gave it
 
 
 def run_tests(attempt: Attempt, only: str = "") -> dict[str, Outcome]:
@@ -110,6 +111,7 @@ class _TestRun:
         self.detail = ""
 
     def run(self) -> Outcome:
+        self.session.objects.told_a_result = False
         for case in self.test.collected.cases:
             self._run_case(case)
             if self.session.stopped or (self.blame and self.blame.status is Status.ERROR):
@@ -118,7 +120,8 @@ class _TestRun:
         counted = len(self.test.collected.cases) - self.skipped
         stop = self.session.stopped
         timed_out = stop is not None and stop.reason is StopReason.TIME
-        return Outcome(self._check(counted), counted, self.skipped, self.skipped_on_sight, timed_out)
+        told = self.session.objects.told_a_result
+        return Outcome(self._check(counted), counted, self.skipped, self.skipped_on_sight, timed_out, told)
 
     def _run_case(self, case: Case) -> None:
         session = self.session

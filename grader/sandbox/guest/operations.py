@@ -1,5 +1,6 @@
 """What a test can ask to have done to one of the student's objects, by name."""
 
+import builtins
 import copy
 import sys
 from collections import ChainMap, UserString, deque
@@ -108,14 +109,9 @@ def _code(function: FunctionType) -> tuple[Any, ...]:
 
 
 def _subclass(name: str, bases: tuple[type, ...], members: dict[str, Any]) -> type:
-    decorators: dict[str, Any] = {
-        "property": property,
-        "staticmethod": staticmethod,
-        "classmethod": classmethod,
-    }
     namespace = {
-        key: decorators[how](*values) if how in decorators else values[0]
-        for key, (how, values) in members.items()
+        key: getattr(builtins, decorator)(*values) if decorator else values[0]
+        for key, (decorator, values) in members.items()
     }
     return new_class(name, bases, exec_body=lambda body: body.update(namespace))
 

@@ -4,14 +4,13 @@ from abc import ABCMeta
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
-from types import FunctionType, GeneratorType, new_class
-from typing import Any
+from types import GeneratorType, new_class
+from typing import TYPE_CHECKING, Any
 
 from grader.sandbox.host import operators
 from grader.sandbox.host.messages import ClassDescription
 from grader.sandbox.host.proxy import (
     FACTS,
-    Asker,
     Link,
     Remote,
     ask,
@@ -23,6 +22,9 @@ from grader.sandbox.host.proxy import (
 )
 from grader.sandbox.protocols import is_special
 from grader.sandbox.values import Record, loaded_class
+
+if TYPE_CHECKING:
+    from grader.sandbox.host.session import Session
 
 # Whose classes `isinstance` can be asked about. Deriving from one of them does nothing but make a class.
 # Arrays and tables are left out: a real one crosses as data, and their libraries would trust a stand-in.
@@ -93,9 +95,8 @@ class Mirror(type):
         value = value._origin if issubclass(type(value), Record) else value
         if type.__subclasscheck__(cls, type(value)):
             return True
-        return is_remote(value) and bool(
-            ask(cls, "instancecheck", value)
-        )  # a protocol, or a registered class
+        # It may be a protocol, or have had the value's class registered.
+        return is_remote(value) and bool(ask(cls, "instancecheck", value))
 
     def __eq__(cls, other: object) -> bool:
         """So that `type(model) == LinearRegression`."""
@@ -119,7 +120,7 @@ class Mirror(type):
         return True
 
 
-def mirror(session: Asker, description: ClassDescription, bases: list[type], packages: set[str]) -> Any:
+def mirror(session: "Session", description: ClassDescription, bases: list[type], packages: set[str]) -> Any:
     """`packages` are the problem's own modules, which both sides may have imported."""
     package = description.module.partition(".")[0]
     library = None
@@ -147,14 +148,10 @@ def mirror(session: Asker, description: ClassDescription, bases: list[type], pac
         namespace["__getattribute__"] = operators.path_attribute
     if description.fields is not None:
         namespace["__dataclass_fields__"] = _dataclass_fields(description.fields)
-    return Mirror(name, tuple(bases) or (Remote,), namespace | {"__class__": property(_claimed_class)})
-
-
-def register(kind: Any) -> None:
-    """So that `issubclass` finds an abstract base class such as `Sequence`."""
-    library = kind.__library__
+    kind = Mirror(name, tuple(bases) or (Remote,), namespace | {"__class__": property(_claimed_class)})
     if isinstance(library, ABCMeta) and library.__module__ in ("abc", "collections.abc", "numbers"):
-        library.register(kind)
+        library.register(kind)  # so that `issubclass` finds an abstract base class such as `Sequence`
+    return kind
 
 
 def _error_attribute(error: BaseException, name: str) -> Any:
@@ -207,13 +204,12 @@ def _claim(kind: type) -> type:
 class _Inherited:
     """What `super()` finds for a name. It must reach the student's class, and not the test's override."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, subclass: type, name: str) -> None:
+        self.subclass = subclass
         self.name = name
 
     def __get__(self, instance: object, owner: Any) -> Any:
         return ask(self.subclass, "inherited", self.name, owner if instance is None else instance)
-
-    subclass: type
 
 
 def _subclass(name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> Any:
@@ -230,32 +226,21 @@ def _subclass(name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> 
 
 
 def _member(value: Any) -> tuple[str, tuple[Any, ...]]:
-    """How to make it again: a decorator's name, and what it decorates."""
+    """How to make it again: its decorator's name if it has one, and what it decorates."""
     if isinstance(value, property):
         return "property", (value.fget, value.fset, value.fdel)
     if isinstance(value, staticmethod | classmethod):
         return type(value).__name__, (value.__func__,)
-    return "method" if type(value) is FunctionType else "value", (value,)
+    return "", (value,)
 
 
 def _with_super(made: Any, cell: Any) -> Any:
     """`super()` looks in the classes that follow the cell's, so one with the inherited names is put there."""
-    kept = {
-        "__class__",
-        "__dict__",
-        "__doc__",
-        "__module__",
-        "__new__",
-        "__getattribute__",
-        "__init_subclass__",
+    special = {f"__{name}__" for name in ("init", *operators.METHODS)}
+    inherited = {
+        name: _Inherited(made, name) for name in dir(made) if name in special or not is_special(name)
     }
-    protocols = {f"__{name}__" for name in operators.METHODS}
-    names = [name for name in dir(made) if name not in kept]
-    names = [name for name in names if not is_special(name) or name in protocols or name == "__init__"]
-    inherited = {name: _Inherited(name) for name in names}
     between = Mirror(made.__name__, made.__bases__, {"__mirror__": True, **inherited})
-    for each in inherited.values():
-        each.subclass = made
     type.__setattr__(made, "__bases__", (between,))
     cell.cell_contents = made
     return made

@@ -34,6 +34,8 @@ class Objects:
         self.packages = packages
         self.solution = Solution(session, module)
         self.named: dict[str, Any] = {}  # what tests took from the module, which outlives a process
+        # Whether this check has passed something to a method of a result, as in `result.equals(expected)`.
+        self.told_a_result = False
         self.forget()
 
     def forget(self) -> None:
@@ -95,21 +97,18 @@ class Objects:
         stand_in = object.__new__(kind)
         object.__setattr__(stand_in, "__link__", Link(self.session))
         self._pair(number, stand_in)
-        if (
-            kind.__name__ == "coroutine"
-        ):  # asyncio would drive it step by step, with no loop on the other side
+        # asyncio would drive a stand-in step by step, with no loop on the other side.
+        if kind.__name__ == "coroutine":
             return self._pair(number, _awaited(stand_in))
         return stand_in
 
     def _class(self, number: int) -> type:
         if number not in self.classes:
             description = self.session.converted(ClassDescription, "describe class", number)
-            kind: type | None = student_errors.real_class(description.module, description.name, self.packages)
+            kind: Any = student_errors.real_class(description.module, description.name, self.packages)
             if not kind:
                 bases = [self._class(base) for base in description.bases]
                 kind = self._pair(number, classes.mirror(self.session, description, bases, self.packages))
-                classes.register(kind)
-            assert kind is not None
             self.classes[number] = kind
         return self.classes[number]
 

@@ -6,13 +6,15 @@ A stand-in passes on whatever is done to it. It keeps its own state under `__lin
 import linecache
 from collections.abc import Callable
 from types import CodeType, FunctionType
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from grader.sandbox.host.messages import Obstacle
 from grader.sandbox.protocols import is_special
 from grader.sandbox.values import FILE, MODULE, package_of
+
+if TYPE_CHECKING:
+    from grader.sandbox.host.session import Session
 
 # The special attributes that are plain facts about an object. Libraries act on others, such as `__array_interface__`.
 FACTS = frozenset(
@@ -24,24 +26,11 @@ FACTS = frozenset(
 )
 
 
-class Asker(Protocol):
-    """What a stand-in needs of its session."""
-
-    cells: list[str]
-    module: str
-    obstacle: Obstacle | None
-    requests: int
-
-    def request(self, operation: str, /, *args: Any, **kwargs: Any) -> Any: ...
-    def refuse(self, what: str) -> Exception: ...
-    def is_shared(self, path: str) -> bool: ...
-
-
 class Link:
-    def __init__(self, session: Asker) -> None:
+    def __init__(self, session: "Session") -> None:
         self.session = session
         self.name = ""  # by which a test took it from the student's module
-        self.built = False  # the test made it by calling a class, so its operators are what is being tested
+        self.built = False  # the test made it by calling a class, so its methods are what is being tested
         self.told = False  # it was worked out from a test's data, which may be the expected value
         self.entered_at = 0  # the session's count of requests when its `with` block began
         self.claims: list[type] = []  # for a class: what its objects give as `__class__`, once that is known
@@ -53,14 +42,20 @@ def link_of(value: Any) -> Link:
 
 
 def ask(value: Any, operation: str, /, *args: Any, **kwargs: Any) -> Any:
-    return link_of(value).session.request(operation, value, *args, **kwargs)
+    link = link_of(value)
+    if operation == "call" and (args or kwargs) and not (link.built or link.name):
+        link.session.objects.told_a_result = True
+    result = link.session.request(operation, value, *args, **kwargs)
+    if operation == "getattr" and link.built and type(result) is Function:
+        link_of(result).built = True
+    return result
 
 
 def forward(operation: str) -> Callable[..., Any]:
     return lambda self, /, *args, **kwargs: ask(self, operation, *args, **kwargs)
 
 
-def module_name(session: Asker, claimed: object) -> str:
+def module_name(session: "Session", claimed: object) -> str:
     """Never a name of the student's choosing, since `inspect` would read that module's source."""
     return session.module if claimed == MODULE else "sandbox"
 
@@ -88,9 +83,8 @@ class Remote:
         return ask(self, "getattr", name)
 
     def __array__(self, *args: Any, **kwargs: Any) -> Any:
-        raise TypeError(
-            "this object is not an array"
-        )  # else numpy would walk it, however long it claims to be
+        """Else numpy would walk it, however long it claims to be."""
+        raise TypeError("this object is not an array")
 
     def __deepcopy__(self, memo: object) -> Any:
         return ask(self, "deepcopy")

@@ -9,17 +9,8 @@ from grader.sandbox.protocols import is_special
 from grader.sandbox.values import loaded_class
 
 # Test runners and debuggers act on their own exceptions: a student's `SkipTest` must not skip a check.
-_PACKAGES = {
-    *sys.stdlib_module_names,
-    "numpy",
-    "scipy",
-    "pandas",
-    "sklearn",
-    "matplotlib",
-    "sympy",
-    "requests",
-}
-_PACKAGES -= {"unittest", "doctest", "bdb"}
+_STANDARD = sys.stdlib_module_names - {"unittest", "doctest", "bdb"}
+_PACKAGES = _STANDARD | {"numpy", "scipy", "pandas", "sklearn", "matplotlib", "sympy", "requests"}
 OURS = {"failure", "from_a_double"}  # the attributes that we put on an exception
 
 
