@@ -104,7 +104,7 @@ class _SpecBuilder:
     def filled(self, text: str, key: Key, formula: bool) -> str:
         if not self.values or "<<" not in text:
             return text
-        from grader.bank.formulas import FormulaError
+        from grader.bank.parameter_formulas import FormulaError
         from grader.bank.placeholders import fill_formula, fill_prose
 
         try:

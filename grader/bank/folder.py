@@ -151,7 +151,7 @@ class Bank:
         answer = Answer.from_file(file)
         if not problem.parameters or b"<<" not in answer.data:
             return answer
-        from grader.bank.formulas import FormulaError, literal
+        from grader.bank.parameter_formulas import FormulaError, literal
         from grader.bank.placeholders import fill_formula
 
         try:

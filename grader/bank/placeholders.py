@@ -2,7 +2,7 @@
 
 import re
 
-from grader.bank.formulas import FormulaError, Value, Values, rounded, value, written
+from grader.bank.parameter_formulas import FormulaError, Value, Values, rounded, value, written
 from grader.maths.values import matrices, scalars
 
 _PLACEHOLDER = re.compile(r"<<(?P<formula>[^<>\n]{1,500}?)(?::\.(?P<decimals>\d\d?)f)?\s{0,9}>>")

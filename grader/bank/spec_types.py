@@ -10,7 +10,7 @@ import msgspec
 from grader.kinds.base import Origin, Problem, Spec, Typed
 
 
-class Expected(msgspec.Struct, frozen=True):
+class Annotation(msgspec.Struct, frozen=True):
     """One annotation, taken apart."""
 
     base: Any  # without its bounds or its items' types
@@ -20,13 +20,13 @@ class Expected(msgspec.Struct, frozen=True):
 
 
 @cache  # working it out again for each value would be half the time of `grade list`
-def expected(annotation: Any) -> Expected:
+def expected(annotation: Any) -> Annotation:
     unbounded = get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
     base = get_origin(unbounded) or unbounded
     if base is typing.Union:
         base = types.UnionType
     args = tuple(arg for arg in get_args(unbounded) if arg is not types.NoneType)
-    return Expected(base, args, _shape(base), typed=annotation == Typed)
+    return Annotation(base, args, _shape(base), typed=annotation == Typed)
 
 
 def _shape(base: Any) -> type:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from hashlib import sha256
 
 from grader.bank.document import YamlError, YamlNode
-from grader.bank.formulas import FailedDraw, FormulaError, Value, holds, literal, value, written
+from grader.bank.parameter_formulas import FailedDraw, FormulaError, Value, holds, literal, value, written
 
 # A closed set, so that `grade validate` can try every variant that a student may be given.
 COUNT = 100

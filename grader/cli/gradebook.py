@@ -13,7 +13,7 @@ from grader.batch.saving import set_aside
 from grader.batch.store import finished_run
 from grader.cli import options
 from grader.errors import GraderError
-from grader.reports import term
+from grader.reports import term_table
 from grader.reports.gradebook import Gradebook, number
 from grader.reports.names import listed
 from grader.reports.plain_text import count, typed_number
@@ -68,7 +68,7 @@ def command(
             f"--drop-lowest {drop_lowest} is too many for {count(len(droppable), 'assignment')}."
         )
     table = add_up(parts, list(books.values()), read_roster(roster) if roster else [], drop_lowest)
-    _write(out, "".join(term.table(table)))
+    _write(out, "".join(term_table.table(table)))
 
     remarks = {"Assignments": [f"{part.heading}: weight {number(part.weight)}" for part in parts]}
     if names := [line.person.label for line in table.lines if line.is_open]:
@@ -84,7 +84,9 @@ def _read(folder: Path) -> Gradebook:
         return decided(book, store.decisions())
 
 
-def _parts(books: dict[Path, Gradebook], weights: tuple[str, ...], keep: tuple[str, ...]) -> list[term.Part]:
+def _parts(
+    books: dict[Path, Gradebook], weights: tuple[str, ...], keep: tuple[str, ...]
+) -> list[term_table.Part]:
     given: dict[Path, float] = {}
     for option in weights:
         name, _, weight = option.rpartition("=")
@@ -94,12 +96,14 @@ def _parts(books: dict[Path, Gradebook], weights: tuple[str, ...], keep: tuple[s
             f"Give every assignment a --weight NAME=N, or none. These have none: {', '.join(rest)}."
         )
     kept = {folder for name in keep for folder in _named(name, books)}
-    titles = Counter([*(book.title for book in books.values()), *term.BEFORE_MARKS, *term.AFTER_MARKS])
+    titles = Counter(
+        [*(book.title for book in books.values()), *term_table.BEFORE_MARKS, *term_table.AFTER_MARKS]
+    )
     parts = []
     for folder, book in books.items():
         heading = book.title if titles[book.title] == 1 else f"{book.title} ({folder})"
         out_of = book.out_of or book.points
-        parts.append(term.Part(heading, out_of, given.get(folder, out_of), kept=folder in kept))
+        parts.append(term_table.Part(heading, out_of, given.get(folder, out_of), kept=folder in kept))
     return parts
 
 

@@ -82,7 +82,7 @@ def command(
     elif merge:
         _merge(desk, merge)
     elif on_page:
-        from grader.web.review.server import ReviewServer
+        from grader.web.review.review_server import ReviewServer
         from grader.web.review.view import Settings
 
         server = ReviewServer(desk, Settings(hide_names, sample, problems), port)

@@ -6,8 +6,8 @@ import click
 
 from grader.batch.review.anonymous import without_names
 from grader.batch.review.decisions import described
-from grader.batch.review.desk import Desk, Ruling
-from grader.batch.review.queues import Item
+from grader.batch.review.desk import Desk, ReviewerMark
+from grader.batch.review.queues import QueuedAnswer
 from grader.batch.review.typed import read_score
 from grader.batch.store import Decision
 from grader.cli import options
@@ -62,7 +62,7 @@ def _show_answer(desk: Desk, mark: Mark, title: str) -> None:
     show("", indented(quoted(Message(answer, "cyan"))), "", result_view(mark.result, title), "")
 
 
-def _decide(desk: Desk, item: Item, standing: list[Decision]) -> int:
+def _decide(desk: Desk, item: QueuedAnswer, standing: list[Decision]) -> int:
     """Ask until there is a key that moves on, and say which way. Quitting raises EOFError."""
     most = item.mark.result.max_score
     scores = {"f": most, "h": most / 2, "z": 0.0}
@@ -86,7 +86,7 @@ def _decide(desk: Desk, item: Item, standing: list[Decision]) -> int:
             except GraderError as error:
                 options.warn(str(error))
         if key in scores:
-            desk.decide([item], Ruling(scores[key], comment), seen=[each.id for each in standing])
+            desk.decide([item], ReviewerMark(scores[key], comment), seen=[each.id for each in standing])
             if desk.snapshot().has_conflict([item]):
                 click.echo(
                     "Someone has just given this another mark. Both are kept: decide again to settle it."

@@ -14,7 +14,7 @@ from grader.reports.feedback import file_stems
 from grader.reports.files.tables import as_csv, cell
 from grader.reports.plain_text import count
 from grader.reports.terminal.console import show, unbroken
-from grader.web.sheet import sheet_page
+from grader.web.question_sheet import sheet_page
 
 
 @click.command()

@@ -10,8 +10,8 @@ from grader.cli import options
 from grader.errors import GraderError
 from grader.kinds.base import Problem
 from grader.practice import screens
+from grader.practice.answer_boxes import form_of
 from grader.practice.course import Course, ProblemSet
-from grader.practice.forms import form_of
 from grader.reports.shell import command_line
 from grader.reports.terminal.console import show, spaced
 from grader.reports.terminal.result_view import markdown_view, section

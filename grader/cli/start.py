@@ -11,8 +11,8 @@ from grader.cli import options
 from grader.errors import GraderError
 from grader.kinds.base import Problem
 from grader.practice import screens
+from grader.practice.answer_boxes import form_of
 from grader.practice.course import Course, start_file
-from grader.practice.forms import form_of
 from grader.reports.plain_text import count
 from grader.reports.shell import command_line
 from grader.reports.terminal.console import show, spaced, unbroken

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grader.errors import Unreadable
 from grader.kinds.base import Fault, Problem
 from grader.maths.exceptions import MathsError
-from grader.maths.parse.matrix_steps import Step, steps_in
+from grader.maths.parse.matrix_steps import MatrixStep, steps_in
 from grader.maths.parse.number_reader import read_numbers
 from grader.maths.values import matrices, scalars
 from grader.maths.values.matrices import Value, rows_of, shape
@@ -79,7 +79,7 @@ class RowReduction(NamedTuple):
         if not steps:
             raise Unreadable(f"I found no matrix. {HOW_TO_ANSWER}")
         checks = []
-        for number, (before, step) in enumerate(pairwise([Step(self.start, 0), *steps]), 1):
+        for number, (before, step) in enumerate(pairwise([MatrixStep(self.start, 0), *steps]), 1):
             flaw = _flaw(before.matrix, step.matrix)
             status = Status.INCORRECT if flaw else Status.CORRECT
             message = flaw or "It is row-equivalent to the one before."
@@ -90,7 +90,7 @@ class RowReduction(NamedTuple):
             self.problem.id, status, points if status is Status.CORRECT else 0.0, points, feedback, checks
         )
 
-    def _steps(self, text: str) -> list[Step]:
+    def _steps(self, text: str) -> list[MatrixStep]:
         try:
             steps = steps_in(text, *shape(self.start))
         except MathsError as error:
@@ -103,7 +103,7 @@ class RowReduction(NamedTuple):
                 raise Unreadable(f"Line {step.line}: each step must be {due}, with its rows of zeros.")
         return steps
 
-    def _verdict(self, steps: list[Step], checks: list[Check]) -> tuple[Status, str]:
+    def _verdict(self, steps: list[MatrixStep], checks: list[Check]) -> tuple[Status, str]:
         for step, check in zip(steps, checks, strict=True):
             if check.status is Status.INCORRECT:
                 where = f"{check.name}, on line {step.line}"

@@ -12,9 +12,9 @@ from rich.console import RenderableType
 from grader.errors import GraderError, SpecError
 from grader.kinds.base import Answer, Problem
 from grader.practice import screens, self_check
+from grader.practice.answer_boxes import form_of, part_by_part, parts_answer
 from grader.practice.answering import RecordingGrader, answer_from, draw_result
 from grader.practice.course import Course, start_file
-from grader.practice.forms import form_of, part_by_part, parts_answer
 from grader.practice.keyboard import (
     enable_editing,
     key_waiting,

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from grader.kinds.base import Problem
 from grader.practice.course import Course, ProblemSet, draws_solved, figure_of, summary
-from grader.practice.self_check import Comparison
+from grader.practice.self_check import WorkedAnswer
 from grader.practice.standing import Standing
 from grader.reports.plain_text import count, marks
 from grader.reports.shell import command_line
@@ -54,12 +54,12 @@ def hints(given: Sequence[str], total: int, first: int = 1) -> RenderableType:
     return spaced(*(section(f"Hint {number} of {total}", hint, "bold yellow") for number, hint in numbered))
 
 
-def rubric(comparison: Comparison) -> RenderableType:
+def rubric(comparison: WorkedAnswer) -> RenderableType:
     claims = "\n".join(f"- **{name}.** {claim}" for name, claim in comparison.claims)
     return section("Compare your answer with the rubric", claims)
 
 
-def worked(comparison: Comparison) -> RenderableType:
+def worked(comparison: WorkedAnswer) -> RenderableType:
     answers = [
         Group(
             plain(f"A worked answer to {name}" if name else "A worked answer", "bold"), quoted(Message(text))

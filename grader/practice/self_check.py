@@ -21,7 +21,7 @@ OUTCOMES = {
 }
 
 
-class Comparison(msgspec.Struct):
+class WorkedAnswer(msgspec.Struct):
     """What to hold an answer against. It gives the key away."""
 
     claims: list[tuple[str, str]]  # of the rubric, each after the name of the unsure check that it counts for
@@ -36,7 +36,7 @@ def is_due(problem: Problem, feedback: Feedback | None) -> bool:
     return feedback.result.status is Status.REVIEW and feedback.own_mark is None
 
 
-def comparison(bank: Bank, problem: Problem, result: Result) -> Comparison:
+def comparison(bank: Bank, problem: Problem, result: Result) -> WorkedAnswer:
     """Only for what the grader was unsure of, where it says which points or parts those are."""
     unsure = {check.name for check in result.checks if check.status is Status.REVIEW}
     claims = [(name, claim) for name, claim in problem.claims() if name in unsure or not unsure]
@@ -44,7 +44,7 @@ def comparison(bank: Bank, problem: Problem, result: Result) -> Comparison:
         answers = [(name, _worked(bank, problem, part)) for name, part in parts.items()]
     else:
         answers = [("", _worked(bank, problem, problem))]
-    return Comparison(claims, [(name, text) for name, text in answers if text], explanation(problem))
+    return WorkedAnswer(claims, [(name, text) for name, text in answers if text], explanation(problem))
 
 
 def _worked(bank: Bank, problem: Problem, leaf: Problem) -> str:

@@ -14,13 +14,13 @@ _READINGS_SHOWN = 3  # for each mistake
 _FELL_SHORT = (Status.PARTIAL, Status.INCORRECT, Status.INVALID)
 
 
-class Mistake(msgspec.Struct, frozen=True):
+class MistakeGroup(msgspec.Struct, frozen=True):
     heading: str
     details: tuple[str, ...] = ()  # each check that failed, or the line at fault
 
 
 class CommonMistake(msgspec.Struct, frozen=True):
-    mistake: Mistake
+    mistake: MistakeGroup
     rows: list[int]  # of the students who made it
     readings: list[str]  # the commonest answers, as they were read
     example: int  # the row of a typical one
@@ -28,7 +28,7 @@ class CommonMistake(msgspec.Struct, frozen=True):
 
 def commonest(marks: list[Mark], writing: str) -> list[CommonMistake]:
     mistakes_in = _BY_WRITING.get(writing, _failed_checks)
-    rows: dict[Mistake, list[int]] = defaultdict(list)
+    rows: dict[MistakeGroup, list[int]] = defaultdict(list)
     for row, mark in enumerate(marks):
         if mark.result.status not in _FELL_SHORT:
             continue
@@ -70,7 +70,7 @@ def _failed(result: Result) -> list[Check]:
     return [check for check in result.checks if check.score < check.max_score]
 
 
-def _failed_checks(result: Result) -> list[Mistake]:
+def _failed_checks(result: Result) -> list[MistakeGroup]:
     """Where the feedback singles out one mistake, the first check that it fails; else each failed check."""
     failed = _failed(result)
     singled_out = [check for check in failed if check.message and check.message in result.feedback]
@@ -78,31 +78,36 @@ def _failed_checks(result: Result) -> list[Mistake]:
     for check in singled_out[:1] or failed:
         # A part's message starts with what was read, which would split one mistake into many.
         message = re.sub("^Read as: .*", "", check.message).strip()
-        found.append(Mistake(f"{check.name}: {message}".rstrip(": ")))
-    return list(dict.fromkeys(found)) or [Mistake(result.feedback)]
+        found.append(MistakeGroup(f"{check.name}: {message}".rstrip(": ")))
+    return list(dict.fromkeys(found)) or [MistakeGroup(result.feedback)]
 
 
-def _same_failures(result: Result) -> list[Mistake]:
+def _same_failures(result: Result) -> list[MistakeGroup]:
     """Programs that fail just the same checks often have one bug, however they word it."""
     if not (failed := _failed(result)):
-        return [Mistake(result.feedback)]
+        return [MistakeGroup(result.feedback)]
     counted = [check for check in result.checks if check.max_score]
     if len(counted) > 1 and failed == counted:
-        return [Mistake(f"Fails all {len(counted)} checks")]
-    return [Mistake(f"Fails {len(failed)} of {len(counted)} checks", tuple(check.name for check in failed))]
+        return [MistakeGroup(f"Fails all {len(counted)} checks")]
+    return [
+        MistakeGroup(f"Fails {len(failed)} of {len(counted)} checks", tuple(check.name for check in failed))
+    ]
 
 
-def _first_bad_step(result: Result) -> list[Mistake]:
+def _first_bad_step(result: Result) -> list[MistakeGroup]:
     """What comes after a false or missing step fails because of it, and is no further mistake."""
     for check in result.checks:
         if check.line and check.status is Status.INCORRECT:
             fault = check.name.removeprefix(f"Line {check.line}: ")
-            return [Mistake(f"A step is {fault}", (" ".join(check.detail.split()),))]
+            return [MistakeGroup(f"A step is {fault}", (" ".join(check.detail.split()),))]
     if failed := _failed(result):
-        return [Mistake(f"A step is missing: {failed[0].name}")]
+        return [MistakeGroup(f"A step is missing: {failed[0].name}")]
     if result.checks:
-        return [Mistake(f"A step is missing. {result.feedback}")]
-    return [Mistake(result.feedback)]
+        return [MistakeGroup(f"A step is missing. {result.feedback}")]
+    return [MistakeGroup(result.feedback)]
 
 
-_BY_WRITING: dict[str, Callable[[Result], list[Mistake]]] = {"code": _same_failures, "steps": _first_bad_step}
+_BY_WRITING: dict[str, Callable[[Result], list[MistakeGroup]]] = {
+    "code": _same_failures,
+    "steps": _first_bad_step,
+}

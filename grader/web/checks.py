@@ -9,7 +9,7 @@ from typing import Any
 from grader.errors import GraderError
 from grader.kinds.base import Answer, Context, Problem
 from grader.result import Result
-from grader.web.worker import start_worker
+from grader.web.grading_process import start_worker
 
 _POLL_SECONDS = 0.05
 _AT_ONCE = 4  # checks of one sort; more wait their turn

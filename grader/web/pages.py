@@ -9,9 +9,9 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from grader.errors import GraderError, Unreadable
 from grader.kinds.base import MAX_ANSWER_BYTES, Answer, Problem
 from grader.practice import self_check
+from grader.practice.answer_boxes import form_of, part_by_part, parts_answer, preview
 from grader.practice.answering import revealed, worded
 from grader.practice.course import Course, draws_solved, figure_of, summary
-from grader.practice.forms import form_of, part_by_part, parts_answer, preview
 from grader.practice.progress import checksum, variant_of
 from grader.practice.standing import Feedback
 from grader.reports.lessons import LABS

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from grader import grade, load_bank
-from grader.bank.formulas import value
+from grader.bank.parameter_formulas import value
 from grader.bank.placeholders import fill_formula, fill_prose
 
 SPEC = """\

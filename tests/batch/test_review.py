@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from grader.batch.review.desk import Desk, Ruling
-from grader.batch.review.examples import with_item
+from grader.batch.review.desk import Desk, ReviewerMark
+from grader.batch.review.graded_examples import with_item
 from grader.prose.gist import gist
 
 
@@ -175,7 +175,7 @@ def test_a_mark_that_a_person_agreed_with_holds_when_the_grader_becomes_unsure(c
     course.grade("--only", "hw-1")
     desk = Desk(course.out, "kim", print)
     [group] = desk.snapshot().queues["hw-1"].sample({}, size=1)
-    desk.decide(group.items, Ruling(1.0), seen=[])
+    desk.decide(group.items, ReviewerMark(1.0), seen=[])
     course.write({"hw-1.yaml": spec}, course.bank)
     course.grade("--only", "hw-1")
     assert course.results()["a", "hw-1"]["decided"] and totals(course) == ["1"]

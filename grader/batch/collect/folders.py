@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
+from grader.batch.collect.answer_sheet import read_sheet
 from grader.batch.collect.catalogue import CODE, MAY_BE_SHEET, SHEET, TESTS, Catalogue
 from grader.batch.collect.files import File, unzip
 from grader.batch.collect.platforms.naming import Placed
-from grader.batch.collect.sheet import read_sheet
 from grader.errors import GraderError, Unreadable
 
 MAX_LEVELS = 6  # of folders and zips that are searched for students

@@ -12,13 +12,13 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.bank.advice import closest
+from grader.batch.collect.answer_sheet import SheetEntry, read_sheet, sheet_text
 from grader.batch.collect.catalogue import CODE, MAY_BE_SHEET, SHEET, TESTS, Catalogue
 from grader.batch.collect.files import DAMAGE, File, legible, list_files, unzip
 from grader.batch.collect.layouts import sort_out
 from grader.batch.collect.neighbours import Beside, neighbours
 from grader.batch.collect.platforms.naming import TYPED, Handin
 from grader.batch.collect.platforms.plain import handin_of
-from grader.batch.collect.sheet import Entry, read_sheet, sheet_text
 from grader.batch.collect.text_box import page_text
 from grader.errors import GraderError, Unreadable
 from grader.kinds.base import MAX_ANSWER_BYTES
@@ -119,7 +119,7 @@ def _unread(name: str) -> str:
     return f"The grader cannot read {what}, so a person must mark this."
 
 
-def _from_sheet(path: str, entry: Entry, sheet: bytes) -> Candidate:
+def _from_sheet(path: str, entry: SheetEntry, sheet: bytes) -> Candidate:
     """Stored decisions are found by `likeness`, so it is made from what was typed, however that is read."""
     source, text = f"{path}:{entry.line}", entry.text.encode()
     candidate = _candidate(source, "", text)
@@ -237,7 +237,7 @@ class _Matcher:
 
     def take_unnamed(self, name: str, file: File, suffix: str) -> None:
         """A sheet under another name counts for what nothing else answers."""
-        entries: list[Entry] = []
+        entries: list[SheetEntry] = []
         plain = False
         if suffix in MAY_BE_SHEET:
             with suppress(Unreadable):
@@ -263,7 +263,7 @@ class _Matcher:
     def take_sheet(self, file: File, data: bytes, may_be_bare: bool) -> None:
         """Raises Unreadable if it has text but names no problem, unless only one can be meant."""
         text = sheet_text(data)
-        entries: list[Entry] = []
+        entries: list[SheetEntry] = []
         with suppress(Unreadable):
             entries = read_sheet(data, self.catalogue)
         if not any(entry.id for entry in entries) and re.search(r"(?m)^(?!#|---)\s*\S", text):
@@ -282,7 +282,7 @@ class _Matcher:
             elif entry.id not in listed:
                 self.last_resorts.append((entry.id, _from_sheet(file.path, entry, data)))
 
-    def take_unknown(self, path: str, entry: Entry, sheet: bytes) -> None:
+    def take_unknown(self, path: str, entry: SheetEntry, sheet: bytes) -> None:
         reason = f"`{entry.key}` is no problem's id."
         if len(self.work.notices) < _MAX_GUESSES and (guess := closest(entry.key, self.catalogue.wanted)):
             reason += f" Did you mean {guess}?"

@@ -78,7 +78,7 @@ def read_assignment(file: Path, bank: Bank) -> Assignment:
         raise SpecError(
             f"{file}:{root.line}: an assignment is `key: value` lines, such as `problems: [hw-1]`."
         )
-    reader = _Reader(file, faults)
+    reader = _AssignmentReader(file, faults)
     assignment = reader.assignment(root.value, bank)
     if reader.faults or reader.roster_faults:
         in_order = sorted(reader.faults, key=lambda fault: fault.line)
@@ -88,7 +88,7 @@ def read_assignment(file: Path, bank: Bank) -> Assignment:
     return assignment
 
 
-class _Reader:
+class _AssignmentReader:
     """A value that is at fault is noted and read as None, so that one pass finds every fault."""
 
     def __init__(self, file: Path, faults: list[YamlError]) -> None:

@@ -39,7 +39,7 @@ class Sheet(msgspec.Struct):
         return "; ".join(f"{name} = {value}" for draw in others for name, value in draw.parameters.items())
 
 
-class Record(msgspec.Struct):
+class SheetsRecord(msgspec.Struct):
     version: Literal[1]
     seed: int
     sheets: list[Sheet]
@@ -53,21 +53,21 @@ def record_file(assignment: Assignment) -> Path:
     return assignment.file.with_suffix(".sheets.json")
 
 
-def read_record(assignment: Assignment) -> Record | None:
+def read_record(assignment: Assignment) -> SheetsRecord | None:
     """None if no sheets were written. Raises GraderError if it cannot be read."""
     file = record_file(assignment)
     if not file.exists():
         return None
     try:
-        return msgspec.json.decode(file.read_bytes(), type=Record)
+        return msgspec.json.decode(file.read_bytes(), type=SheetsRecord)
     except msgspec.DecodeError as error:
         advice = "Restore it, or write the sheets again after deleting it."
         raise GraderError(f"{file} is damaged, or from a newer eigengrade: {error}. {advice}") from error
 
 
-def draw_sheets(assignment: Assignment, bank: Bank) -> tuple[Record, list[list[Problem]]]:
+def draw_sheets(assignment: Assignment, bank: Bank) -> tuple[SheetsRecord, list[list[Problem]]]:
     """The record as it will be once the sheets are written, and the problems of each student on the roster."""
-    record = read_record(assignment) or Record(1, 0, [])
+    record = read_record(assignment) or SheetsRecord(1, 0, [])
     record.seed = assignment.seed or 0
     order = bank.in_order()
     common = sorted(map(bank.get, assignment.problems), key=lambda problem: order.index(problem.origin.file))
@@ -88,5 +88,5 @@ def draw_sheets(assignment: Assignment, bank: Bank) -> tuple[Record, list[list[P
     return record, problems
 
 
-def save_record(assignment: Assignment, record: Record) -> None:
+def save_record(assignment: Assignment, record: SheetsRecord) -> None:
     write_whole(record_file(assignment), msgspec.json.format(msgspec.json.encode(record)) + b"\n")

@@ -8,7 +8,7 @@ from grader.batch.course.people import Directory, are_two, as_handed_in, may_be
 from grader.errors import GraderError
 from grader.reports.gradebook import Gradebook, Person, Row
 from grader.reports.names import words_of
-from grader.reports.term import Entry, Line, Part, Term
+from grader.reports.term_table import Part, Term, TermMark, TermRow
 
 
 def add_up(parts: list[Part], books: list[Gradebook], roster: list[Person], drop: int) -> Term:
@@ -34,7 +34,7 @@ def add_up(parts: list[Part], books: list[Gradebook], roster: list[Person], drop
         twins = people.twins(index, len(books))
         entries = [_entry(rows.get(at), book, twins.get(at)) for at, book in enumerate(books)]
         key = next((row.student.key for _, row in sorted(rows.items(), reverse=True)), person.label)
-        lines.append(Line(person.login or key, person, entries, _lowest(entries, parts, drop)))
+        lines.append(TermRow(person.login or key, person, entries, _lowest(entries, parts, drop)))
     return Term(parts, sorted(lines, key=lambda line: (words_of(line.person.label), line.key)))
 
 
@@ -90,20 +90,20 @@ class _People:
         return may_be(one, another)
 
 
-def _entry(row: Row | None, book: Gradebook, twin: Person | None) -> Entry:
+def _entry(row: Row | None, book: Gradebook, twin: Person | None) -> TermMark:
     if row is None:
         if twin:
-            return Entry(
+            return TermMark(
                 None,
                 f"Work under another name, such as {twin.label}, may be theirs. Say who is who with --roster.",
             )
-        return Entry(0.0, "Not on its roster." if book.has_roster else "Nothing was handed in.")
+        return TermMark(0.0, "Not on its roster." if book.has_roster else "Nothing was handed in.")
     if row.total is None:
-        return Entry(None, row.student.waiting or "A mark is not settled.")
-    return Entry(row.total / book.points, row.student.note)
+        return TermMark(None, row.student.waiting or "A mark is not settled.")
+    return TermMark(row.total / book.points, row.student.note)
 
 
-def _lowest(entries: list[Entry], parts: list[Part], drop: int) -> list[int]:
+def _lowest(entries: list[TermMark], parts: list[Part], drop: int) -> list[int]:
     """The indexes of those that are dropped. Of two equal shares, the heavier goes."""
     shares = [entry.share for entry in entries if entry.share is not None]
     if len(shares) < len(entries):

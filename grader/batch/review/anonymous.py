@@ -4,14 +4,14 @@ import re
 
 from msgspec.structs import replace
 
-from grader.batch.review.queues import Item
+from grader.batch.review.queues import QueuedAnswer
 from grader.reports.gradebook import Document
 
 _WORD = re.compile(r"[^\W\d_]+")  # alone, a name such as Max or Ada may also be part of the answer
 _GAP = re.compile("[/_]| - ")
 
 
-def without_names(item: Item) -> Item:
+def without_names(item: QueuedAnswer) -> QueuedAnswer:
     """With no file name, since most hold the student's, and with no full name, address or numbered login."""
     mark = item.mark
     paths = [*mark.source.split(", "), *(document.source for document in mark.documents)]

@@ -16,20 +16,20 @@ from msgspec.structs import replace
 
 from grader.batch.review import typed
 from grader.batch.review.decisions import EVERYONE, Standing, in_conflict, ruled, standing
-from grader.batch.review.queues import Item, Queues
+from grader.batch.review.queues import QueuedAnswer, Queues
 from grader.batch.store import NAME, Decision, Store, copy_of_store, finished_run
 from grader.errors import GraderError
 from grader.reports.gradebook import Gradebook
 from grader.result import Status
 
 
-class Ruling(msgspec.Struct, frozen=True):
+class ReviewerMark(msgspec.Struct, frozen=True):
     score: float
     comment: str = ""
     points: Mapping[str, bool] = {}
 
     @classmethod
-    def by_points(cls, item: Item, met: Mapping[str, bool], comment: str) -> "Ruling":
+    def by_points(cls, item: QueuedAnswer, met: Mapping[str, bool], comment: str) -> "ReviewerMark":
         """A point that `met` leaves out stays as the grader marked it."""
         checks = ruled(item.points, met)
         if not checks or not all(check.status.final for check in checks):
@@ -49,7 +49,7 @@ class Snapshot(msgspec.Struct, frozen=True):
     current: Standing
     others: dict[tuple[str, str], str]  # the reviewer who is looking at an answer, by problem and digest
 
-    def has_conflict(self, items: list[Item]) -> bool:
+    def has_conflict(self, items: list[QueuedAnswer]) -> bool:
         return any(in_conflict(self.current.get(item.subject, [])) for item in items)
 
     def comments(self, problem: str) -> list[str]:
@@ -80,7 +80,7 @@ class Desk:
             log = store.decisions()
             return Snapshot(book, self._queues, log, standing(log), store.places(but=self.reviewer))
 
-    def look_at(self, item: Item | None) -> None:
+    def look_at(self, item: QueuedAnswer | None) -> None:
         """Tell other reviewers, so that they are given something else."""
         with self.opened() as (store, _):
             if item:
@@ -88,7 +88,7 @@ class Desk:
             else:
                 store.save_place(self.reviewer)
 
-    def decide(self, items: list[Item], ruling: Ruling, seen: Iterable[str]) -> str:
+    def decide(self, items: list[QueuedAnswer], ruling: ReviewerMark, seen: Iterable[str]) -> str:
         """Store a decision, and return its id. It replaces those in `seen`, and conflicts with any other."""
         id = secrets.token_hex(8)
         at = datetime.now(UTC).isoformat(timespec="seconds")
@@ -132,12 +132,12 @@ class Desk:
 
     def override(
         self, who: str, problem: str, score: str, comment: str
-    ) -> tuple[Item, Ruling, list[Decision]]:
+    ) -> tuple[QueuedAnswer, ReviewerMark, list[Decision]]:
         """Set one student's mark. The last thing returned is the overrides that this replaced."""
         now = self.snapshot()
         student, mark = typed.find(now.book, who, problem)
-        item = Item(mark, [], only_for=student)
-        ruling = Ruling(typed.read_score(score, mark.result.max_score), comment)
+        item = QueuedAnswer(mark, [], only_for=student)
+        ruling = ReviewerMark(typed.read_score(score, mark.result.max_score), comment)
         replaced = now.current.get(item.subject, [])
         self.decide([item], ruling, [each.id for each in replaced])
         return item, ruling, replaced

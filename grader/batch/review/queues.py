@@ -12,7 +12,7 @@ from grader.result import Check, Status
 _ROUNDING = 0.01  # between the sum of some checks, each rounded, and the whole
 
 
-class Item(msgspec.Struct):
+class QueuedAnswer(msgspec.Struct):
     """One answer, with everyone who gave it."""
 
     mark: Mark  # as the grader left it
@@ -44,7 +44,7 @@ class Item(msgspec.Struct):
 class Group(msgspec.Struct):
     """Answers that one decision suits."""
 
-    items: list[Item]
+    items: list[QueuedAnswer]
     decisions: list[Decision]  # that stand on them
 
     @property
@@ -63,17 +63,17 @@ class Group(msgspec.Struct):
 class Queues:
     def __init__(self, book: Gradebook, index: int) -> None:
         self.column: Column = book.columns[index]
-        self._items: dict[str, Item] = {}
+        self._items: dict[str, QueuedAnswer] = {}
         for row in book.rows:
             mark = row.marks[index]
-            item = self._items.setdefault(mark.digest, Item(mark, []))
+            item = self._items.setdefault(mark.digest, QueuedAnswer(mark, []))
             item.students.append(row.student)
             if mark.result.status is Status.REVIEW:  # one answer in two files can meet two verdicts
                 item.mark = mark
 
         self._unsure = [item for item in self._items.values() if item.mark.result.status is Status.REVIEW]
         self._unsure.sort(key=lambda item: -len(item.students))
-        alike: dict[Hashable, list[Item]] = {}
+        alike: dict[Hashable, list[QueuedAnswer]] = {}
         for item in self._unsure:
             alike.setdefault(_likeness(item.mark), []).append(item)
         self._alike = sorted(alike.values(), key=_place_in_line)
@@ -107,16 +107,16 @@ class Queues:
                 break
         return groups
 
-    def item(self, name: str) -> Item | None:
+    def item(self, name: str) -> QueuedAnswer | None:
         """The item of that name, unless a later run has replaced the answer."""
         if name in self._items:
             return self._items[name]
         digest = name.rpartition(".")[0]
         shared = self._items.get(digest)
-        own = [Item(shared.mark, [each], each.key) for each in shared.students] if shared else []
+        own = [QueuedAnswer(shared.mark, [each], each.key) for each in shared.students] if shared else []
         return next((item for item in own if item.name == name), None)
 
-    def _is_overridden(self, item: Item, current: Standing) -> bool:
+    def _is_overridden(self, item: QueuedAnswer, current: Standing) -> bool:
         return all((self.column.id, item.mark.digest, student.key) in current for student in item.students)
 
     def _other_conflicts(self, current: Standing) -> list[Group]:
@@ -127,7 +127,7 @@ class Queues:
                 continue
             if student != EVERYONE:
                 own = [each for each in shared.students if each.key == student]
-                groups += [Group([Item(shared.mark, [each], student)], decisions) for each in own]
+                groups += [Group([QueuedAnswer(shared.mark, [each], student)], decisions) for each in own]
             elif shared.mark.result.status is not Status.REVIEW:
                 groups.append(Group([shared], decisions))
         return groups
@@ -145,6 +145,6 @@ def _likeness(mark: Mark) -> Hashable:
     return mark.gist, result.score, points, faults, result.suggested_score if has_line_in_doubt else None
 
 
-def _place_in_line(items: list[Item]) -> tuple[int, str]:
+def _place_in_line(items: list[QueuedAnswer]) -> tuple[int, str]:
     """The commonest first, and then by their words, so that like follows like."""
     return -sum(len(item.students) for item in items), items[0].mark.answer.casefold()

@@ -7,7 +7,7 @@ from grader.kinds.expression import joining, whole_letters
 from grader.kinds.expression.constants import new_constants
 from grader.kinds.expression.expected import Expected
 from grader.kinds.expression.reading import Given
-from grader.maths.compare import intervals, meanings
+from grader.maths.compare import interval_statements, meanings
 from grader.maths.compare.antiderivatives import added_constant
 from grader.maths.compare.equivalence import members, sort_of
 from grader.maths.compare.statements import TRUE, plain, relations
@@ -164,7 +164,7 @@ def _own_letters(given: Node, expected: Expected) -> set[str]:
     if expected.up_to == "constant":
         return new_constants(given, expected)
     if expected.sort == "interval" and sort_of(given) == "statement":
-        return intervals.unknowns(given, expected.tree, expected.variable)
+        return interval_statements.unknowns(given, expected.tree, expected.variable)
     is_always_or_never = expected.tree in (Node("set"), TRUE)  # such a key names no unknown
     return names(given) if is_always_or_never and sort_of(given) == "statement" else set()
 

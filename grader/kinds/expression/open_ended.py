@@ -15,7 +15,7 @@ from grader.maths.compare.equivalence import compare, sort_of
 from grader.maths.compare.setting import Setting
 from grader.maths.compare.statements import plain
 from grader.maths.exceptions import MeaningError, TooLargeError
-from grader.maths.parse.bindings import Binding, Formula, read_formula
+from grader.maths.parse.bindings import Binding, BoundFormula, read_formula
 from grader.maths.render.printer import show
 from grader.maths.symbols import Symbol, greek_name
 from grader.maths.tree import CONSTANTS, Node, as_value, call, has, names, num, sym, walk
@@ -87,7 +87,7 @@ def _unmet(problem: "Expression", expected: Expected, answer: Binding) -> tuple[
     return None
 
 
-def _may_have_a_corner(formula: Formula, expected: Expected) -> bool:
+def _may_have_a_corner(formula: BoundFormula, expected: Expected) -> bool:
     """Points miss the corners of |sin x|, and the slopes on each side of |x| average to 0."""
     for body, variable in (part.args for part in walk(formula.tree) if part.op == "diff"):
         if variable.text in formula.places:
@@ -125,7 +125,7 @@ def _some_value(tree: Node, expected: Expected) -> Value | None:
     return Setting([tree], expected.symbols, expected.domain, expected.assume).some_value(tree)
 
 
-def _condition(text: str, answer: Binding, expected: Expected) -> Formula:
+def _condition(text: str, answer: Binding, expected: Expected) -> BoundFormula:
     bindings = {ANSWER: answer}
     height, width = answer.shape
     if height == width and "I" not in expected.names:
@@ -133,7 +133,7 @@ def _condition(text: str, answer: Binding, expected: Expected) -> Formula:
     return read_formula(text, bindings, expected.symbols)
 
 
-def _under(formula: Formula, expected: Expected) -> Expected:
+def _under(formula: BoundFormula, expected: Expected) -> Expected:
     """With the symbols that a formula adds, each assumed to have its value."""
     symbols = [Symbol(name, domain="real") for name in formula.places]
     assume = [Node("rel", (sym(name), value), "=") for name, value in formula.places.items()]

@@ -1,4 +1,4 @@
-"""A number, a list or a matrix, perhaps with a unit. This module is the spec; `marking` gives verdicts."""
+"""A number, a list or a matrix, perhaps with a unit. This module is the spec; `against_key` gives verdicts."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -14,10 +14,10 @@ from grader.kinds.base import Answer, Context, Fault, Probe, Spec, Typed
 from grader.kinds.blanks import answer_from_blank, keys_with_blank
 from grader.kinds.maths_keys import Mistake
 from grader.kinds.numeric import signs
+from grader.kinds.numeric.against_key import foreseen, judge
 from grader.kinds.numeric.conversion import NO_CONVERSION, Conversion
 from grader.kinds.numeric.faults import faults_of, warnings_of
-from grader.kinds.numeric.forms import PLAIN, Form, work_left
-from grader.kinds.numeric.marking import foreseen, judge
+from grader.kinds.numeric.worked_out import PLAIN, Form, work_left
 from grader.kinds.open_ended import OpenEnded
 from grader.maths.compare.conditions import Truth
 from grader.maths.exceptions import MathsError
@@ -85,7 +85,7 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
             if (status is Status.CORRECT) != (as_a_change is Status.CORRECT):
                 status, feedback = Status.REVIEW, "A person will check how this temperature converts."
         if status is Status.CORRECT and self.checker:
-            from grader.kinds.numeric.formulas import as_binding
+            from grader.kinds.numeric.as_argument import as_binding
 
             result = self.checked(as_binding(self, key, given).tree, read_as)
             if result.status is Status.INCORRECT and (feedback := foreseen(self, key, given)):
@@ -230,19 +230,19 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
         return answer_from_blank(handout)
 
     def truth_for_key(self, condition: str) -> Truth:
-        from grader.kinds.numeric.conditions import truth_for
+        from grader.kinds.numeric.holds import truth_for
 
         return truth_for(condition, self.read_key(), self.tolerance)
 
     def binding(self, text: str) -> "Binding":
-        from grader.kinds.numeric import formulas
+        from grader.kinds.numeric import as_argument
 
-        return formulas.binding(self, text)
+        return as_argument.binding(self, text)
 
     def follows_from(self, earlier: Mapping[str, "Binding"], answer: Answer) -> bool:
-        from grader.kinds.numeric import formulas
+        from grader.kinds.numeric import as_argument
 
-        return formulas.follows_from(self, earlier, answer)
+        return as_argument.follows_from(self, earlier, answer)
 
 
 def _in_decimals(entry: Scalar) -> str:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.errors import Unreadable
 from grader.kinds.base import Answer, Context, Fault
-from grader.kinds.numeric.marking import judge
+from grader.kinds.numeric.against_key import judge
 from grader.maths.exceptions import MathsError
 from grader.maths.parse.number_reader import Numbers
 from grader.maths.values import scalars

@@ -71,7 +71,7 @@ class OpenEnded(Problem, frozen=True, kw_only=True):
             if fault := self._fault_in(one.condition):
                 yield ("holds", index), fault
         if self.checker:
-            from grader.kinds.open_ended.checker import Checker
+            from grader.kinds.open_ended.author_function import Checker
 
             if not (file := Checker(self).file).is_file():
                 yield ("checker",), f"there is no file {file}. The path starts from the spec's folder."
@@ -96,13 +96,13 @@ class OpenEnded(Problem, frozen=True, kw_only=True):
         """The Result for an answer that meets every condition: right, unless a `checker` says otherwise."""
         if not self.checker:
             return self.verdict(Status.CORRECT, "That is right.", read_as=read_as)
-        from grader.kinds.open_ended.checker import Checker
+        from grader.kinds.open_ended.author_function import Checker
 
         return Checker(self).result(tree, read_as)
 
     def files(self) -> list[Path]:
         if not self.checker:
             return super().files()
-        from grader.kinds.open_ended.checker import Checker
+        from grader.kinds.open_ended.author_function import Checker
 
         return [*super().files(), *Checker(self).files(Context())]

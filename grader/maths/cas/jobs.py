@@ -157,7 +157,7 @@ class _Probes:
         self.setting, self.symbols, self.solve_the_rest = setting, _symbols(setting), solve_the_rest
         boundaries = boundaries + [minus(*one.args) for one in relations(*setting.assume)]
         self.expressions = [to_sympy(one, self.symbols) for one in boundaries]
-        self.polynomials = regions.Polynomials(self.expressions)
+        self.polynomials = regions.Boundaries(self.expressions)
         self.unsolved = set(self.polynomials.left_over)
         self.domains = {
             name: "real"

@@ -39,7 +39,7 @@ def factors(expression: Expr) -> Iterator[Expr]:
         yield from factors(joined) if joined.is_Mul or joined.is_Pow else [joined]
 
 
-class Polynomials:
+class Boundaries:
     """Irreducible polynomials over the rationals that vanish wherever some expressions do."""
 
     def __init__(self, expressions: Iterable[Expr]) -> None:
@@ -98,7 +98,7 @@ def _irreducible(expression: Expr) -> set[Expr]:
 
 
 def region_points(
-    polynomials: Polynomials, variables: Sequence[Expr], domains: Sequence[str]
+    polynomials: Boundaries, variables: Sequence[Expr], domains: Sequence[str]
 ) -> Iterator[tuple[dict[str, Scalar], int]]:
     """Each point, with how many of its coordinates lie on a boundary."""
     pending, levels = set(polynomials.found), []

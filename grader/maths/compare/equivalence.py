@@ -9,7 +9,7 @@ from typing import Any
 from grader.maths.compare import periodic
 from grader.maths.compare.antiderivatives import slip_in_integrating, terms_with
 from grader.maths.compare.expressions import compare_expressions
-from grader.maths.compare.intervals import as_statements
+from grader.maths.compare.interval_statements import as_statements
 from grader.maths.compare.limits import compare_no_numbers
 from grader.maths.compare.setting import MAX_STEPS, POINTS_FOR_A_VALUE, SAME, Comparison, Setting
 from grader.maths.compare.slips import slip

@@ -175,12 +175,12 @@ def _values(found: Solutions, setting: Setting, point: Point) -> _Values | None:
     return values if all(map(scalars.is_real_number, numbers)) else None
 
 
-class _Search(NamedTuple):
+class _MemberSearch(NamedTuple):
     member: Scalar | None
     is_sure: bool = True
 
 
-def _outside(these: _Values, those: _Values, setting: Setting) -> _Search:
+def _outside(these: _Values, those: _Values, setting: Setting) -> _MemberSearch:
     """Looks for a member of one list that the other lacks."""
     is_sure = True
     for start, period in these:
@@ -192,8 +192,8 @@ def _outside(these: _Values, those: _Values, setting: Setting) -> _Search:
             setting.evaluator.spend(len(those) * scalars.cost(period))
             member = scalars.add(start, scalars.multiply(Fraction(turn), period))
             if not any(_contains(progression, member) for progression in those):
-                return _Search(member)
-    return _Search(None, is_sure)
+                return _MemberSearch(member)
+    return _MemberSearch(None, is_sure)
 
 
 def _periods_to_meet(period: Scalar, other: Scalar) -> int:

@@ -26,18 +26,18 @@ class Binding(NamedTuple):
         return Symbol(name, (height,) if height > 1 else ())
 
 
-class Formula(NamedTuple):
+class BoundFormula(NamedTuple):
     tree: Node
     places: dict[str, Node]
     """The symbols that it adds, each with its value: `f'(2)` is a derivative in a symbol that is 2."""
 
 
-def read_formula(text: str, bindings: Mapping[str, Binding], symbols: Sequence[Symbol] = ()) -> Formula:
-    reader = _Reader(bindings, symbols)
-    return Formula(reader.read(text), reader.places)
+def read_formula(text: str, bindings: Mapping[str, Binding], symbols: Sequence[Symbol] = ()) -> BoundFormula:
+    reader = _BindingReader(bindings, symbols)
+    return BoundFormula(reader.read(text), reader.places)
 
 
-class _Reader:
+class _BindingReader:
     def __init__(self, bindings: Mapping[str, Binding], symbols: Sequence[Symbol]) -> None:
         self.bindings = dict(bindings)
         self.symbols = [symbol for symbol in symbols if symbol.name not in bindings]

@@ -19,29 +19,31 @@ _PIECE = re.compile(f"{_ENVIRONMENT}|{_BRACKETS}|{_TUPLES}|(?P<bare>{_BARE_ROW})
 _NAMES_A_ROW = re.compile(r"(?i)(?<![a-z])[rl](?:ow)?[ _{]*[\d₁-₉]")
 
 
-class Step(NamedTuple):
+class MatrixStep(NamedTuple):
     matrix: Value
     line: int
     """Where it starts, from 1."""
 
 
-def steps_in(text: str, height: int, width: int) -> list[Step]:
+def steps_in(text: str, height: int, width: int) -> list[MatrixStep]:
     """Each matrix in order. Rows that stand alone are taken `height` at a time. Raises ReadError, with the line."""
-    steps: list[Step] = []
-    rows: list[Step] = []
+    steps: list[MatrixStep] = []
+    rows: list[MatrixStep] = []
     for line, piece in _pieces(text):
         try:
             value = _matrix_or_row(piece, height, width)
         except MathsError as error:
             raise ReadError(f"Line {line}: {error}") from error
         if matrices.shape(value)[1] > 1 and not rows:
-            steps.append(Step(value, line))
+            steps.append(MatrixStep(value, line))
             continue
         if matrices.shape(value) != (width, 1):
             raise ReadError(f"Line {line}: each matrix needs {height} rows of {width} entries")
-        rows.append(Step(value, line))
+        rows.append(MatrixStep(value, line))
         if len(rows) == height:
-            steps.append(Step(matrices.matrix(matrices.entries(row.matrix) for row in rows), rows[0].line))
+            steps.append(
+                MatrixStep(matrices.matrix(matrices.entries(row.matrix) for row in rows), rows[0].line)
+            )
             rows = []
     if rows:
         raise ReadError(f"Line {rows[0].line}: each matrix needs {height} rows, with its rows of zeros")

@@ -11,8 +11,8 @@ from werkzeug.exceptions import HTTPException
 from grader.bank import load_bank
 from grader.batch.review.anonymous import without_names
 from grader.batch.review.decisions import described
-from grader.batch.review.desk import Desk, Ruling
-from grader.batch.review.examples import Edit, as_examples
+from grader.batch.review.desk import Desk, ReviewerMark
+from grader.batch.review.graded_examples import Edit, as_examples
 from grader.batch.review.typed import read_score
 from grader.batch.run.work_reader import FOLDER as DOCUMENTS
 from grader.errors import GraderError
@@ -92,9 +92,9 @@ class _Routes:
         most = queues.column.points
         comment = posted.comment.strip()
         if posted.score is None:
-            ruling = Ruling.by_points(items[0], posted.points, comment)
+            ruling = ReviewerMark.by_points(items[0], posted.points, comment)
         else:
-            ruling = Ruling(read_score(posted.score, most), comment)
+            ruling = ReviewerMark(read_score(posted.score, most), comment)
 
         edit = None
         if posted.example:

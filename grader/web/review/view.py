@@ -7,7 +7,7 @@ import msgspec
 
 from grader.batch.review.decisions import agreement
 from grader.batch.review.desk import Snapshot
-from grader.batch.review.queues import Group, Item
+from grader.batch.review.queues import Group, QueuedAnswer
 from grader.errors import GraderError
 from grader.reports.gradebook import Column
 
@@ -65,7 +65,7 @@ class View:
         return next(index for index, group in enumerate(self.tab.groups) if group is self.group)
 
     @property
-    def previous(self) -> Item | None:
+    def previous(self) -> QueuedAnswer | None:
         """The first answer of the group before this one, which may be another problem's."""
         pairs = pairwise(group for _, group in self._every)
         return next((before.items[0] for before, group in pairs if group is self.group), None)

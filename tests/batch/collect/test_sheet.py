@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from grader import load_bank
+from grader.batch.collect.answer_sheet import read_sheet
 from grader.batch.collect.catalogue import Catalogue
-from grader.batch.collect.sheet import read_sheet
 from grader.errors import Unreadable
 
 

@@ -38,7 +38,7 @@ _SKIPPED = re.compile(r"(#.*|---|\.\.\.|```\w*)\s*")
 _STILL_OPEN = re.compile(r"""|[|>].*|'([^']|'')*|"([^"\\]|\\.?)*""")  # a first line that needs more
 
 
-class Entry(msgspec.Struct):
+class SheetEntry(msgspec.Struct):
     key: str  # as typed
     id: str | None  # of the problem that the key names
     line: int
@@ -62,14 +62,14 @@ def sheet_text(data: bytes) -> str:
     return text
 
 
-def read_sheet(data: bytes, catalogue: Catalogue) -> list[Entry]:
+def read_sheet(data: bytes, catalogue: Catalogue) -> list[SheetEntry]:
     """Raises Unreadable if there is text but no entry."""
     lines = sheet_text(data).split("\n")
     body = "\n".join("" if _SKIPPED.fullmatch(line) else line for line in lines)
     whole = _mapping(body) if re.search(r"\A\s*\{|: +[&*!]", body) else {}  # JSON, anchors, tags
     if body.lstrip().startswith("{") and whole:
         return [
-            Entry(key, catalogue.find(key), node.line, _typed(node, catalogue.writing(key)))
+            SheetEntry(key, catalogue.find(key), node.line, _typed(node, catalogue.writing(key)))
             for key, node in whole.items()
             if catalogue.find(key) or not is_trimming(f"{key}:")
         ]
@@ -84,21 +84,21 @@ class _Cutter:
 
     def __init__(self, catalogue: Catalogue, parsed: dict[str, YamlNode]) -> None:
         self.catalogue, self.parsed = catalogue, parsed
-        self.entries: list[Entry] = []
-        self.entry = Entry("", None, 0)  # for what comes before the first key
+        self.entries: list[SheetEntry] = []
+        self.entry = SheetEntry("", None, 0)  # for what comes before the first key
         self.answer = self.entry  # the last entry that had an id
         self.lines = [""]  # of the open entry, from what follows its key
         self.margin = 0
         self.writing = ""
 
-    def cut(self, lines: list[str]) -> list[Entry]:
+    def cut(self, lines: list[str]) -> list[SheetEntry]:
         for number, line in enumerate(lines, 1):
             if self._open_at_key(line, number) or self._open_at_id(line, number):
                 continue
             if self.entry.id and self._short:
                 line = with_hedges_uncommented(line)
             if not self.entry.key and not _SKIPPED.fullmatch(line) and is_bare_answer(line):
-                self.entries.append(Entry(line.strip()[:40], None, number, line.strip()))
+                self.entries.append(SheetEntry(line.strip()[:40], None, number, line.strip()))
             self.lines.append("" if _SKIPPED.fullmatch(line) else line)
             self._note_mentions(self.lines[-1], number)
         self._close()
@@ -134,7 +134,7 @@ class _Cutter:
             self._doubt(number, line)
         if not self.writing:
             self.margin = len(match["indent"])
-        self._open(Entry(key, id, number), _without_emphasis(match))
+        self._open(SheetEntry(key, id, number), _without_emphasis(match))
         if not id:
             self._note_mentions(match["rest"], number)
         return True
@@ -156,7 +156,7 @@ class _Cutter:
         id = self.catalogue.find(match["key"]) if match else None
         if not match or not id or (match["indent"] and self.writing):
             return False
-        entry, rest = Entry(match["key"], id, number), match["rest"]
+        entry, rest = SheetEntry(match["key"], id, number), match["rest"]
         marked = match["sign"] or match["close"] or rest.startswith("\t")
         if not self._short and not (re.search(r"\d", id) and (marked or not rest.strip() or match["hashes"])):
             self.entries.append(_mentioned(id, number, line))
@@ -182,7 +182,7 @@ class _Cutter:
                 entry.mention = is_title or not may_answer(self.catalogue.without_ids(line))
                 self.entries.append(entry)
 
-    def _open(self, entry: Entry, first: str) -> None:
+    def _open(self, entry: SheetEntry, first: str) -> None:
         self._close()
         self.entry, self.lines = entry, [first]
         if entry.id:
@@ -207,9 +207,9 @@ class _Cutter:
             self.entries.append(entry)
 
 
-def _mentioned(id: str, number: int, line: str) -> Entry:
+def _mentioned(id: str, number: int, line: str) -> SheetEntry:
     doubt = f"Line {number} names {id}, but not as `{id}: answer`: {line.strip()[:200]}"
-    return Entry(id, id, number, line.strip(), doubt, mention=True)
+    return SheetEntry(id, id, number, line.strip(), doubt, mention=True)
 
 
 def _without_emphasis(match: re.Match[str]) -> str:

@@ -10,8 +10,8 @@ import yaml
 
 from grader.bank import BUILTIN, Bank
 from grader.batch.review.decisions import ruled
-from grader.batch.review.desk import Ruling
-from grader.batch.review.queues import Item
+from grader.batch.review.desk import ReviewerMark
+from grader.batch.review.queues import QueuedAnswer
 from grader.batch.saving import write_whole
 from grader.errors import GraderError
 from grader.kinds.base import Key
@@ -34,7 +34,7 @@ class Edit(msgspec.Struct, frozen=True):
         return True
 
 
-def as_examples(spec: Path, item: Item, ruling: Ruling) -> Edit:
+def as_examples(spec: Path, item: QueuedAnswer, ruling: ReviewerMark) -> Edit:
     """Raises GraderError, with the reason, if the decision cannot be kept."""
     if not spec.is_file():
         raise GraderError(f"There is no {spec} to keep an example in. Name the bank with --problems.")
@@ -63,7 +63,7 @@ def as_examples(spec: Path, item: Item, ruling: Ruling) -> Edit:
     return Edit(spec, before, source.encode())
 
 
-def _met(item: Item, ruling: Ruling) -> dict[str, bool]:
+def _met(item: QueuedAnswer, ruling: ReviewerMark) -> dict[str, bool]:
     if ruling.points:
         checks = ruled(item.points, ruling.points)
         return {check.name: check.status is Status.CORRECT for check in checks}

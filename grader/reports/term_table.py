@@ -20,15 +20,15 @@ class Part(msgspec.Struct, frozen=True):
     kept: bool  # never dropped
 
 
-class Entry(msgspec.Struct, frozen=True):
+class TermMark(msgspec.Struct, frozen=True):
     share: float | None  # of full marks, after any penalty; None while it is unsettled
     note: str
 
 
-class Line(msgspec.Struct, frozen=True):
+class TermRow(msgspec.Struct, frozen=True):
     key: str
     person: Person
-    entries: list[Entry]  # one for each part
+    entries: list[TermMark]  # one for each part
     dropped: list[int]  # indexes of those
 
     @property
@@ -38,7 +38,7 @@ class Line(msgspec.Struct, frozen=True):
 
 class Term(msgspec.Struct, frozen=True):
     parts: list[Part]
-    lines: list[Line]
+    lines: list[TermRow]
 
 
 def table(term: Term) -> Iterator[str]:
@@ -55,7 +55,7 @@ def table(term: Term) -> Iterator[str]:
     return as_csv(rows)
 
 
-def _totals(line: Line, parts: list[Part]) -> list[str]:
+def _totals(line: TermRow, parts: list[Part]) -> list[str]:
     """Blank while any mark is unsettled, even one that might be dropped."""
     total = most = 0.0
     for index, (part, entry) in enumerate(zip(parts, line.entries, strict=True)):

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from grader.kinds.base import Answer
+from grader.kinds.numeric.against_key import judge
 from grader.kinds.numeric.conversion import UnitFault
-from grader.kinds.numeric.marking import judge
 from grader.maths.exceptions import MathsError, MeaningError
 from grader.maths.parse.bindings import Binding, read_formula
 from grader.maths.parse.number_reader import Numbers

@@ -9,10 +9,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from grader.errors import Unreadable
-from grader.kinds.numeric import slips
+from grader.kinds.numeric import wrong_values
 from grader.kinds.numeric.conversion import Conversion, UnitFault
 from grader.kinds.numeric.fit import Fit, fit_of, is_finer_than
-from grader.kinds.numeric.forms import work_left
+from grader.kinds.numeric.worked_out import work_left
 from grader.kinds.open_ended import first_unmet
 from grader.maths.compare import closeness
 from grader.maths.compare.closeness import Target
@@ -138,7 +138,7 @@ def _converted_target(spec: "Numeric", key: Numbers, change: Conversion) -> Targ
 
 def _against_conditions(spec: "Numeric", key: Numbers, given: Numbers, change: Conversion) -> Verdict | None:
     """Conditions are on the numbers in the key's unit."""
-    from grader.kinds.numeric.conditions import truth_for
+    from grader.kinds.numeric.holds import truth_for
 
     if given.rivals and spec.checker:
         return None
@@ -193,7 +193,7 @@ def _of_another_shape(spec: "Numeric", key: Value, given: Value) -> Verdict:
     _, width = shape(key)
     if width > 1 and shape(given) == (len(entries(key)), 1):
         return Status.INVALID, f"I can't tell where the rows end. {spec.how_to_answer()}"
-    return Status.INCORRECT, slips.wrong_shape(key, given)
+    return Status.INCORRECT, wrong_values.wrong_shape(key, given)
 
 
 def _outside_the_tolerance(spec: "Numeric", key: Numbers, given: Numbers, change: Conversion) -> Verdict:
@@ -215,7 +215,7 @@ def _outside_the_tolerance(spec: "Numeric", key: Numbers, given: Numbers, change
 
 def _slip(spec: "Numeric", key: Numbers, given: Numbers, change: Conversion) -> str:
     if not key.unit:
-        return slips.wrong_value(target_of(spec, key), given.value)
+        return wrong_values.wrong_value(target_of(spec, key), given.value)
     from grader.kinds.numeric.quantities import slip_in_unit
 
     target = target_of(spec, key)
@@ -223,4 +223,4 @@ def _slip(spec: "Numeric", key: Numbers, given: Numbers, change: Conversion) -> 
         target = target._replace(value=precision.rounded(key.value))
     if slip := slip_in_unit(target, given.value, change):
         return slip
-    return slips.wrong_value(change.of_target(target), given.value, may_be_percent=False)
+    return wrong_values.wrong_value(change.of_target(target), given.value, may_be_percent=False)
