@@ -31,7 +31,7 @@ _SHORT_TOKENS = 100  # the head was fitted on answers shorter than this
 _MAX_WORKERS = 4  # each needs memory of its own
 _PHRASED_PASSAGES = 2  # in a long answer, phrasings are tried only where the claim came closest
 _MAX_RELATED = 100  # sentences on one point; reading more, one by one, would take minutes
-_KEPT_READINGS = 64
+_KEPT_READINGS = 32
 _SUSPECTS = 2  # in a long answer, this many of the closest sentences get a harder look for a fault
 _WHOLE_READING_TOKENS = 480  # about 400 words; a longer answer is not searched whole for a missing point
 
@@ -119,6 +119,7 @@ class CriterionMarker:
                 return Ruling(met=False, sure=sure, evidence=wrong.evidence.text, misconception=index)
             if wrong.score > score - _CLOSE and wrong.entailed > best.entailed:
                 surely_met = False
+            # In a long answer the claim was read apart from this sentence, so its score cannot outweigh it.
             if wrong.score >= high and not fits(answer):
                 surely_met = False
 

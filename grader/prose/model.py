@@ -136,7 +136,7 @@ def prepared_folder(local: str = "") -> Path:
 
 
 def _download() -> Path:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.utils.tqdm import tqdm
 
     class Bar(tqdm):
@@ -150,7 +150,8 @@ def _download() -> Path:
                 _log.info("Downloading the language model: %d of about %d MB.", megabytes, _DOWNLOAD_MB)
             return super().update(n)
 
-    _log.warning("Downloading the language model, about %d MB. This happens once.", _DOWNLOAD_MB)
+    if not try_to_load_from_cache(NAME, "model.safetensors", revision=REVISION):
+        _log.warning("Downloading the language model, about %d MB. This happens once.", _DOWNLOAD_MB)
     try:
         paths = [hf_hub_download(NAME, name, revision=REVISION, tqdm_class=Bar) for name in _FILES]
     except Exception as error:  # the hub's, its HTTP client's or the disk's

@@ -42,7 +42,8 @@ class RemoteJudge:
             "graded_examples": [{"answer": text, "met": met} for text, met in criterion.examples],
             "sentences": dict(enumerate(sentences, 1)),
         }
-        if len(failures := self.failures) >= _PATIENCE:
+        failures = self.failures  # another thread may replace the list
+        if len(failures) >= _PATIENCE:
             raise NoJudge(failures[-1])
         try:
             reply = self._verdict(json.dumps(task, ensure_ascii=False))

@@ -101,12 +101,12 @@ class Point(Spec, frozen=True):
         from grader.maths.exceptions import MathsError
 
         results = list(examples_in(answer.sentences, self.over))
+        if not results:
+            return ruling
         try:
             right = next((one for one in results if all(map(one.meets, self.holds))), None)
         except MathsError:
             return replace(ruling, sure=False, reason="Your formula could not be worked out.")
-        if not results:
-            return ruling
         if right:
             if ruling.misconception is not None or right.sentence in answer.doubtful:
                 return ruling

@@ -64,7 +64,8 @@ def examples_in(sentences: Sequence[str], over: Sequence[float]) -> Iterator[Exa
         with suppress(MathsError, ArithmeticError, TypeError):
             stated = _range(plain[sentence]) or _range(" ".join(plain.values()))
             xs = stated or _uniform(*over)
-            formula, evaluator = _formula(rest), Evaluator(real=True)
+            formula = _formula(rest)
+            evaluator = Evaluator(real=True)
             ys = [float(evaluator.value(formula, {"x": Fraction(x)})) for x in xs]
             if max(ys) > min(ys):
                 yield Example(sentence, xs, ys, bool(stated))
