@@ -1,11 +1,12 @@
 """Goes through a proof item by item, and marks each as following, false or in doubt."""
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 
 from grader.maths.exceptions import MathsError, MeaningError, ReadError
 from grader.maths.render.printer import show
-from grader.maths.tree import Node, branches, links, names, num, sym, walk
+from grader.maths.tree import Node, branches, has, links, names, num, sym, walk
 from grader.proof.algebra.conditions import needs
 from grader.proof.algebra.knowledge import Knowledge, Known
 from grader.proof.algebra.setting import parts, setting_of
@@ -19,6 +20,7 @@ from grader.proof.milestones import Matcher, progress
 from grader.proof.task import VERBATIM, LooseShapeError, Mark, Report, Step, Task, UnclearError, relation
 from grader.proof.working import Working
 
+_LOOSE_FRACTION = r"(?<!d\w)(?<![d∂])(?<!∂\w)/ ?\w(?:\^\w|[²³])? ?[^\W\d]\b"  # a/2b
 _MAX_CHAIN = 12  # how far back along a chain its last side is compared
 
 
@@ -29,7 +31,7 @@ def check(task: Task, document: str) -> Report:
 
 class _Checker:
     def __init__(self, task: Task, document: str) -> None:
-        self.task = task
+        self.task, self.typed = task, document.split("\n")
         self.sentences, notation = read_proof(task, document)
         self.has_matrices = notation.has_matrices
         self.knowledge = Knowledge(setting_of(task))
@@ -125,31 +127,30 @@ class _Checker:
             )
 
     def false(self, item: Item, message: str, *, is_sure: bool) -> None:
-        """It is certain only if nothing about the line was a guess."""
-        is_renamed = item.tree.op == "rel" and item.tree.args[0] in self.letters.defined
-        # A 1 among matrices may be a vector of ones or the identity, and (1, 2) may be a place.
-        has_ones = any(part.op in ("mul", "call", "list") and num(1) in part.args for part in walk(item.tree))
-        lines_before = [
-            one.line
-            for sentence in self.sentences
-            for one in sentence
-            if one.tree.args and one.line < item.line
+        self.add(item, Mark.FALSE, message, is_certain=is_sure and not self.may_be_misread(item))
+
+    def may_be_misread(self, item: Item) -> bool:
+        """Whether the student may have meant something else. Then the line is pointed at, but costs no mark."""
+        found = list(walk(item.tree))
+        functions = {part.args[0] for part in found if part.op == "diff"}
+        earlier = [
+            one.line for row in self.sentences for one in row if one.tree.args and one.line < item.line
         ]
-        is_adrift = item.tree.args[:1] == (PREVIOUS,) and (
-            self.is_chain_in_doubt or self.chain_line < max(lines_before, default=0)
-        )
-        # `w = u_k` may be meant of some k, and not of every k.
-        is_sure = is_sure and len({bool(names(side) & self.letters.indices) for side in item.tree.args}) < 2
-        is_guessed = (
-            item.is_worded
-            or item.is_hedged
-            or item.tree.text == "!="
-            or self.letters.guessed
-            or (has_ones and self.has_matrices)
-        )
-        self.add(
-            item, Mark.FALSE, message, is_certain=is_sure and not (is_renamed or is_adrift or is_guessed)
-        )
+        is_adrift = self.is_chain_in_doubt or self.chain_line < max(earlier, default=0)
+        doubts = [
+            item.is_worded or item.is_hedged or item.tree.text == "!=",  # as in "in general AB ≠ BA"
+            self.letters.guessed,
+            any(
+                part in self.letters.defined for part in set(found) - functions
+            ),  # it may have a new value, or be a function
+            item.tree.args[:1] == (PREVIOUS,) and is_adrift,
+            names(item.tree) & self.letters.indices,  # w = u_k for some k, or a sum that reaches further
+            # A 1 among matrices may be a vector of ones or the identity, and (1, 2) may be a place.
+            self.has_matrices
+            and any(part.op in ("mul", "call", "list") and num(1) in part.args for part in found),
+            re.search(_LOOSE_FRACTION, self.typed[item.line - 1]),
+        ]
+        return any(doubts)
 
     # Expressions, and statements that are not asserted.
 
@@ -206,6 +207,8 @@ class _Checker:
 
     def generalise(self, tree: Node) -> None:
         """After "for every unit w", no other hypothesis that ties w down may be used."""
+        if tree.op == "index":  # every member of a family is spoken of by its subscript
+            return
         if self.letters.unknown(tree):
             self.meanings.introduce(tree)
             return
@@ -333,23 +336,17 @@ class _Checker:
             self.add(item, Mark.FOLLOWS)
         if is_choice or not self.has_value(item, statement):
             return False
-        # A formula for a derivative must hold everywhere, and not only at the point that the task is about.
+        # A formula for a derivative must not hold only because the derivative is given to be zero.
         freed = _differentiated_in(statement)
         known = self.usable(
-            {
-                one
-                for one in self.knowledge.known
-                if not one.line and one.statement.text == "=" and names(one.statement) & freed
-            }
+            [one for one in self.knowledge.known if freed and not one.line and has(one.statement, "diff")]
         )
         used = self.knowledge.follows(statement, known, is_thorough=False)
-        reason = ""
-        if used is None and not self.supposed:
-            reason = self.knowledge.counterexample(statement)
-            if not reason and freed and (reason := self.knowledge.counterexample(statement, freed)):
-                item = item._replace(is_worded=True)
+        reason = "" if used is not None or self.supposed else self.knowledge.counterexample(statement)
         if used is None and not reason:
             used = self.knowledge.follows(statement, known)
+        if used is None and not reason and freed:
+            item, reason = item._replace(is_worded=True), self.knowledge.counterexample(statement, freed)
         if used and not self.task.routes and self.working.is_leap(used):
             self.add(
                 item,

@@ -25,7 +25,7 @@ class Forms:
         if tree not in self._shapes:
             self._shapes[tree] = (0, 0)
             with suppress(MathsError):
-                self._shapes[tree] = self.knowledge.value(tree).shape
+                self._shapes[tree] = self.knowledge.sample(tree)[0].shape
         return self._shapes[tree]
 
     def is_scalar(self, tree: Node) -> bool:
@@ -43,7 +43,9 @@ class Forms:
                     Node("mul", (call("transpose", left) if self.shape(left)[1] == 1 else left, right))
                 )
             case Node("div", (above, below)):
-                factors = below.args if below.op == "mul" else (below,)
+                factors = (
+                    below.args if below.op == "mul" and all(map(self.is_scalar, below.args)) else (below,)
+                )
                 return self.plain(Node("mul", (above, *(call("inv", one) for one in factors))))
             case Node("pow", (base, Node("neg", (Node("num", _, "1"),)))):
                 return call("inv", self.plain(base))

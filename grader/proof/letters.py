@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
 from grader.maths.symbols import Symbol
-from grader.maths.tree import Node, call, names, neg, num, substitute, sym, walk
+from grader.maths.tree import Node, names, neg, num, substitute, sym, walk
 from grader.proof.algebra.setting import Setting, definition, differentiated
 from grader.proof.task import VERBATIM, UnclearError, replaced
 
@@ -94,9 +94,7 @@ class Letters:
         named = replaced(
             tree, {name: num(0) for name in (*self.names, *self.guessed, *self.defined) if name.op == "index"}
         )
-        letters = [one for one in dict.fromkeys(_letters(named, self.indices)) if one not in known]
-        is_exponential = any(part.op == "pow" and part.args[0] == sym("e") for part in walk(tree))
-        return [one for one in letters if not (one == sym("e") and is_exponential)]
+        return [one for one in dict.fromkeys(_letters(named, self.indices)) if one not in known]
 
     def define(self, name: Node, body: Node) -> None:
         """`name` is a letter, `a_i` or `a_1`. The body is in the task's symbols already."""
@@ -176,8 +174,6 @@ class Letters:
             return table[tree]
         if tree.op == VERBATIM:
             return tree.args[0]
-        if tree.op == "mul":
-            tree = tree._replace(args=tuple(self._applied(tree.args, table)))
         if tree.op == "over":
             table = {name: meaning for name, meaning in table.items() if name != tree.args[1]}
         args = [self._resolved(arg, table) for arg in tree.args]
@@ -197,21 +193,10 @@ class Letters:
                     else []
                 )
                 args += [*variables, *self.variables][:1]
-            case Node("mul", (_,)):
-                return args[0]
+            case Node("call", (_, *others), name) if name in self.parameters and all(
+                one.op == "sym" for one in others
+            ):
+                if function := table.get(sym(name)) or self.setting.definitions.get(name):
+                    return replaced(function, {self._resolved(self.parameters[name], table): args[0]})
         tree = tree._replace(args=tuple(args))
         return self.names.get(tree, tree) if tree.op == "call" else tree
-
-    def _applied(self, factors: Sequence[Node], table: Reading) -> Iterator[Node]:
-        """The reader takes `f(x + h)` for a product. It is the function's value there."""
-        rest = list(factors)
-        while rest:
-            factor = rest.pop(0)
-            body = table.get(factor) or self.setting.definitions.get(factor.text)
-            parameter = self.parameters.get(factor.text) if factor.op == "sym" else None
-            if body and parameter and rest:
-                if rest[0].op in ("pow", "list") or rest[0] == call("transpose", *rest[0].args[:1]):
-                    raise UnclearError(f"I can't tell what {factor.text} is applied to")
-                argument = {self._resolved(parameter, table): self._resolved(rest.pop(0), table)}
-                factor = Node(VERBATIM, (replaced(body, argument),))
-            yield factor

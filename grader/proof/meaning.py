@@ -59,6 +59,17 @@ class Meanings:
         """A pointed tree in the task's own symbols."""
         if self.letters.unknown(tree) or (self.is_scale_open and not is_statement(tree)):
             self._guess(tree)
+        unknown = self.letters.unknown(tree)
+        defined_later = [one.args[0] for one in self.letters.written if one.op == "rel"]
+        if (
+            len(unknown) == 1
+            and unknown[0].text.islower()
+            and unknown[0] not in defined_later
+            and not self.task.routes
+        ):
+            self.introduce(
+                unknown[0]
+            )  # what is shown of a letter that nothing ties down holds for every value
         if unknown := self.letters.unknown(tree):
             raise UnclearError(f"I don't know what {greek_name(unknown[0].text)} stands for")
         return self._resolved(tree)
@@ -128,6 +139,15 @@ class Meanings:
                 is_scalar = name.op == "sym" and self.knowledge.value(read.args[0]).is_scalar
                 if not is_scalar and self.knowledge.seems_true(read):
                     return None
+        parameter = self.letters.parameters.get(name.text)
+        if (
+            parameter
+            and self.letters.unknown(parameter)
+            and set(self.letters.variables[:1]) & self.letters.used
+        ):
+            # R(x) = …, in a proof that goes on to R(w)
+            self.letters.parameters[name.text] = self.letters.variables[0]
+            body = replaced(body, {parameter: self.letters.variables[0]})
         body = self.of(body)
         self.knowledge.value(body)
         self.letters.define(name, body)
@@ -177,12 +197,12 @@ class Meanings:
         """What a letter may be in a general rule, the likeliest first."""
         size = next((one.shape[0] for one in self.task.symbols if one.shape), None)
         if letter[0].isupper() and any(one.domain == "random" for one in self.task.symbols):
-            return [Symbol(f"any variable {letter}", domain="random")]
-        scalar = Symbol(f"any number {letter}")
+            return [Symbol(f"{letter} as any variable", domain="random")]
+        scalar = Symbol(f"{letter} as any number")
         if size is None:
             return [scalar]
         if letter[0].isupper():
-            return [Symbol(f"any matrix {letter}", (size, size))]
+            return [Symbol(f"{letter} as any matrix", (size, size))]
         sizes = dict.fromkeys(size for one in self.task.symbols for size in reversed(one.shape))
-        vectors = [Symbol(f"any vector {letter} of {size}", (size,)) for size in sizes]
+        vectors = [Symbol(f"{letter} as any vector of {size}", (size,)) for size in sizes]
         return [*vectors, scalar] if letter in _VECTOR_LETTERS else [scalar, *vectors]

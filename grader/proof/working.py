@@ -20,15 +20,16 @@ from grader.maths.render.printer import show
 from grader.maths.tree import Node, call, is_call, joined, minus, names, num, sym, walk
 from grader.proof.algebra.equations import Fact, Multiples, Span, Vector, packed
 from grader.proof.algebra.knowledge import Knowledge, Known
-from grader.proof.algebra.polynomials import Budget, Poly, Polynomials
+from grader.proof.algebra.polynomials import Budget, Poly, Polynomials, Rational
 from grader.proof.algebra.setting import parts
-from grader.proof.forms import Forms, split
+from grader.proof.forms import Forms, Term, split
 from grader.proof.task import is_equation, relation
 
 View = Callable[[Polynomials, Node], Poly]
 _MAX_ATOMS = 96
 _MAX_LINES = 30  # the latest, that the goal may draw on
 _MAX_CANCELLED = 4
+_ROUNDING = 1e-20
 _STEPS = 40_000
 
 
@@ -69,6 +70,9 @@ class Working:
             if one.domain == "symmetric"
         ]
         self.lines: list[Known] = []
+        self._scales: dict[
+            tuple[float, ...], Rational
+        ] = {}  # of the first term that was seen with each value
 
     def is_given(self, statement: Node) -> bool:
         return any(
@@ -97,7 +101,7 @@ class Working:
         factors = [
             one.args[0].args[0] for one in self.given if one.text == "!=" and is_call(one.args[0], "det")
         ]
-        factors += [sym(name) for name in self.knowledge.symbols if name.startswith("any vector")]
+        factors += [sym(name) for name in self.knowledge.symbols if "as any vector" in name]
         found = [one for each in ([goal] if goal else self.goals) for one in _disguises(each, factors)]
         return [one for one in found if one.op != "rel" or self.forms.shape(one.args[0]) != (0, 0)]
 
@@ -124,6 +128,7 @@ class Working:
                 partial(self._by_rewriting, one, lines, (self._as_written,))
                 for one in self.disguises(goal)[1:]
             ),
+            partial(self._by_multiplying, goal, lines),
             partial(self._by_linearity, goal, lines),
             partial(self._by_certificate, goal, lines, line),
         ]
@@ -136,10 +141,37 @@ class Working:
     def comes_close_to(self, goal: Node) -> bool:
         """Whether the lines lead to it, or at least work on every term of it."""
         worked_on = {term for line in self.lines for term, _ in self.forms.terms(line.statement)}
+        with suppress(MathsError):  # the last line may be the goal, in a notation that hides that
+            last = self.lines[-1].statement if self.lines else goal._replace(args=())
+            sides = [
+                [self.knowledge.sample(side) for side in one.args] for one in (last, goal) if one.op == "rel"
+            ]
+            if len(sides) == 2 and sides[0] and all(one in sides[1] for one in sides[0]):
+                return True
         is_identity = not any(case.poly for clause in self.knowledge.clauses(goal) for case in clause)
         return self.leads_to(goal) or (
             is_identity and all(term in worked_on for term, _ in self.forms.terms(goal))
         )
+
+    def _by_multiplying(self, goal: Node, lines: list[Known]) -> bool:
+        """Whether it is the latest line times a matrix that the goal has, on the left or the right."""
+        line = lines[-1].statement
+        if not is_equation(goal) or not is_equation(line) or self._is_combination(goal, [], self._by_value):
+            return False
+        factors = {part for part in walk(self.forms.plain(goal)) if part.op == "sym" or is_call(part, "inv")}
+        sides = [list(split(self.forms.plain(side), Fraction(1))) for side in line.args]
+
+        def times(side: list[Term], left: Node, right: Node) -> Node:
+            scaled = [
+                (Node("div", tuple(map(num, factor.as_integer_ratio()))), term) for term, factor in side
+            ]
+            return joined(
+                "add", [num(0), *(Node("mul", (factor, left, term, right)) for factor, term in scaled)]
+            )
+
+        pairs = [pair for factor in sorted(factors) for pair in permutations((factor, num(1)))]
+        products = [line._replace(args=tuple(times(side, *pair) for side in sides)) for pair in pairs]
+        return self._is_combination(goal, products, self._by_value)
 
     def _by_linearity(self, goal: Node, lines: list[Known]) -> bool:
         """Whether a side such as ∇(f + g) has been worked out in pieces, or the inside of tr(…) has been."""
@@ -242,6 +274,7 @@ class Working:
             span = Multiples(facts, algebra.budget)
             # A factor that is known not to be zero may be cancelled. The certificate has checked that it is.
             nonzero = [one.statement.args[0] for one in self.knowledge.known if one.statement.text == "!="]
+            nonzero[:0] = [call("inv", sym(size)) for size in self.knowledge.setting.size_names[:1]]
             factors = [
                 algebra.ring.one,
                 *(view(algebra, self.forms.plain(one)) for one in nonzero[:_MAX_CANCELLED]),
@@ -262,9 +295,13 @@ class Working:
 
     def _by_value(self, algebra: Polynomials, term: Node) -> Poly:
         """Terms with one value are one variable, as Var(X) and its definition are."""
-        entries = self.knowledge.value(term).entries
-        scale = next((entry.LC for entry in entries if entry), 0)
-        return algebra.variable(*(entry / scale for entry in entries)) * scale if scale else algebra.ring.zero
+        numbers = [entry.LC for value in self.knowledge.sample(term) for entry in value.entries]
+        scale = max(numbers, key=abs)
+        if abs(float(scale)) < _ROUNDING:
+            return algebra.ring.zero
+        direction = tuple(round(float(number / scale), 12) for number in numbers)
+        ratio = Fraction(float(scale / self._scales.setdefault(direction, scale))).limit_denominator()
+        return algebra.variable(direction) * QQ(ratio.numerator, ratio.denominator)
 
     def _multiplied_out(self, algebra: Polynomials, term: Node) -> Poly:
         """The same for each factor, once brackets round sums are opened."""

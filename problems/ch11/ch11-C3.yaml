@@ -35,7 +35,7 @@ assume:
   - w^T w = 1 and w^T Sigma w >= lambda_1  # w is a maximiser, so it does at least as well as u_1
   - grad(w^T Sigma w - lambda (w^T w - 1), w) = 0  # Lagrange's condition
 goal: Sigma w = lambda_1 w and w^T Sigma w = lambda_1
-choices: [w = ±u_1, w = u_1, lambda = lambda_1, c = I_1, c_1 = 1, c_1 = ±1]
+choices: [w = ±u_1, w = u_1, lambda = lambda_1, Sigma w = lambda_1 w, c = I_1, c_1 = 1, c_1 = ±1]
 names: {largest eigenvalue: lambda_1, largest one: lambda_1, eigenvalue is largest: lambda_1, lambda_max: lambda_1,
   max lambda: lambda_1, max lambda_i: lambda_1, smallest eigenvalue: lambda_n, eigenvalue: lambda, largest eigenvector: u_1,
   maximum: w^T Sigma w, variance: w^T Sigma w, objective: w^T Sigma w, max w^T Sigma w: w^T Sigma w,

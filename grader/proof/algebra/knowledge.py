@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from fractions import Fraction
 from typing import NamedTuple
 
+from sympy import QQ
+
 from grader.maths.exceptions import MathsError, TooLargeError, UndefinedError
 from grader.maths.symbols import Symbol, greek_name
 from grader.maths.tree import Node, call, names, num, substitute, sym, walk
@@ -22,6 +24,7 @@ from grader.proof.task import UnclearError, is_equation, relation
 
 MAX_STEPS = 3_000_000  # for a whole proof
 _STEPS = (200_000, 20_000)  # for one statement, at each size
+_SPREAD = [QQ(above, 331) for above in range(1, 1000)]
 
 
 class Known(NamedTuple):
@@ -78,6 +81,7 @@ class Knowledge:
         self.symbols: dict[str, Symbol] = dict(setting.symbols)
         self.known = [Known(one, 0) for one in setting.hypotheses]
         self._has_outgrown = False
+        self._samples: dict[Node, list[Table]] = {}
         self._worlds: dict[int, _World] = {}
 
     @contextmanager
@@ -90,14 +94,19 @@ class Knowledge:
         yield self._worlds[level]
 
     def value(self, expression: Node) -> Table:
-        """At the smallest sizes, with each free subscript at 1."""
+        """At the smallest sizes."""
         with self.world() as world:
-            bound: dict[str, Table] = {}
-            while True:
-                try:
-                    return world.model.value(expression, bound).map(world.model.algebra.with_roots_squared)
-                except FreeIndexError as free:
-                    bound[free.name] = world.model.number(1)
+            return _with_indices_at_one(world.model, expression).map(world.model.algebra.with_roots_squared)
+
+    def sample(self, expression: Node) -> list[Table]:
+        """Its value at two points that are special in no way, and that need not meet the hypotheses."""
+        if expression not in self._samples:
+            points = (Example(self.setting.sizes[0], {}, seed, _SPREAD) for seed in (0, 1))
+            models = (
+                self.setting.at(point, Budget(_STEPS[0], self.budget), self.symbols) for point in points
+            )
+            self._samples[expression] = [_with_indices_at_one(model, expression) for model in models]
+        return self._samples[expression]
 
     def clauses(self, statement: Node) -> list[Clause]:
         with self.world() as world:
@@ -215,13 +224,22 @@ class Knowledge:
             note = " (equally likely)" if symbol.domain == "random" else ""
             with suppress(MathsError):
                 if symbol.domain != "identity":
-                    values.append(f"{greek_name(name)} = {_shown(model.value(shown, {}))}{note}")
+                    values.append(f"{greek_name(name.split()[0])} = {_shown(model.value(shown, {}))}{note}")
         place = f"At {', '.join(values)}," if values else "Here"
         with suppress(MathsError):
             if statement.op == "rel":
                 left, right = sides(model, statement.args[0], statement.args[1], {})
                 return f"{place} the left side is {_shown(left)} and the right side is {_shown(right)}."
         return f"{place} it does not hold."
+
+
+def _with_indices_at_one(model: Model, expression: Node) -> Table:
+    bound: dict[str, Table] = {}
+    while True:
+        try:
+            return model.value(expression, bound)
+        except FreeIndexError as free:
+            bound[free.name] = model.number(1)
 
 
 def _shown(value: Table) -> str:

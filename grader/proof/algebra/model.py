@@ -227,14 +227,13 @@ class Model:
 
     def power(self, base: Node, exponent: Node, bound: Bound) -> Table:
         raised = self.scalar(exponent, bound)
-        if base == sym("e") and "e" not in self.symbols:
-            return scalar(self.algebra.function("exp", raised))
         value = self.value(base, bound)
         if value.is_scalar and (not raised.is_ground or raised.LC.denominator > 2):
             return scalar(self.algebra.function("Pow", value.entries[0], raised))
         if value.is_scalar:
             rooted = value.map(self.algebra.root) if raised.LC.denominator == 2 else value
-            return rooted.map(lambda entry: self.algebra.power(entry, raised.LC.numerator))
+            power = rooted.map(lambda entry: self.algebra.power(entry, raised.LC.numerator))
+            return power.map(self.algebra.with_roots_squared)
         count = self.whole(exponent, bound)
         if value.shape[1] == 1:
             raise LooseShapeError("It takes a power of a vector. Write vᵀv or ‖v‖² for its squared length")

@@ -63,7 +63,7 @@ class Polynomials:
         self.places: dict[Key, int] = {}
         self.reciprocals: dict[int, Poly] = {}  # by the place of the variable, what it is the reciprocal of
         self.roots: dict[int, Poly] = {}
-        self.functions: set[int] = set()
+        self.functions: dict[int, tuple[str, Poly]] = {}  # the name and the first argument
         self.nonnegative: set[int] = set()
         self.positive: set[int] = set()
         self.evident: list[Poly] = []  # what the arithmetic showed to be at least 0, such as a square
@@ -170,7 +170,7 @@ class Polynomials:
         return size
 
     def function(self, name: str, *args: Poly) -> Poly:
-        """One of SymPy's functions. Nothing is known of it but that equal arguments give equal values."""
+        """One of SymPy's functions. Beyond the laws of exp and log, equal arguments are all that is known."""
         if all(arg.is_ground for arg in args):
             numbers = [QQ.to_sympy(arg.LC) for arg in args]
             if any(abs(number) > 1000 for number in numbers):
@@ -181,12 +181,45 @@ class Polynomials:
             if value.is_Rational or self.values:
                 self.is_rounded |= not value.is_Rational
                 return self.ring(value if value.is_Rational else sympy.Rational(value.evalf(_DIGITS)))
+        if name == "exp" and (len(args[0]) > 1 or (args[0].LC != 1 and args[0].LC.denominator == 1)):
+            return self._exp_of_terms(args[0])
+        if (
+            name == "log"
+            and len(args[0]) == 1
+            and variables(args[0]) <= self.positive
+            and degree(args[0]) > 0
+        ):
+            if logarithm := self._log_of_factors(args[0]):
+                return logarithm
         at = self.place(name, *args)
-        self.functions.add(at)
+        self.functions[at] = name, args[0]
         if name == "exp":
             self.nonnegative.add(at)
             self.positive.add(at)
         return self.ring.gens[at]
+
+    def _exp_of_terms(self, poly: Poly) -> Poly:
+        """exp(2a - b) is exp(a)² / exp(b)."""
+        result = self.ring.one
+        for monomial, factor in poly.items():
+            base = self.function("exp", self.ring.term_new(monomial, QQ(1, factor.denominator)))
+            result *= self.power(base, factor.numerator)
+        return result
+
+    def _log_of_factors(self, term: Poly) -> Poly:
+        """For a product of positive factors, or nothing if there is only one and it is no exp or reciprocal."""
+        if term not in self.ring.gens:
+            logs = (
+                exponent * self.function("log", self.ring.gens[at])
+                for at, exponent in enumerate(term.LM)
+                if exponent
+            )
+            return sum(logs, self.function("log", self.ring(term.LC)))
+        at = self.ring.gens.index(term)
+        if at in self.reciprocals:
+            return -self.function("log", self.reciprocals[at])
+        name, argument = self.functions.get(at, ("", None))
+        return argument if name == "exp" else None
 
     def derivative(self, poly: Poly, at: int) -> Poly:
         """With respect to the variable in that place, by the chain rule."""
@@ -198,11 +231,23 @@ class Polynomials:
             elif inner in self.roots:
                 slope = self.reciprocal(2 * outer) * self.derivative(self.roots[inner], at)
             elif inner in self.functions:
-                raise UnclearError("I can differentiate only powers, quotients and square roots")
+                slope = self._slope(*self.functions[inner]) * self.derivative(self.functions[inner][1], at)
             else:
                 continue
             total += self.times(poly.diff(inner), slope)
         return total
+
+    def _slope(self, name: str, argument: Poly) -> Poly:
+        match name:
+            case "exp":
+                return self.function("exp", argument)
+            case "log":
+                return self.reciprocal(argument)
+            case "sin":
+                return self.function("cos", argument)
+            case "cos":
+                return -self.function("sin", argument)
+        raise UnclearError("I can differentiate only powers, quotients, roots, exp, log, sin and cos")
 
     def is_nonnegative(self, monomial: Monomial) -> bool:
         return all(at in self.nonnegative for at, exponent in enumerate(monomial) if exponent % 2)

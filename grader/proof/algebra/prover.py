@@ -47,9 +47,16 @@ class Prover:
             cases = open_cases(clause)
             found = Sources() if cases is None else self._one_of(cases)
             if found is None:
-                return None
+                return self._by_length(clauses)
             used |= found
         return used
+
+    def _by_length(self, clauses: Sequence[Clause]) -> Sources | None:
+        """A vector is zero if its squared length is."""
+        if len(clauses) < 2 or any(len(clause) > 1 or clause[0].sign != "=" for clause in clauses):
+            return None
+        squares = (self.algebra.times(clause[0].poly, clause[0].poly) for clause in clauses)
+        return self._zero(self.algebra.cleared(sum(squares))) if self.is_thorough else None
 
     def _one_of(self, cases: list[Case]) -> Sources | None:
         if not cases:

@@ -31,11 +31,12 @@ class Example(NamedTuple):
     sizes: Mapping[str, int]
     values: dict[Key, Rational]
     seed: int
+    others: Sequence[Rational] = examples.WHOLE
 
     def value(self, key: Key) -> Rational:
-        """A variable that no hypothesis mentions takes any small whole number."""
+        """A variable that no hypothesis mentions takes any of `others`."""
         if key not in self.values:
-            self.values[key] = QQ(Random(f"{self.seed} {key}").choice(examples.WHOLE))
+            self.values[key] = QQ.one * Random(f"{self.seed} {key}").choice(self.others)
         return self.values[key]
 
 

@@ -8,7 +8,7 @@ from string import ascii_letters
 from grader.maths.exceptions import ReadError
 from grader.maths.parse.reader import read
 from grader.maths.symbols import GREEK, Symbol, Vocabulary, ascii_name
-from grader.maths.tree import Node, joined, num, substitute, sym, walk
+from grader.maths.tree import Node, call, joined, num, substitute, sym, walk
 from grader.proof.task import relation
 
 MAX_NODES = 1_500
@@ -25,7 +25,9 @@ class Notation:
     """The names of one proof. A letter that the task does not declare may be a vector or a matrix."""
 
     def __init__(self, declared: Iterable[Symbol], document: str = "") -> None:
-        symbols = list(declared)
+        # As operators, functions bind tightly to their brackets: f(x)² is no f times x².
+        symbols = [one._replace(function=False, operator=one.function) for one in declared]
+        self.functions = {one.name for one in symbols if one.operator}
         spellings = Vocabulary(symbols)
         self.has_sigma = "Sigma" in spellings or bool(re.search(r"(?:Σ|Sigma)\s*=", document))
         self.has_matrices = any(symbol.shape for symbol in symbols)
@@ -42,14 +44,22 @@ class Notation:
         """For each name that is written as `f(x) = …`, its first parameter."""
         for name, parameter in re.findall(_HEAD, document):
             name = ascii_name(name.replace("ℒ", "L"))
-            if name not in self.words and (len(name) == 1 or name in GREEK):
-                self.parameters.setdefault(name, ascii_name(parameter))
+            parameter = ascii_name(parameter)
+            is_matrix = parameter[0].isupper() and re.search(
+                rf"(?<![^\W\d]){name} *=", document
+            )  # M = …, then M(A) = …
+            if (
+                name not in self.words
+                and not is_matrix
+                and all(len(one) == 1 or one in GREEK for one in (name, parameter))
+            ):
+                self.parameters.setdefault(name, parameter)
         # The reader needs T for transposes, d for derivatives, and these three for subscripts.
         letters = [one for one in (*ascii_letters, *GREEK) if one not in self.words and one not in "Tdijk"]
         sizes = {size for one in symbols for size in (*one.shape, one.family)}
         letters = [one for one in letters if one not in sizes and one != "xi"]  # which is far more often x_i
         shape = (1, 1) if self.has_matrices else ()
-        symbols += [Symbol(one, shape, function=one in self.parameters) for one in letters]
+        symbols += [Symbol(one, shape, operator=one in self.parameters) for one in letters]
         self.vocabulary = Vocabulary(symbols)
 
     def read(self, text: str) -> Node:
@@ -61,6 +71,8 @@ class Notation:
         text = re.sub(
             r"Σ(?=\s*(?![uveqpw])[^\W\d_]\w?(?:_\{?[ijk]|[ᵢⱼₖ]))" if self.has_sigma else "Σ", "∑", text
         )
+        if self.vocabulary.get("E").operator:  # EX is E[X]
+            text = re.sub(r"(?<![A-Za-z])E\s*([A-Z])(?![A-Za-z_^²])", r"E[\1]", text)
         if re.match(_STARTS_WITH_SIGN, text):
             text = f"{PREVIOUS.text} {text}"
         tree = read(text, self.vocabulary)
@@ -71,6 +83,13 @@ class Notation:
     def _without_dots(self, tree: Node) -> Node:
         """`x_1 + … + x_n` as a sum, and the like for a list, a matrix and a chain of signs."""
         args = [arg if _is_dots(arg) else self._without_dots(arg) for arg in tree.args]
+        is_at_letters = tree.op == "call" and args and all(arg.op == "sym" for arg in args)
+        if is_at_letters and (tree.text in self.functions or args[0].text == self.parameters.get(tree.text)):
+            return sym(tree.text)  # f(x) is f itself
+        if tree.op == "pow" and args[0] == sym("e") and "e" not in self.words:
+            return call("exp", args[1])
+        if tree.op == "call" and tree.text == "ln":
+            return call("log", *args)
         if tree.op == "sym" and re.fullmatch("d_[ijk]", tree.text) and tree.text not in self.words:
             return Node("index", (sym("d"), sym(tree.text[-1])))
         if not any(map(_is_dots, args)):
