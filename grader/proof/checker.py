@@ -140,6 +140,7 @@ class _Checker:
         doubts = [
             item.is_worded or item.is_hedged or item.tree.text == "!=",  # as in "in general AB ≠ BA"
             self.letters.guessed,
+            any(part.op == "call" and part.text in self.letters.parameters for part in found),
             any(
                 part in self.letters.defined for part in set(found) - functions
             ),  # it may have a new value, or be a function

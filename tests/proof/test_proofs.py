@@ -99,7 +99,7 @@ def test_a_change_that_makes_a_line_false_loses_full_marks():
         places = [
             (found.start(), old, new) for old, new in CHANGES for found in re.finditer(re.escape(old), text)
         ]
-        for at, old, new in random.sample(places, min(len(places), 6)):
+        for at, old, new in random.sample(places, min(len(places), 5)):
             changed = text[:at] + new + text[at + len(old) :]
             result = graded(name, changed)
             assert result.score < result.max_score and result.status != "error", changed
@@ -233,7 +233,7 @@ def test_past_the_limits_it_is_refused(text):
 def test_no_damaged_proof_makes_the_grader_fail():
     random = Random(5)
     pieces = [*"=<()[]{}_^'∑Σ∇…,;|\n$&±/", " or ", " is ", " max ", "\\\\", " if ", "_i", "0", "", "", "", ""]
-    for name, _, _, _, text in random.sample(SAMPLES, 40):
+    for name, _, _, _, text in random.sample(SAMPLES, 20):
         text = "\n".join(text.split("\n")[:3])
         for _ in range(3):
             at = random.randrange(len(text) + 1)

@@ -6,6 +6,7 @@ import pytest
 
 from grader import grade
 from grader.errors import SpecError
+from grader.kinds.base import Context
 
 SQUARES = "assume: [a = b]\ngoal: a^2 = b^2\n"
 
@@ -39,11 +40,16 @@ def test_a_faulty_spec_is_refused(make_problem, keys, message):
         (SQUARES + "milestones: [{name: m, shows: [a^2 = b^2]}]", "the goal alone"),
     ],
 )
-def test_validate_finds_a_task_that_is_wrong(make_problem, cli, keys, message):
-    make_problem("derivation", keys)
+def test_a_task_that_is_wrong_is_found(make_problem, keys, message):
+    faults = make_problem("derivation", keys).deep_faults(Context())
+    assert message in " ".join(said for _, said in faults)
+
+
+def test_validate_refuses_a_false_goal(make_problem, cli):
+    make_problem("derivation", "goal: (a + b)^2 = a^2 + b^2")
     done = cli("validate", "problems")
     assert done.returncode == 1
-    assert message in " ".join(done.stdout.split())
+    assert "is false" in " ".join(done.stdout.split())
 
 
 def test_hypotheses_with_no_meaning_are_the_spec_at_fault_and_not_the_student(make_problem):

@@ -183,14 +183,9 @@ class Polynomials:
                 return self.ring(value if value.is_Rational else sympy.Rational(value.evalf(_DIGITS)))
         if name == "exp" and (len(args[0]) > 1 or (args[0].LC != 1 and args[0].LC.denominator == 1)):
             return self._exp_of_terms(args[0])
-        if (
-            name == "log"
-            and len(args[0]) == 1
-            and variables(args[0]) <= self.positive
-            and degree(args[0]) > 0
-        ):
-            if logarithm := self._log_of_factors(args[0]):
-                return logarithm
+        is_positive_product = len(args[0]) == 1 and degree(args[0]) and variables(args[0]) <= self.positive
+        if name == "log" and is_positive_product and (logarithm := self._log_of_factors(args[0])):
+            return logarithm
         at = self.place(name, *args)
         self.functions[at] = name, args[0]
         if name == "exp":

@@ -83,6 +83,8 @@ class Notation:
     def _without_dots(self, tree: Node) -> Node:
         """`x_1 + … + x_n` as a sum, and the like for a list, a matrix and a chain of signs."""
         args = [arg if _is_dots(arg) else self._without_dots(arg) for arg in tree.args]
+        if tree.op == "call" and len(args) == 1 and sym(tree.text) in walk(args[0]):
+            return Node("mul", (sym(tree.text), *args))  # in s(1 - s), a function multiplies
         is_at_letters = tree.op == "call" and args and all(arg.op == "sym" for arg in args)
         if is_at_letters and (tree.text in self.functions or args[0].text == self.parameters.get(tree.text)):
             return sym(tree.text)  # f(x) is f itself
