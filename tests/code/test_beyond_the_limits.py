@@ -71,8 +71,11 @@ def test_a_call_that_waits_for_another_threads_goes_to_review(mark):
         import threading
         def test_it(solution):
             queue = solution.f()
-            threading.Timer(0.1, queue.put, [1]).start()
-            assert queue.get(timeout=1) == 1
+            (other := threading.Timer(0.1, queue.put, [1])).start()
+            try:
+                assert queue.get(timeout=1) == 1
+            finally:
+                other.join()
     """
     assert mark(tests, "from queue import Queue as f").status in ("review", "correct")
 

@@ -37,6 +37,7 @@ CASES = {
         "assert isinstance(p, s.P) and p == (1, 2) and s.P.total(p) == 3 and p._asdict()['x'] == 1",
         NAMED + "f = lambda: <P(1, 2)|(1, 2)>",
     ),
+    "same text": ("assert s.f() is s.WON", "WON = 'you won'\nf = lambda: <WON|'lost'>"),
     "named argument": ("assert s.f(namedtuple('Q', 'a b')(1, 2)) == 2", "f = lambda q: q.<b|a>"),
     "dataclass": (
         "assert s.f() == [s.P(1)] and s.P(1) < s.P(2) and set(s.f()) == {s.P(1)} and repr(s.P(1)) == 'P(x=1)'",

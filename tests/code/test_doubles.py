@@ -288,3 +288,35 @@ def test_a_result_that_vouches_for_itself_where_the_reference_gives_data_goes_to
     assert mark(tests, source + "frozenset([1])").status == "correct"
     marked = mark(tests, source + result)
     assert marked.status == "review" and marked.score == 0
+
+
+@pytest.mark.parametrize(
+    "use, body",
+    [
+        ("open(result[0]['a'], 'w')", "return [*[{'a': CANARY}] * 200]"),
+        ("open(result.path, 'w')", "return collections.namedtuple('R', 'path')(CANARY)"),
+        ("open(result.splitlines()[1], 'w')", "return f'Saved to\\n{CANARY}\\n'"),
+        ("pickle.loads(result)", "return pickle.dumps(Bomb())"),
+        ("pickle.loads(made.read_bytes())", "made.write_bytes(pickle.dumps(Bomb()))"),
+        ("monkeypatch.syspath_prepend(tmp_path); import made", "made.write_text(CODE)"),
+        ("runpy.run_path(str(made))", "made.write_text(CODE)"),
+        ("exec(made.read_text())", "made.write_text(CODE)"),
+    ],
+)
+def test_nothing_that_the_code_hands_back_acts_outside_the_sandbox(mark, tmp_path, use, body):
+    canary = tmp_path / "canary"
+    tests = f"""
+        import pickle, runpy
+        def test_it(solution, tmp_path, monkeypatch):
+            result = solution.f(made := tmp_path / "made.py")
+            {use}
+    """
+    source = f"""
+        import collections, pickle
+        CANARY = {str(canary)!r}
+        CODE = f"open({{CANARY!r}}, 'w')"
+        class Bomb:
+            def __reduce__(self): return exec, (CODE,)
+        def f(made): {body}
+    """
+    assert "student's" in mark(tests, source).feedback and not canary.exists()

@@ -4,6 +4,7 @@ A stand-in passes on whatever is done to it. It keeps its own state under `__lin
 """
 
 import linecache
+import sys
 from collections.abc import Callable
 from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from grader.sandbox.values import FILE, MODULE, package_of
 if TYPE_CHECKING:
     from grader.sandbox.host.session import Session
 
+_MAX_CONSTANT = 100  # characters
 # The special attributes that are plain facts about an object. Libraries act on others, such as `__array_interface__`.
 FACTS = frozenset(
     f"__{name}__"
@@ -48,6 +50,8 @@ def ask(value: Any, operation: str, /, *args: Any, **kwargs: Any) -> Any:
     result = link.session.request(operation, value, *args, **kwargs)
     if operation == "getattr" and link.built and type(result) is Function:
         link_of(result).built = True
+    if type(result) is str and len(result) <= _MAX_CONSTANT:
+        return sys.intern(result)  # so that `game.status is solution.WON`
     return result
 
 
