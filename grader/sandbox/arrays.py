@@ -4,6 +4,7 @@ import math
 import re
 import sys
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,7 @@ def masked(data: Any, mask: Any) -> Any:
     return np.ma.array(data, mask=mask)
 
 
+@lru_cache(maxsize=64)
 def dtype_named(name: str) -> Any:
     if not DTYPE.fullmatch(name):
         raise ValueError("not a plain dtype")

@@ -131,6 +131,8 @@ class _Writer:
             return value
         if kind is int:
             return value if -(2**63) < value < 2**63 else ["int", hex(value)]
+        if kind is tuple:
+            return ["tuple", self.items(value, depth)]
         node = self.node(value, depth)
         if type(node) is not list or node[0] not in _MUTABLE:
             return node
@@ -145,8 +147,8 @@ class _Writer:
 
     def node(self, value: Any, depth: int) -> Any:
         kind: Any = type(value)
-        if kind is list or kind is tuple:  # the usual cases first
-            return [_TAGS[kind], self.items(value, depth)]
+        if kind is list:  # the usual cases first
+            return ["list", self.items(value, depth)]
         if kind is dict:
             return ["dict", self.items(value, depth), self.items(value.values(), depth)]
         if (numpy := sys.modules.get("numpy")) and issubclass(kind, numpy.ndarray | numpy.generic):
@@ -215,8 +217,11 @@ class _Writer:
             return ["dtype", value.str]
         if value is NotImplemented or value is Ellipsis:
             return [repr(value)]
-        base: Any = next((base for base in TEXTUAL if issubclass(kind, base)), None)
-        return [base.__name__, base.__str__(value)] if base else self.reference(value)
+        base: Any
+        for base in TEXTUAL:
+            if issubclass(kind, base):
+                return [base.__name__, base.__str__(value)]
+        return self.reference(value)
 
     def items(self, values: Iterable[Any], depth: int) -> list[Any]:
         depth = _deeper(depth)
@@ -277,7 +282,7 @@ class _Reader:
                 return self.resolve(handle)
             case ["float64", float(number)]:
                 return _late("arrays").float64(number)
-            case ["array" | "scalar" as tag, list(shape), str(dtype)]:
+            case ["array" | "scalar" as tag, shape, dtype] if type(shape) is list:
                 array = _late("arrays").from_bytes(shape, dtype, self.take)
                 return array[()] if tag == "scalar" else array
             case [str(tag), list(keys), list(values)] if tag in MAPPINGS:

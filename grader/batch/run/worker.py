@@ -1,5 +1,6 @@
 """A grading process: jobs in on standard input, a Result a line out. It ends when either pipe closes."""
 
+import gc
 import json
 import os
 import signal
@@ -60,6 +61,7 @@ def serve() -> None:
                     results.flush()
         except GraderError as error:
             results.write(REFUSED + json.dumps(str(error)).encode() + b"\n")
+    gc.freeze()  # so that exiting, which the run waits for, does not walk every object that was imported
 
 
 def _follow(parent: int) -> None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -43,7 +44,7 @@ class Code(Problem, frozen=True, kw_only=True):
 
     @property
     def tests_file(self) -> Path:
-        return self.origin.file.parent / self.tests
+        return _beside(self.origin.file, self.tests)
 
     @property
     def seconds(self) -> float:
@@ -157,6 +158,12 @@ class Code(Problem, frozen=True, kw_only=True):
         from grader.kinds.code.attempt import Attempt
 
         return Attempt(self, answer, context)
+
+
+@lru_cache(maxsize=256)
+def _beside(file: Path, name: str) -> Path:
+    """Making a path, and then its text, is slow enough to be felt in a large class."""
+    return file.parent / name
 
 
 def _files_within(path: Path) -> list[Path]:

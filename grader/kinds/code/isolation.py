@@ -8,6 +8,7 @@ This knows nothing of how tests are found or called.
 import builtins
 import contextvars
 import decimal
+import io
 import os
 import sys
 import threading
@@ -95,7 +96,8 @@ def authors_code(source: bytes, file: str) -> CodeType:
 
 def authors_lines(file: str) -> tuple[str, ...]:
     """The lines of a file for which `is_authors` holds, even if the tests have left the working folder."""
-    return lines_of(Path(_run.start if _run else "", file).read_bytes())
+    with io.FileIO(os.path.join(_run.start if _run else "", file)) as source:
+        return lines_of(source.read())
 
 
 @lru_cache(maxsize=64)
@@ -216,6 +218,7 @@ def _listen() -> None:
     sys.addaudithook(hook)
 
 
+@lru_cache(maxsize=8)
 def _reporting(look: Callable[..., _Value]) -> Callable[..., _Value]:
     @wraps(look)
     def looking(path: Any, *more: Any, **options: Any) -> _Value:

@@ -72,7 +72,7 @@ class _Runner:
         self.statements: list[CodeType] = []  # of the top level
         self.ran: list[CodeType] = []
         self.unfinished: dict[str, Obstacle] = {}  # names whose values an obstacle may have spoilt
-        self.operations: dict[str, Any] = OPERATIONS | {
+        self.operations: dict[str, Any] = {
             "describe class": self.channel.describe_class,
             "describe error": self.channel.describe_error,
             "numbers": self._numbers,
@@ -243,7 +243,8 @@ class _Runner:
             self.channel.turn.release()  # the student's threads may now use what is lent
         try:
             with self.tripwire if outermost else nullcontext():
-                return [self.operations[operation](*args, **kwargs)], None
+                action = self.operations.get(operation) or OPERATIONS[operation]
+                return [action(*args, **kwargs)], None
         except BaseException as error:
             self.lookout.examine(error)
             return [error], _describe(error, 0)
