@@ -12,10 +12,6 @@ rubric:
     phrasings:
       - Variance is measured as deviation from the average.
       - PCA is about how the data varies around its centre.
-      - We want the variation in the data, not its position.
-    misconceptions:
-      - claim: Covariance measures spread about the origin, not the mean.
-        feedback: That describes the second moment of the raw data.
     nudge: Look at the definition of covariance. What is each value compared with?
   - name: What PC1 picks up otherwise
     claim: Without centring, the first component points toward the mean of the data.
