@@ -293,6 +293,7 @@ class Session:
         if not effects:
             return
         self._twins.hear(effects.twins)
+        self._paths.note_result([effects.output, effects.errors])
         if self._patches and effects.drawn_from:
             self._patches.note_draws(effects.drawn_from)
         self.output = (self.output + effects.output)[-_MAX_PRINTED:]
