@@ -28,7 +28,7 @@ length By commutativity of matrices, we reorder.
 length The norm distributes over products.
 length Transposes cancel.
 length Norms multiply.
-length Q cancels.
+length x cancels.
 length Q can be pulled out of the norm.
 length A square is always positive.
 length The norm is always positive.
@@ -56,7 +56,7 @@ means Squaring both sides always keeps the inequality.
 means The square root of a sum is the sum of the square roots.
 means Multiplying by any number keeps the inequality.
 means Multiplying by a - b keeps the inequality.
-means The difference is nonnegative.
+means The difference is positive.
 deviations The sum of the squares is the square of the sum.
 deviations x_i does not depend on i.
 deviations The mean is zero.
@@ -120,7 +120,6 @@ length A norm is never negative.
 length The inner product can be written as a matrix product.
 length We regroup the product using associativity.
 length This completes the proof.
-length The middle factor is the identity.
 length In the second step we used the hypothesis.
 length Start from the left-hand side and use the definition of the norm.
 length It is enough to compare the squares.

@@ -5,36 +5,37 @@ True rules are struck out, claims in words become formulas, and what is left mus
 
 import re
 from enum import Enum, auto
-from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from grader.english import NEGATION
 from grader.maths.exceptions import ReadError
 from grader.maths.tree import Node, num
-from grader.proof.document import markup, wording
+from grader.proof.document import markup, narration, referents, wording
+from grader.proof.document.context import Context, context_of
 from grader.proof.document.formulas import PREVIOUS, Notation, is_statement
-from grader.proof.document.narration import FORMULA, clauses_of, narrated, unaccounted, unknown_word
-from grader.proof.document.phrases import Phrases, filled
+from grader.proof.document.narration import FORMULA, is_action, narrated, unknown_word
+from grader.proof.document.phrases import PROPERTIES, Phrases, filled
 from grader.proof.document.sentences import SLOT, Sentence, sentences
 from grader.proof.document.wording import compiled
 from grader.proof.task import Task
 
+_MAX_LOOK_BACK = 4  # sentences, for the formula that words point at
 _LABEL = r"\(?(?:\d{1,2}|\*+|[ivx]{1,3})\)|\[\d\]"  # of an earlier line
-_CHOOSING = "maxim[a-z]+|largest|attained|equality|take T"
-_RANKING = (
-    "next",
-    "previous",
-    "bottom",
-    "lowest",
-    "under",
-    "more",
-    "either",
-    "whole",
-    "total",
-    "off",
-    "away",
-    "between",
+_CHOOSING = "maxim[a-z]+|largest|attained|equality|tight|take T"
+_OPTIMISING = wording.words("optimising")
+# "The eigenvectors are maximisers" speaks of them all.
+_SWEEPING = (
+    "(?<!this )(?<!that )(eigenvector|vector|point|candidate|solution|direction|given|they|these)"
+    r"(?= (?:is|has|give|attained|maximise)\b)"
+)
+# What is said to be, or to be largest, must be a formula or one of a few things.
+_UNCHECKED = (
+    "is(?! (?:so |then )?(?:attained|maxim[a-z]+|largest|tight|at|when|for|give|one with|eigenvector|T|S)(?: |$))(?= )"
+    "|largest(?= (?:vector|length|norm|gap|difference|weight|point|T))|(?<=attained at )given"
+)
+_HEDGES = (
+    r"(?i)\b(?:suppose|assume|if|in general|some|would|might|try|whether|extra|instead|repeat\w*)\b"
+    "|^ *for(?: [a-z]+)+,"
 )
 _KINDS = "(?:(?:real|number|vector|matrix|scalar|random|variable|constant|such|two) )*"
 _EVERY = rf"(?:for )?all (?:(unit|positive|nonzero) )?{_KINDS}(T(?: (?:and|,) T)*)"
@@ -65,6 +66,7 @@ class Item(NamedTuple):
     """Whether the formula is our reading of some words, and so may not be what was meant."""
     message: str = ""
     is_hedged: bool = False
+    """Whether its sentence has a word such as "if", and so may not assert it."""
 
 
 _CUES = {
@@ -85,18 +87,17 @@ def read_proof(task: Task, document: str) -> tuple[list[list[Item]], Notation]:
     notation = Notation(task.symbols, text)
     found: list[list[Item]] = []
     role = Role.CLAIM
-    for sentence in sentences(text, notation.words):
-        if sentence.words.rstrip().endswith("?"):  # it asserts nothing, so it cannot be a step
-            asked = [Item(Role.UNREAD, one.line, message="This is a question.") for one in sentence.formulas]
-            found.append(asked[:1])
-            continue
-        phrases, remarks = _understood(task, notation, sentence)
+    every = list(sentences(text, notation.words))
+    context = context_of(task, " ".join(one.text for sentence in every for one in sentence.formulas))
+    for sentence in every:
+        earlier = [item.tree for items in found[-_MAX_LOOK_BACK:] for item in items if not item.is_worded]
+        phrases = Phrases(task, sentence.lines[len(sentence.words) - len(sentence.words.lstrip())], earlier)
+        remarks = _read(phrases, notation, sentence)
+        closing = [Item(Role.CLOSING, sentence.lines[-1])] if "qed" in phrases.words.split() else []
+        remarks += _understood(phrases, context)
         items, role = _with_roles(phrases, role)
-        plain = wording.plain_words(re.sub(SLOT, " ", sentence.words))
-        if wording.HEDGES.intersection(plain.split()):
-            items = [item._replace(is_hedged=True) for item in items]
-        closing = [Item(Role.CLOSING, sentence.lines[-1])] if compiled(wording.CLOSING).search(plain) else []
-        found.append(remarks + items + closing)
+        is_hedged = bool(re.search(_HEDGES, sentence.words))
+        found.append(remarks + [item._replace(is_hedged=is_hedged) for item in items] + closing)
     return _forwards(_with_openings(found)), notation
 
 
@@ -124,10 +125,9 @@ def _forwards(proof: list[list[Item]]) -> list[list[Item]]:
     return [*reasons, *([item._replace(role=Role.EQUIVALENT)] for item in reversed(run)), *proof[end:]]
 
 
-def _understood(task: Task, notation: Notation, sentence: Sentence) -> tuple[Phrases, list[Item]]:
-    """The sentence as narration and formulas, and whatever else it asserts or leaves unexplained."""
-    line = sentence.lines[len(sentence.words) - len(sentence.words.lstrip())]
-    phrases, remarks = Phrases(task, line), []
+def _read(phrases: Phrases, notation: Notation, sentence: Sentence) -> list[Item]:
+    """Puts the sentence into `phrases`. Gives a remark for each formula that cannot be read."""
+    remarks = []
 
     def word_for(slot: re.Match[str]) -> str:
         formula = sentence.formula_at(slot[0])
@@ -143,71 +143,58 @@ def _understood(task: Task, notation: Notation, sentence: Sentence) -> tuple[Phr
         return " above "
 
     phrases.words = narrated(re.sub(SLOT, word_for, sentence.words))
-    if not task.choices:
-        phrases.reword(_named_in_question(task.prompt, task.title), "given")
-    phrases.replace("symmetry of (T)", lambda one: filled("x^T = x", *phrases.trees(one)))
+    return remarks
+
+
+def _understood(phrases: Phrases, context: Context) -> list[Item]:
+    """Leaves only narration and formulas in `phrases`. Gives whatever else it asserts or leaves unexplained."""
+    task, line, remarks = phrases.task, phrases.line, []
+    phrases.reword("qed", "")
+    phrases.reword(context.laws, "method")
+    referents.resolve(phrases)
     phrases.is_about_best = bool(task.choices and compiled(_CHOOSING).search(phrases.words))
     phrases.make_expressions()
     for adjective, subjects in compiled(_EVERY).findall(phrases.words):
         for one in phrases.trees(subjects):
-            tree = filled(wording.PROPERTIES[adjective], one) if adjective else one
+            tree = filled(PROPERTIES[adjective], one) if adjective else one
             remarks.append(Item(Role.EVERY, line, tree))
     phrases.words = compiled("for all (T)(?: (?:and|,) T)*").sub(
         lambda one: "" if phrases.trees(one[1])[0].text in ("i", "j", "k") else one[0], phrases.words
     )
     if not phrases.is_about_best:  # "any w is best" is no statement of ours
         phrases.reword(_EVERY, r"for \2")
+    referents.resolve_pieces(phrases)
     phrases.make_statements()
-    for wanted, pattern in wording.CITED:
-        if re.search(wanted, task.prompt, re.IGNORECASE):
-            phrases.reword(rf"(?:{pattern})(?: of (?:eigenvector|T(?: and T)?))?", "given")
+    phrases.reword(context.cited, "given")
     phrases.reword("for all(?: number| real)?(?= S| ,|$)", "for")
     remarks += [Item(Role.REASON, line, one, is_worded=True) for one in phrases.implied]
-    words = phrases.words.split()
-    if word := _unknown_about_best(phrases) if task.choices else unknown_word(phrases.words):
-        remarks.insert(0, Item(Role.UNREAD, line, message=not_understood(word)))
-    elif phrases.is_about_best or any(
-        one == "method" or wording.stem(one) in wording.ACTIONS for one in words
-    ):
-        remarks.append(Item(Role.METHOD, line))
-    return phrases, remarks
-
-
-@lru_cache(maxsize=256)
-def _named_in_question(prompt: str, title: str) -> str:
-    """A pattern for the laws that the question offers by name. Not one that it forbids, or asks to have proved."""
-    offered = [
-        one
-        for one in re.split(r"[.;]", prompt)
-        if not re.search("(?i)without", one) and not NEGATION.search(one)
-    ]
-    laws = re.findall(
-        r"\b[Tt]he ([A-Za-z –-]{3,40}?) (?:inequality|theorem|law|identity|formula)\b", " ".join(offered)
+    if not compiled("S|C").search(phrases.words):  # a question claims nothing, unless it has a statement
+        phrases.reword(r"^((?:so |but |and |now )?(?:why|which|what|how)\b.*) \?", r"\1 :")
+    word = (
+        _unknown_about_best(phrases, context) if task.choices else unknown_word(phrases.words, context.topics)
     )
-    names = [
-        wording.plain_words(re.sub("[-–]", " ", one)) for one in laws if one.lower() not in title.lower()
-    ]
-    return "|".join(name for name in names if re.fullmatch("[a-z ]+", name)) or "given"
+    if word:
+        remarks.append(Item(Role.UNREAD, line, message=not_understood(word)))
+    elif phrases.is_about_best or any(one == "method" or is_action(one) for one in phrases.words.split()):
+        remarks.append(Item(Role.METHOD, line))
+    return remarks
 
 
-def _unknown_about_best(phrases: Phrases) -> str:
-    """Where a proof may choose what is best, a clause may say so in any mixture of words that rank nothing else."""
+def _unknown_about_best(phrases: Phrases, context: Context) -> str:
+    """Where a proof may choose what is best, a clause may say so in any mixture of a few words."""
     is_about_best = False
-    for clause in clauses_of(phrases.words):
-        words = " ".join(clause)
-        has_name = any(slot.is_worded and not is_statement(slot.tree) for slot in phrases.slots_in(words))
-        says_more = has_name or "is" in clause
-        is_choosing = bool(compiled(_CHOOSING).search(words)) or (says_more and phrases.is_about_best)
-        is_about_best = is_about_best or is_choosing or has_name or "candidate" in clause
-        others = [
-            word
-            for word in clause
-            if word not in wording.OPTIMISING and not re.fullmatch(FORMULA, word)
-            if word in wording.QUALITIES or word in _RANKING or wording.stem(word) not in wording.ORDINARY
-        ]
+    for clause, rest in narration.clauses(phrases.words):
+        text = " ".join(clause)
+        has_name = any(
+            slot.is_worded and not is_statement(slot.tree) for slot in phrases.slots_in(" ".join(clause[1:]))
+        )
+        is_choosing = bool(compiled(_CHOOSING).search(text)) or (has_name and phrases.is_about_best)
+        is_about_best = is_about_best or is_choosing or has_name
+        others = [word for word in clause[1:] if word not in _OPTIMISING and not narration.is_formula(word)]
+        others += compiled(_SWEEPING).findall(text) + compiled(_UNCHECKED).findall(text)
         if is_choosing and others:
             return others[0]
-        if (others or not is_about_best) and (word := unaccounted(clause)):
+        if (others or not is_about_best) and (word := narration.asserting_word(clause, rest, context.topics)):
             return word
     return ""
 
@@ -230,12 +217,7 @@ def _with_roles(phrases: Phrases, role: Role) -> tuple[list[Item], Role]:
             role, is_waiting = _CUES[word], True
             is_listing = word == "let" or (word in ("where", "with") and bool(items))
         elif word in (",", ":") and (
-            not is_waiting
-            or (
-                role in (Role.REASON, Role.SUPPOSED, Role.ASSUMED)
-                and before not in ("suppose", "assume")
-                and before != "since"
-            )
+            not is_waiting or (role in (Role.REASON, Role.SUPPOSED, Role.ASSUMED) and before != "since")
         ):
             role = role if is_listing and word == "," else Role.CLAIM
         elif re.fullmatch(FORMULA, word):
@@ -256,7 +238,8 @@ def _with_roles(phrases: Phrases, role: Role) -> tuple[list[Item], Role]:
             if own is Role.SUPPOSED and is_choosing:
                 own, slot = Role.CLAIM, slot._replace(is_worded=True)
             # A reason that trails its claim is checked first.
-            claims = [at for at, one in enumerate(items) if one.role in (Role.CLAIM, Role.EQUIVALENT)]
+            leads = (Role.CLAIM, Role.EQUIVALENT, *([Role.SUPPOSED] if before == "where" else []))
+            claims = [at for at, one in enumerate(items) if one.role in leads]
             items.insert(
                 claims[-1] if claims and own is Role.REASON else len(items),
                 Item(own, slot.line, slot.tree, slot.is_worded),

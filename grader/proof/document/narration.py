@@ -1,152 +1,169 @@
-"""Tells words that assert nothing in general from those that might, by vocabulary and a little grammar.
+"""Tells words that assert nothing from words that might.
 
-A false reason is a general statement: it gives a kind of object a quality, as "variance is linear" does,
-or has such a kind as its subject. So a clause passes only if all its words are known, and it is
-
-- one of the true rules, or
-- narration, with no subject or with "we", or
-- a remark about a piece of the working, such as "the cross terms cancel", whose formulas are checked anyway.
+A clause asserts by having a subject and a verb, or a word that is a predicate, comparison, quantifier or negation.
+The vocabulary has none of the second sort, so what is left to look for is the first.
 """
 
 import re
-from collections import Counter
-from itertools import combinations
+from collections.abc import Iterator
+from itertools import combinations, pairwise
 
 from grader.proof.document import wording
-from grader.proof.document.wording import compiled, stem
+from grader.proof.document.wording import compiled, stem, words
 
 FORMULA = r"[TSC]\d+"
-_BETWEEN_CLAUSES = "[,:()]|but|so|since|while|whereas|although|if|when|where|then|iff"
-_MAY_END_A_RULE = rf"{_BETWEEN_CLAUSES}|and|as|by|using|use|from|give|we|with|that|[SC]\d+"
-_SOLVED = ("equation", "solution", "system")  # ordinary in narration, but a subject for general claims
+TOPICS = frozenset(" ".join(line for _, line in wording.pairs("topics")).split())
+JOINING, TALK, WORKING, ROLES = words("joining"), words("talk"), words("working"), words("roles")
+MODIFIERS, COUNTING = words("modifiers"), words("counting")
+_NOUNS = TALK | WORKING | ROLES | TOPICS
+_PLAIN = JOINING | COUNTING | MODIFIERS | TALK | WORKING | ROLES | words("irregular")
+_VERBS = words("actions")
+_ACTIONS = frozenset(map(stem, _VERBS))
+_MOVING, _NOT_LINEAR = frozenset(map(stem, words("moving"))), TOPICS - words("linear")
+_GENERAL, _IDIOMS = words("general"), wording.pairs("idioms")
+_LAWS, _HAPPENINGS = wording.any_line("laws"), wording.any_line("happenings")
+
 _MAX_CLAUSES = 20  # in a sentence, among which rules are looked for
+_AROUND_A_RULE = (
+    "[,:()]|and|but|so|then|since|as|by|using|use|from|give|we|where|with|that|it|these|them"
+    r"|recall|apply\w*|[SC]\d+"
+)
+_NEW_CLAUSE = "[,:()]|so|since|but|then|when|if|iff|where|aim|assume|suppose|note|recall|S|C"
+_PRONOUNS = {"it", "they", "this", "that", "these", "those", "which", "here", "we", "i"}
+_OPENS_AN_ASIDE = {"to", "for", "in", "on", "from", "by", "with", "after", "before", "at"}
+_SHAPES = {"sum", "product", "square", "difference", "coordinate", "column", "row"}
+_TIDYING = {"eliminate", "cancel", "clear", "isolate", "simplify"}
+_OPENS_A_REASON = {"by", "using", "from", "via"}
 
 
 def narrated(text: str) -> str:
     """As plain words, with `method` for each true rule, and without the set phrases that assert nothing."""
-    marked = re.sub(r"[;.!?—]|\s–", ",", text).replace("[", "(").replace("]", ")")
-    words = wording.plain_words(marked).strip(" ,")
-    return wording.rewritten(_without_rules(words), wording.IDIOMS)
+    text = re.sub(r"[;.!—]|\s–", ",", text).replace("[", "(").replace("]", ")")
+    plain = wording.plain_words(text).strip(" ,")
+    return _without_rules(wording.rewritten(_without_rules(plain), _IDIOMS))
 
 
-def _without_rules(words: str) -> str:
+def _without_rules(text: str) -> str:
     """A rule must be a whole clause or a run of clauses. The longest are tried first."""
-    row = words.split()
-    cuts = [-1, *(at for at, word in enumerate(row) if re.fullmatch(_MAY_END_A_RULE, word)), len(row)]
+    row = text.split()
+    if all(re.fullmatch(rf"{FORMULA}|method|{_AROUND_A_RULE}", word) for word in row):
+        return text
+    cuts = [-1, *(at for at, word in enumerate(row) if re.fullmatch(_AROUND_A_RULE, word)), len(row)]
     for start, end in sorted(combinations(cuts[:_MAX_CLAUSES], 2), key=lambda span: span[0] - span[1]):
-        if _is_rule(row[start + 1 : end]):
-            row[start + 1 : end] = ["method"] * (end - start - 1)
+        clause = row[start + 1 : end]
+        law = " ".join(word for word in clause if word not in _GENERAL)
+        if compiled(_LAWS).fullmatch(law) or compiled(_HAPPENINGS).fullmatch(" ".join(clause)):
+            row[start + 1 : end] = ["method"] * len(clause)
     return " ".join(row)
 
 
-def _is_rule(clause: list[str]) -> bool:
-    """Whether its mathematical words, in any order, are those of a rule."""
-    if not all(map(_is_known, clause)) or any(re.fullmatch(f"{FORMULA}|like", word) for word in clause):
+def as_clause(pattern: str) -> str:
+    """A pattern that matches only a whole clause."""
+    openers = (
+        "^",
+        *(f"(?<={word} )" for word in ("[,:(]", "so", "since", "and", "but", "as", "that", "then")),
+    )
+    return rf"(?:{'|'.join(openers)})(?:{pattern})(?= (?:[,:()]|so|since|and|but|by|as|with|S)(?: |$)|$)"
+
+
+def is_action(word: str) -> bool:
+    return stem(word) in _ACTIONS
+
+
+def unknown_word(text: str, topics: frozenset[str] = TOPICS) -> str:
+    """The first of some plain words that may assert something, or nothing. `topics` are those that are in place."""
+    for clause, rest in clauses(text):
+        if word := asserting_word(clause, rest, topics):
+            return word
+    return ""
+
+
+def clauses(text: str) -> Iterator[tuple[list[str], str]]:
+    """Each clause with the word that opens it, which is "." for the first, and the rest of the sentence."""
+    start, opening = 0, "."
+    for cut in compiled(f"{_NEW_CLAUSE}|$").finditer(f"{text} "):
+        yield [opening, *text[start : cut.start()].split()], text[cut.start() :]
+        start, opening = cut.end(), cut[0]
+
+
+def asserting_word(clause: list[str], rest: str, topics: frozenset[str]) -> str:
+    for at, word in enumerate(clause[1:], 1):
+        if word == "is":
+            is_harmless = _is_talk(clause[1:at], clause[at + 1 :], rest)
+        elif word == "all":  # "add all the terms", and not "for all vectors"
+            is_general = "can" in clause or {"matrix", "vector", "variable", "number"} & set(clause[at:])
+            is_harmless = any(map(is_action, clause[:at])) and not is_general
+        elif word == "can":
+            is_harmless = clause[at - 1] in ("we", "i", "one", "it")
+        elif (stem(word) in _MOVING and _moves_a_thing(clause[at:])) or (
+            word in _VERBS and _has_subject(clause, at)
+        ):
+            is_harmless = False
+        else:
+            is_harmless = word in _PLAIN or word in topics or is_action(word) or is_formula(word)
+        if not is_harmless:
+            return word
+    return _topic_asserted(clause, rest)
+
+
+def _moves_a_thing(instruction: list[str]) -> bool:
+    """ "Split the variance" rests on a law, and only linear things are known to obey it."""
+    return bool(_NOT_LINEAR.intersection(" ".join(instruction).replace("dot product", "").split()))
+
+
+def is_formula(word: str) -> bool:
+    return bool(re.fullmatch(FORMULA, word))
+
+
+def _is_talk(subject: list[str], complement: list[str], rest: str) -> bool:
+    """Whether an "is" only tells of the proof: "the idea is to expand", "this is the key step"."""
+    while "and" in subject:
+        subject = subject[subject.index("and") + 1 :]
+    if "to" in complement:
+        complement = complement[: complement.index("to")]
+    elif not complement and not compiled("[,:] S|[,:]$|: .*|S").match(rest) and rest:
         return False
-    content = Counter(stem(word) for word in clause if _is_mathematical(word))
-    return bool(content) and any(
-        content.keys() <= allowed
-        and all(sum(content[one] for one in group) >= count for group, count in needed)
-        for needed, allowed in wording.RULES
+    about_the_proof = TALK | MODIFIERS | _PRONOUNS | {"of", "for", "in", "first", "next", "last", "above"}
+    return set(subject) <= about_the_proof | WORKING and set(complement) <= about_the_proof | ROLES
+
+
+def _has_subject(clause: list[str], at: int) -> bool:
+    """Whether the verb there is said of something, as in "variances add", and is no instruction and no noun."""
+    before, word, after = clause[at - 1], clause[at], [*clause, ""][at + 1]
+    is_thing = before in TOPICS | ROLES or before in ("it", "they", "which", "everything", "same", "rule")
+    if word in _NOUNS and after not in ("to", "into", "over", "across", "up", "out"):
+        is_object = after in ("of", "rule", "formula") or any(map(is_action, clause[1 : at - 1]))
+        return (is_thing or is_formula(before)) and not is_object
+    if word in _TIDYING and clause[1].endswith("ing"):  # "subtracting eliminates x"
+        return False
+    if clause[1] in _OPENS_AN_ASIDE and not is_thing:  # "for the second term use…"
+        return False
+    if clause[1].endswith("ing") and before not in JOINING and word not in _NOUNS:
+        return True  # "adding equations multiplies…"
+    is_gerund = before.endswith("ing") and word not in _NOUNS
+    return is_thing or is_gerund or is_formula(before) or before in WORKING | {"this", "that", "these"}
+
+
+def _topic_asserted(clause: list[str], rest: str) -> str:
+    """A thing can be asserted with no verb of its own: "so a basis", "squaring gives the mean"."""
+    text = " ".join(clause)
+    leads_to_formula = not rest or re.search(FORMULA, rest) or rest.startswith(":")
+    if found := re.search(r"\b(?:give|as)\b(?! .*\b(?:T\d|equation|using|by))(.*)", text):
+        said = [word for word in found[1].split() if word in TOPICS | {"identity", "another", "same"}]
+        is_shape = " as " in text and len(said) == 1 and said[0] in _SHAPES
+        if said and not is_shape and not compiled("(?:: )?(?:S|C)").match(rest):
+            return said[0]
+    named = [word for word in clause if word in TOPICS]
+    has_purpose = any(
+        word in _OPENS_A_REASON | {"definition"}
+        or is_formula(word)
+        or (is_action(word) and not TOPICS.intersection((before, word)))
+        for before, word in pairwise(clause)
     )
-
-
-def _is_known(word: str) -> bool:
-    return word in wording.QUALITIES or stem(word) in wording.STEMS or bool(re.fullmatch(FORMULA, word))
-
-
-def _is_mathematical(word: str) -> bool:
-    return (
-        word in wording.QUALITIES
-        or word in wording.TOPICS
-        or word in _SOLVED
-        or stem(word) in wording.OPERATIONS
-    )
-
-
-def clauses_of(words: str) -> list[list[str]]:
-    """ "And" parts two clauses only if there is a verb or a statement on each side of it."""
-    found = []
-    for clause in compiled(_BETWEEN_CLAUSES).split(words):
-        pieces = [piece.split() for piece in compiled("and|which|that(?! is)|as").split(clause)]
-        with_verbs = [
-            piece
-            for piece in pieces
-            if _verb_at(piece) is not None or re.search(r"\b[SC]\d", " ".join(piece))
-        ]
-        found += pieces if len(with_verbs) > 1 or "which" in clause else [clause.split()]
-    return found
-
-
-def unknown_word(words: str) -> str:
-    """The first of some plain words that is not accounted for, or nothing."""
-    return next(filter(None, map(unaccounted, clauses_of(words))), "")
-
-
-def unaccounted(clause: list[str]) -> str:
-    if word := next((one for one in clause if not _is_known(one)), ""):
-        return word
-    qualities = [word for word in clause if word in wording.QUALITIES]
-    words = " ".join(clause)
-    if compiled(
-        "all (?:[a-z]+ )?(?:matrix|vector|variable|inequality)|(?<!for )all (?:[a-z]+ )?number"
-    ).search(words):
-        return "all"  # "this works for any matrix"
-    verb = _verb_at(clause)
-    if verb is None:
-        return next((word for word in qualities if word not in wording.IN_NARRATION), "")
-    subject, predicate = clause[:verb], clause[verb:]
-    if not _is_local(subject, predicate):
-        return clause[verb]
-    if _verb_at(predicate[1:]) and (word := unaccounted(predicate[1:])):  # "it turns out that …"
-        return word
-    # A local remark may not say what only a formula can: that things commute, or have a sign.
-    qualities += [word for word in predicate if stem(word) in ("swap", "interchang", "exchang", "reorder")]
-    return next((word for word in qualities if word not in wording.OF_THE_WORKING), "")
-
-
-def _verb_at(clause: list[str]) -> int | None:
-    """The place of the first verb that has a subject other than "we"."""
-    for at, (before, word) in enumerate(zip(["", *clause], clause, strict=False)):
-        if before in ("we", "i", "to", "method"):
-            continue
-        follows_a_noun = (
-            before in wording.NOUNS
-            or before in ("it", "they", "this", "these")
-            or re.fullmatch(r"T\d+", before)
-        )
-        is_noun = (word in wording.NOUNS or word == "form") and clause[at + 1 : at + 2] != ["over"]
-        is_action = (
-            stem(word) in wording.OPERATIONS | wording.DEEDS
-            and not re.search("ing$|ed$", word)
-            and not is_noun
-        )
-        # "Gives" only leads up to a formula, unless it tells in words what something gives.
-        topics = [
-            place
-            for place, one in enumerate(clause)
-            if one in wording.TOPICS and clause[place + 1 :][:1] != ["equation"]
-        ]
-        tells_in_words = (
-            word == "give" and len(topics) > 1 and topics[-1] > at and not re.fullmatch(FORMULA, clause[-1])
-        )
-        if word in wording.VERBS or tells_in_words or (is_action and follows_a_noun):
-            return at
-    return None
-
-
-def _is_local(subject: list[str], predicate: list[str]) -> bool:
-    """Whether the subject is something in this proof, and not a kind of thing."""
-    names_one = any(re.fullmatch(r"T\d+", word) for word in subject)
-    if names_one and any(re.fullmatch(r"T\d+", word) for word in predicate) and predicate[0] in ("is", "has"):
-        return False  # one formula is said to be another, in words that were not turned into an equation
-    if subject and subject[0].endswith("ing") and predicate[0] not in wording.VERBS:
-        return stem(predicate[0]) not in wording.OPERATIONS - {"cancel"} and predicate[0] != "give"
-    kinds = [word for word in subject if word in wording.TOPICS or word in _SOLVED]
-    if set(kinds) <= {"sum", "factor", "difference"}:
-        return "same" not in subject
-    at = subject.index(kinds[0])
-    is_pointed_at = subject[at - 1 : at] and subject[at - 1] in wording.POINTING
-    is_placed = subject[-2:] in (["on", "left"], ["on", "right"]) or subject[-1] in ("above", "below")
-    is_named = names_one and len(kinds) == 1
-    return "all" not in subject and bool(is_pointed_at or is_placed or is_named)
+    is_instruction = (len(clause) > 1 and is_action(clause[1])) or "we" in clause
+    if not named or has_purpose or is_instruction:
+        return ""
+    if compiled(": T").match(rest):  # "Diagonal: x" says what x is
+        return named[0]
+    is_heading = clause[0] == "." and "method" not in clause
+    return "" if leads_to_formula and (is_heading or (rest and "method" not in clause)) else named[0]

@@ -10,8 +10,8 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from grader.maths.symbols import Symbol
-from grader.maths.tree import Node, names, num, substitute, sym
-from grader.proof.document import wording
+from grader.maths.tree import Node, names, num, substitute, sym, walk
+from grader.proof.document import narration, wording
 from grader.proof.document.formulas import PREVIOUS, Notation, all_of, is_statement
 from grader.proof.document.wording import compiled
 from grader.proof.task import VERBATIM, Task, relation
@@ -28,16 +28,26 @@ _POINTERS = {
 _POINTERS |= {words: sym(words) for words in TERMS}
 POINTERS = frozenset([*_POINTERS.values(), SUBJECT])
 
+PROPERTIES, _PAIR_PROPERTIES = dict(wording.pairs("properties")), dict(wording.pairs("pair properties"))
+_EXPRESSIONS, _STATEMENTS = wording.pairs("expressions"), wording.pairs("statements")
+_COMPARISONS = {
+    "at most": "<=",
+    "at least": ">=",
+    "less than": "<",
+    "greater than": ">",
+    "not": "!=",
+    "": "=",
+}
+_RANKS = {"scalar": 0, "number": 0, "vector": 1, "matrix": 2}
 _SUBJECTS = r"T(?:(?: , T)* (?:, )?and T)?"
-_ADJECTIVE = "|".join(wording.PROPERTIES)
+_ADJECTIVE = "|".join(PROPERTIES)
 _ADJECTIVES = rf"(?:{_ADJECTIVE})(?:(?: and| ,)? (?:{_ADJECTIVE}))*"
-_COMPARISON = "|".join(filter(None, wording.COMPARISONS))
+_COMPARISON = "|".join(filter(None, _COMPARISONS))
 # A claim must be a whole clause, or "twice x is y squared" would pass as "x is y".
 _BETWEEN_CLAUSES = (
     r"|[,:()]|and|but|or|so|then|since|as|give|we|if|iff|when|for|at|where|with|using|here|method|[SC]\d+"
 )
-_BEFORE_A_CLAIM = f"{_BETWEEN_CLAUSES}|that|let|suppose|assume|aim|while|"
-_BEFORE_A_CLAIM += "matrix|vector|number|scalar|variable|quantity|however"
+_BEFORE_A_CLAIM = f"{_BETWEEN_CLAUSES}|that|let|suppose|assume|aim"
 _AFTER_A_CLAIM = f"{_BETWEEN_CLAUSES}|by|which|from|there"
 _INDICES = {"i", "j", "k", "l"}
 
@@ -59,8 +69,8 @@ def filled(formula: str, *trees: Node) -> Node:
 
 
 class Phrases:
-    def __init__(self, task: Task, line: int) -> None:
-        self.task, self.line = task, line
+    def __init__(self, task: Task, line: int, earlier: list[Node]) -> None:
+        self.task, self.line, self.earlier = task, line, earlier
         self.words = ""
         self.is_about_best = False
         self.slots: list[Slot] = []
@@ -104,20 +114,28 @@ class Phrases:
     def claim(self, pattern: str, build: Callable[..., Node | None]) -> None:
         self.replace(pattern, build, is_clause=True)
 
-    def reword(self, pattern: str, new: str) -> None:
+    def reword(self, pattern: str, new: str | Callable[[re.Match[str]], str]) -> None:
         self.words = " ".join(compiled(pattern).sub(new, self.words).split())
+
+    def fits(self, nouns: str, subjects: str) -> bool:
+        """False if a word such as "vector" is used of a symbol that is declared as something else."""
+        ranks = {
+            len(one.shape)
+            for one in self.task.symbols
+            if sym(one.name) in self.trees(subjects) and not one.family
+        }
+        return all(ranks <= {_RANKS[noun]} for noun in nouns.split() if noun in _RANKS)
 
     def make_expressions(self) -> None:
         own = [(wording.plain_words(name), tree) for name, tree in self.task.names if isinstance(name, str)]
         own.sort(key=lambda pair: -len(pair[0]))
         self.name([pair for pair in own if " " in pair[0]])
         self.reword(r"all(?= (?:eigenvalue|maximiser) is (?:at most|nonnegative|number|eigenvector))", "")
-        self.reword(r"no (eigenvalue|T) (?:is (?:larger|bigger|greater) than|exceed)", r"\1 is at most")
-        self.replace("said (vector|eigenvector|eigenvalue|matrix)", self.only_ones)
+        self.reword(r"no (eigenvalue|T) (?:is greater than|exceed)", r"\1 is at most")
+        self.replace("said (vector|eigenvector|eigenvalue|matrix|variable)", self.only_ones)
         self.reword("said", "")
         self.reword(r"(T) (?:, |\( )?(?:which|since it|as it) is(?! T)", r"\1 , since \1 is")
         self.reword("(at (?:maximum|T))(?= [a-zT])", r"\1 ,")
-        self.reword(r"(?:so|and so)(?= (?:nonnegative|positive|nonzero)(?: ,|$))", "so it is")
         self.reword("all(?= S)|(?<=give )only", "")
         self.reword("is(?= C)|his|its(?= eigen)", "")
         self.replace("both side(?= is)", lambda: Node("seq", (LAST_LEFT, PREVIOUS)))
@@ -126,18 +144,25 @@ class Phrases:
         if self.task.choices:
             self.superlatives()
         self.name([pair for pair in own if " " not in pair[0]])
-        self.replace(rf"({'|'.join(wording.FUNCTIONS)}) of (T)", self.function)
+        for formula, pattern in _EXPRESSIONS:
+            self.replace(pattern, partial(self.formula, formula))
         self.replace(r"(?:its )?gradient(?: of (T))?(?: wrt (T))?(?= is| C| : T| T| to zero)", self.gradient)
         self.replace(r"row (T) of (T)", lambda row, one: Node("index", (*self.trees(one), *self.trees(row))))
         self.replace(r"(?:entry (T)|(T) (?:th )?entry) of (T)", self.entry)
-        self.replace(rf"({'|'.join(_POINTERS)})(?= is| C| : T)", _POINTERS.get)
         self.replace(
-            "(?:this|it|which|that)"
-            rf"(?= C| to zero| is (?:T(?= ,|$| and| so| since| by)|{_COMPARISON}|{_ADJECTIVE})\b)",
+            rf"({'|'.join(_POINTERS)})(?= is| C| : T)|(?<=is )(left side|right side)(?= ,|$)",
+            lambda one, other: _POINTERS[one or other],
+        )
+        self.replace(
+            r"(?:this|it|which|that)(?= C| to zero| is (?:T(?! entry| of)|<COMPARISON>|<ADJECTIVE>)\b)",
             lambda: PREVIOUS,
         )
         self.reword("its(?= T)", "")
         self.replace("(T) (T)", self.apposed)
+        self.join_continuations()
+
+    def join_continuations(self) -> None:
+        """ "The numerator" and then "= 2x" are one statement."""
         self.replace(
             "(T) (C)", lambda one, rest: substitute(self.trees(rest)[0], {PREVIOUS.text: self.trees(one)[0]})
         )
@@ -148,13 +173,13 @@ class Phrases:
 
     def only_ones(self, noun: str) -> Node | None:
         """What "the vectors" or "the matrix" can only mean."""
-        rank = {"eigenvalue": 0, "matrix": 2}.get(noun, 1)
+        rank = {"eigenvalue": 0, "variable": 0, "matrix": 2}.get(noun, 1)
         found = [
             sym(one.name) for one in self.task.symbols if len(one.shape) == rank and one.domain != "identity"
         ]
-        if len(found) != (1 if noun == "matrix" else 2):
-            return None
-        return found[0] if noun == "matrix" else Node("seq", tuple(found))
+        if noun == "matrix" and len(found) == 1:
+            return found[0]
+        return Node("seq", tuple(found)) if len(found) == 2 else None
 
     def apposed(self, name: str, one: str) -> Node | None:
         """ "The gradient 2x" says that the two are equal."""
@@ -206,8 +231,8 @@ class Phrases:
     def largest(self, one: str) -> Node | None:
         return None if self.slots_in(one)[0].is_worded else Node("best", (*self.trees(one),), "max")
 
-    def function(self, name: str, one: str) -> Node:
-        return filled(wording.FUNCTIONS[name], *self.trees(one))
+    def formula(self, formula: str, *groups: str | None) -> Node:
+        return filled(formula, *(tree for group in groups for tree in self.trees(group)))
 
     def gradient(self, of: str | None = None, variable: str | None = None) -> Node:
         return Node("diff", (*(self.trees(of) or [SUBJECT]), *self.trees(variable)))
@@ -217,24 +242,15 @@ class Phrases:
         return Node("index", (*self.trees(of), *pair.args)) if pair.op == "list" else None
 
     def make_statements(self) -> None:
-        self.claim(r"(T) (?:(?:doe|do) not depend on|is same for(?: all)?) (T)", self.independent_of)
+        self.claim("(T) (?:is independent of|is same (?:for|in)(?: all)?) (T|term)", self.free_of)
+        self.claim("(?:scalar |constant |factor )?(T) <MOVES> <OUT>", self.free_of)
+        self.claim("(T) and (T) cancel", self.opposites)
         self.claim(
-            r"(T) (?:can is \w+|come|pull|factor) (?:out|outside|to front)(?: of)?(?: (?:sum|expectation))?",
-            lambda one: self.independent_of(one, None),
+            "(?<!and )(T) (?:cancel|can is (?:cancell?ed|divided out)(?: on left| on right| from both side)?)",
+            self.cancels,
         )
-        self.replace(
-            "(?:write|let|use) (T) (?:for|denote|stand for) (T)",
-            lambda name, one: self.comparison(name, None, one),
-        )
-        self.claim(
-            r"(T) has column (T)(?! and T)",
-            lambda one, column: filled("(x^T)_i = y", *self.trees(f"{one} {column}")),
-        )
-        self.claim(r"(T) is sum of square", lambda one: self.properties(one, "nonnegative"))
-        self.claim(
-            r"(?:multiplying|dividing)(?: \w+){0,2} by (T) keep (?:direction|inequality|it|sign)(?: of inequality)?",
-            lambda one: self.properties(one, "positive"),
-        )
+        for formula, pattern in _STATEMENTS:
+            self.claim(pattern, partial(self.formula, formula))
         self.claim("(T) is (?:symmetric (?:and |, )?)?semidefinite(?: matrix)?", self.semidefinite)
         self.claim(
             "(T) (?:would )?give (T)",
@@ -242,22 +258,26 @@ class Phrases:
                 self.comparison(one, None, other) if self.trees(one) == self.trees(other) else None
             ),
         )
-        self.claim(rf"({_SUBJECTS}) is ({'|'.join(wording.PAIR_PROPERTIES)})(?: to (T))?", self.pair_property)
+        self.claim(
+            rf"({_SUBJECTS}) is ({'|'.join(_PAIR_PROPERTIES)})(?: (?:to|with|from) (T))?", self.pair_property
+        )
         self.claim(rf"({_SUBJECTS}) is (?:both |all )?(?:({_ADJECTIVES}) )?(T) ({_ADJECTIVES})", self.sized)
         self.claim(rf"({_SUBJECTS}) is (?:both |all |so )?({_ADJECTIVES})", self.properties)
         self.claim(
             r"(T) commute(?: with (?:matrix|everything|T))?", lambda one: self.properties(one, "scalar")
         )
-        self.claim(r"(T) has (?:unit (?:length|norm)|(?:length|norm) (?:one|(T)))", self.length)
         self.claim(r"(?:set|setting|equate|equating)(?: (T))? (?:equal )?to (?:zero|(T))", self.set_to)
         self.claim(rf"(T) is (?:so |then )?(?:({_COMPARISON}) )?(T)", self.comparison)
         self.claim(
             "(T) : (T)",
             lambda name, one: self.comparison(name, None, one) if self.slots_in(name)[0].is_worded else None,
         )
-        self.replace(rf"(S) ({_ADJECTIVE})(?= ,| and|$)", self.qualified)
+        self.replace(rf"(S) (?:, (?=number|scalar))?({_ADJECTIVE})(?= ,| and|$)", self.qualified)
         self.claim(r"(?:row of (T) is|(T) has row) (T)", self.rows)
-        self.claim(r"(?:column of (T) is|(T) has column) (T) and (T)", self.columns)
+        self.claim(r"(?:column of (T) is|(T) has column) (T)(?: and (T))?", self.columns)
+        self.claim(
+            rf"({_SUBJECTS}) is (?:two )?column of (T)", lambda columns, one: self.columns(one, None, columns)
+        )
         self.words = compiled("(T) is (?:: )?(S)").sub(self.is_given_by, self.words)
         self.replace(rf"(?<!all )({_ADJECTIVES}) (T)", self.described)
         self.replace(r"(S) or (S)", lambda one, other: Node("or", (*self.trees(one), *self.trees(other))))
@@ -266,6 +286,7 @@ class Phrases:
             self.replace(r"equality (?:hold )?(iff|(?:only )?(?:when|if|for|at)) (S)", self.equality)
         self.reword(r"(?:(?:this|which|that|it) )?(?<!\d )is(?= (?:: )?S)", "give")
         self.reword(r"(?<=let )(S) is", r"\1")
+        self.words = wording.rewritten(self.words, wording.pairs("naming"))
         for divisor in compiled(r"(?:divide|dividing|division)(?: [a-z]+){0,3} by (T)").findall(self.words):
             self.implied.append(filled("x != 0", *self.trees(divisor)))
 
@@ -278,14 +299,30 @@ class Phrases:
         return (
             None
             if name == "orthogonal" and matrices.issuperset(pair)
-            else filled(wording.PAIR_PROPERTIES[name], *pair)
+            else filled(_PAIR_PROPERTIES[name], *pair)
         )
 
-    def independent_of(self, one: str, other: str | None) -> Node | None:
-        """It is a constant, which has neither the other letter nor any free subscript in it."""
+    def free_of(self, one: str, other: str | None = None) -> Node | None:
+        """It is a constant scalar, which has neither the other letter nor any free subscript in it."""
         (tree,) = self.trees(one)
-        letters = _INDICES.union(*map(names, self.trees(other)))
-        return None if names(tree) & letters else filled(wording.PROPERTIES["constant"], tree)
+        if names(tree) & _INDICES.union(*map(names, self.trees(other))):
+            return None
+        return self.properties(one, "constant" if self.trees(other) else "constant scalar")
+
+    def cancels(self, one: str) -> Node | None:
+        return self.properties(one, "invertible" if self.has_only_matrices(one) else "nonzero")
+
+    def opposites(self, one: str, other: str) -> Node:
+        """Two terms differ in sign, and two factors are each other's inverse."""
+        parts = [part for tree in self.trees(f"{one} {other}") for part in walk(tree)]
+        is_product = any(
+            part.text == "inv" or (part.op == "pow" and part.args[1].op == "neg") for part in parts
+        )
+        return self.formula("x y = I" if is_product else "x^T x = y^T y", one, other)
+
+    def has_only_matrices(self, subjects: str) -> bool:
+        letters = {name for tree in self.trees(subjects) for name in names(tree)}
+        return {len(one.shape) for one in self.task.symbols if one.name in letters} == {2}
 
     def semidefinite(self, one: str) -> Node | None:
         """A claim about a vector that the task leaves free or, with none, something that the question says."""
@@ -302,18 +339,19 @@ class Phrases:
         )
         return filled("x^T = x", *self.trees(one)) if is_given else None
 
-    def properties(self, subjects: str, adjectives: str) -> Node:
-        if any(len(one.shape) == 2 and sym(one.name) in self.trees(subjects) for one in self.task.symbols):
+    def properties(self, subjects: str, adjectives: str) -> Node | None:
+        if not self.fits(adjectives, subjects):
+            return None
+        if self.has_only_matrices(subjects):
             adjectives = adjectives.replace("square", "square matrix")
         found = compiled(_ADJECTIVE).findall(adjectives)
-        return all_of(
-            filled(wording.PROPERTIES[name], one) for one in self.members(subjects) for name in found
-        )
+        return all_of(filled(PROPERTIES[name], one) for one in self.members(subjects) for name in found)
 
     def described(self, adjectives: str, one: str) -> Node | None:
-        if set(adjectives.split()) <= wording.TOPICS | {"quantity"}:
+        properties = self.properties(one, adjectives)
+        if not properties or set(adjectives.split()) <= narration.TOPICS | {"identity", "quantity"}:
             return None
-        self.implied.append(self.properties(one, adjectives))
+        self.implied.append(properties)
         return self.trees(one)[0]
 
     def is_given_by(self, match: re.Match[str]) -> str:
@@ -327,16 +365,19 @@ class Phrases:
     def rows(self, matrix: str | None, other: str | None, row: str) -> Node:
         return relation(Node("index", (*self.trees(matrix or other), sym("i"))), "=", *self.trees(row))
 
-    def columns(self, matrix: str | None, other: str | None, *columns: str) -> Node:
-        (whole,), listed = self.trees(matrix or other), Node("list", tuple(self.trees(" ".join(columns))))
+    def columns(self, matrix: str | None, other: str | None, *columns: str | None) -> Node:
+        (whole,), parts = self.trees(matrix or other), self.trees(" ".join(filter(None, columns)))
+        if len(parts) == 1 and "i" in names(parts[0]):
+            return filled("(x^T)_i = y", whole, parts[0])
+        listed = parts[0] if parts[0].op == "over" else Node("list", tuple(parts))
         return relation(Node("index", (whole, sym("i"))) if "i" in names(listed) else whole, "=", listed)
 
     def qualified(self, statement: str, adjective: str) -> Node | None:
         """ "With U = … orthogonal"."""
         (tree,) = self.trees(statement)
-        if tree.op != "rel" or adjective in wording.TOPICS:
+        if tree.op != "rel" or adjective in narration.TOPICS - {"number", "scalar"}:
             return None
-        return all_of([tree, filled(wording.PROPERTIES[adjective], tree.args[0])])
+        return all_of([tree, filled(PROPERTIES[adjective], tree.args[0])])
 
     def sized(self, subjects: str, before: str | None, size: str, after: str) -> Node | None:
         """ "A is a symmetric n × n matrix". Its shape is that of a matrix of zeros."""
@@ -347,16 +388,14 @@ class Phrases:
         for index, count in zip("ji", reversed(product.args), strict=True):
             zeros = Node("over", (zeros, sym(index), num(1), count), "rows")
         shapes = [relation(Node("mul", (num(0), one)), "=", zeros) for one in self.trees(subjects)]
-        return all_of([*shapes, self.properties(subjects, f"{before} {after}")])
-
-    def length(self, one: str, length: str | None) -> Node:
-        return filled("norm(x) = y", *self.trees(one), *(self.trees(length) or [num(1)]))
+        properties = self.properties(subjects, f"{before} {after}")
+        return properties and all_of([*shapes, properties])
 
     def set_to(self, one: str | None, value: str | None) -> Node:
         return filled("x = y", *(self.trees(one) or [self.gradient()]), *(self.trees(value) or [num(0)]))
 
     def comparison(self, left: str, words: str | None, right: str) -> Node:
-        return relation(self.trees(left)[0], wording.COMPARISONS[words or ""], self.trees(right)[0])
+        return relation(self.trees(left)[0], _COMPARISONS[words or ""], self.trees(right)[0])
 
     def guarded(self, statement: str, guard: str) -> Node | None:
         """`u_iᵀu_j = 0 for i ≠ j`."""

@@ -29,7 +29,7 @@ _NAMES = "|".join(
         *(name for name in GREEK if len(name) > 3),
     ]
 )
-_WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]+(?:-[a-z]{3,})*(?:['’](?:s|t|ll|ve|re)\b)?")
+_WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]+(?:-[a-z]{3,})*(?:['’](?:s|t|ll|ve|re|m|d)\b)?")
 _OPENERS, _CLOSERS = "([{⟦⟨", ")]}⟧⟩"
 _DANGLING = r"(?i)\b(?:the|an|of|is|are|to|that|and|or|with|when|if|at|by|for|where|not|be|its|\w+est)$"
 
@@ -92,7 +92,9 @@ def _is_prose(match: re.Match[str], vocabulary: Vocabulary, is_word: list[bool])
         return True
     if word in ("a", "A", "I"):
         is_operand = re.search(rf"(?:[-+*/(@]|{RELATION}) *\Z|[^\s(]\Z", before)
-        is_subject = re.match(r" +(?:is|has|be|and|or|are|for|with|to)\b", after)
+        is_subject = re.match(
+            r" +(?:is|has|be|and|or|are|for|with|to|commutes?|times|on|from|gives)\b", after
+        )
         opens = word == "a" and re.match(r" +\d", after)
         return bool(after[:1] == " " and (word_follows or opens) and not is_operand and not is_subject)
     if word in vocabulary or len(word) == 1 or re.match(r"[_^]|\.[A-Za-z]\w*[(.]|\.T\b", after):
@@ -102,7 +104,7 @@ def _is_prose(match: re.Match[str], vocabulary: Vocabulary, is_word: list[bool])
             return False
         is_applied = re.match(r" *[^\s=,.:;)<>≤≥]", after) and not word_follows
         return not (word.lower() in _OPERATORS and is_applied and not re.search(r"(?i)\b(?:the|a) $", before))
-    if word.lower() in SHORT_WORDS and not (word.isupper() and len(word) == 2):  # AS is a product
+    if word.lower() in SHORT_WORDS and (len(word) > 2 or word[1].islower()):  # AS and bE are products
         return not re.search(r"[\d*/+]\Z", before) or not word.islower()
     return not _spells_symbols(word, vocabulary, before, after)
 
