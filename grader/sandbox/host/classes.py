@@ -148,10 +148,14 @@ def mirror(session: "Session", description: ClassDescription, bases: list[type],
         namespace["__getattribute__"] = operators.path_attribute
     if description.fields is not None:
         namespace["__dataclass_fields__"] = _dataclass_fields(description.fields)
-    kind = Mirror(name, tuple(bases) or (Remote,), namespace | {"__class__": property(_claimed_class)})
+    return Mirror(name, tuple(bases) or (Remote,), namespace | {"__class__": property(_claimed_class)})
+
+
+def register(kind: Any) -> None:
+    """So that `issubclass` finds an abstract base class such as `Sequence`. It asks the sandbox about the class."""
+    library = kind.__library__
     if isinstance(library, ABCMeta) and library.__module__ in ("abc", "collections.abc", "numbers"):
-        library.register(kind)  # so that `issubclass` finds an abstract base class such as `Sequence`
-    return kind
+        library.register(kind)
 
 
 def _error_attribute(error: BaseException, name: str) -> Any:

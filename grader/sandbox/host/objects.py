@@ -109,6 +109,7 @@ class Objects:
             if not kind:
                 bases = [self._class(base) for base in description.bases]
                 kind = self._pair(number, classes.mirror(self.session, description, bases, self.packages))
+                classes.register(kind)
             self.classes[number] = kind
         return self.classes[number]
 
