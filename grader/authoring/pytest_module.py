@@ -1,5 +1,6 @@
 """A problem's test file under plain pytest, with the answer and the fixtures that grading would give it."""
 
+import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -99,12 +100,13 @@ def _fixtures(answer: _AnswerUnderTest) -> dict[str, object]:
         return pytest.fixture(lambda: answer.attempt().fixtures[name], name=name, scope="module")
 
     @pytest.fixture(autouse=True)
-    def grader_limits() -> None:
+    def grader_set_up(monkeypatch: pytest.MonkeyPatch) -> None:
         answer.attempt().session.begin()
+        monkeypatch.setattr(tempfile, "tempdir", str(answer.attempt().shared_folder()))
 
     @pytest.fixture(name="tmp_path")
     def shared_folder() -> Path:
         return answer.attempt().shared_folder()
 
     fixtures = {f"grader_{name}": own(name) for name in ("solution", "submission", "parameters")}
-    return fixtures | {"grader_limits": grader_limits, "grader_tmp_path": shared_folder}
+    return fixtures | {"grader_set_up": grader_set_up, "grader_tmp_path": shared_folder}

@@ -4,6 +4,7 @@
 """
 
 import re
+from contextlib import suppress
 from datetime import UTC, timedelta, timezone
 from typing import Any
 
@@ -134,7 +135,8 @@ def _build_array(parts: Parts) -> Any:
         case "zoned", np.ndarray() as times, timedelta() as offset:
             return pd.array(times).tz_localize(UTC).tz_convert(timezone(offset))
         case "zoned", np.ndarray() as times, str(zone) if _ZONE.fullmatch(zone):
-            return pd.array(times).tz_localize(UTC).tz_convert(zone)
+            with suppress(OSError):  # it names a folder of zones
+                return pd.array(times).tz_localize(UTC).tz_convert(zone)
         case "periods", np.ndarray() as ordinals, str(name):
             return pd.arrays.PeriodArray(ordinals, pd.PeriodDtype(name))
         case "intervals", pd.Index() as left, pd.Index() as right, str(closed):

@@ -88,6 +88,7 @@ def test_a_damaged_frame_raises_only_the_wires_own_error():
         frame(["Decimal", "1e999999999"]),
         frame(["array", [1], "<m8[0s]"], bytes(8)),  # numpy would divide by this unit
         frame(["class", "type"]),
+        frame(["pandas", ["zoned", ["array", [1], "<M8[us]"], "Europe"]], bytes(8)),
         frame(["masked", [["array", [1], "<i8"], ["array", [0], "|b1"]]], bytes(8)),
         frame(
             ["pandas", ["index", ["pandas", ["periods", ["array", [], "<i8"], "period[D]"]], None]], bytes(8)
@@ -98,7 +99,7 @@ def test_a_damaged_frame_raises_only_the_wires_own_error():
         frame("[" * 10**5),
         frame('["list",[' + "0," * wire.MAX_ITEMS + "0]]"),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_a_frame_that_would_cost_too_much_or_hold_pointers_is_refused(bad):
     with pytest.raises(wire.WireError):
