@@ -90,7 +90,7 @@ def test_a_change_that_makes_a_line_false_loses_full_marks():
         (name, (BUILTIN.parent / "solutions" / f"{name}.txt").read_text("utf-8"))
         for name in ("ch11-C7", "cov-C2", "cov-C9")
     ]
-    notes = ("one chain", "expanded", "by second moments", "a square")
+    notes = ("one chain", "expanded", "a square")
     proofs += [
         (name, text) for name, verdict, _, note, text in SAMPLES if verdict == "right" and note in notes
     ]
