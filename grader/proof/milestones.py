@@ -6,7 +6,7 @@ from contextlib import suppress
 from grader.maths.exceptions import MathsError
 from grader.maths.tree import Node, branches, names, walk
 from grader.proof.algebra.knowledge import Knowledge
-from grader.proof.algebra.model import Table
+from grader.proof.algebra.tables import Table
 from grader.proof.document.formulas import is_statement
 from grader.proof.forms import Forms
 from grader.proof.task import Mark, Milestone, Progress, Step, is_equation

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from grader.maths.exceptions import MeaningError, TooLargeError
 from grader.maths.render.printer import show
 from grader.maths.tree import Node, branches, call, links, num, walk
-from grader.proof.algebra.model import OUTCOME, Bound, FreeIndexError, Model, Table
+from grader.proof.algebra.model import OUTCOME, Bound, FreeIndexError, Model
 from grader.proof.algebra.polynomials import Poly
+from grader.proof.algebra.tables import Table
 from grader.proof.task import LooseShapeError, UnclearError, relation
 
 _MAX_CLAUSES = 400

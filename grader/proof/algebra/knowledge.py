@@ -16,10 +16,11 @@ from grader.maths.symbols import Symbol, greek_name
 from grader.maths.tree import Node, call, names, num, substitute, sym, walk
 from grader.proof.algebra.conditions import Clause, clauses, sides
 from grader.proof.algebra.equations import Fact, Sources
-from grader.proof.algebra.model import OUTCOME, FreeIndexError, Model, Table
+from grader.proof.algebra.model import OUTCOME, FreeIndexError, Model
 from grader.proof.algebra.polynomials import Budget, Poly
 from grader.proof.algebra.prover import Prover, facts_of, square_factors
 from grader.proof.algebra.setting import Example, Setting, holds
+from grader.proof.algebra.tables import Table
 from grader.proof.task import UnclearError, is_equation, relation
 
 MAX_STEPS = 3_000_000  # for a whole proof

@@ -4,10 +4,9 @@ Sums, traces, determinants and gradients then need no rules of their own. A rand
 value for each of a few equally likely outcomes, and E is their mean.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple
 
 from sympy import QQ
 
@@ -16,6 +15,7 @@ from grader.maths.render.printer import show
 from grader.maths.symbols import Symbol, greek_name
 from grader.maths.tree import Node, call, minus, sym, walk
 from grader.proof.algebra.polynomials import Poly, Polynomials
+from grader.proof.algebra.tables import Arithmetic, Table, fits, scalar, table
 from grader.proof.task import LooseShapeError, UnclearError
 
 OUTCOME = "outcome of chance"
@@ -24,48 +24,6 @@ _MAX_TERMS = 100  # of a sum, and of a matrix power
 _NUDGE = QQ(1, 10**30)  # for a derivative in an example
 _FUNCTIONS = {"exp": "exp", "log": "log", "sin": "sin", "cos": "cos", "tan": "tan"}
 _FUNCTIONS |= {"max": "Max", "min": "Min", "factorial": "factorial", "binomial": "binomial"}
-
-
-class Table(NamedTuple):
-    """A matrix. A vector is one column, and a scalar one entry."""
-
-    rows: tuple[tuple[Poly, ...], ...]
-    is_identity: bool = False
-    """For a scalar times I, whose size is whatever fits."""
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.rows), len(self.rows[0])
-
-    @property
-    def entries(self) -> list[Poly]:
-        return [entry for row in self.rows for entry in row]
-
-    @property
-    def is_scalar(self) -> bool:
-        return self.shape == (1, 1)
-
-    @property
-    def transposed(self) -> "Table":
-        return self._replace(rows=tuple(zip(*self.rows, strict=True)))
-
-    def map(self, change: Callable[[Poly], Poly]) -> "Table":
-        return self._replace(rows=tuple(tuple(map(change, row)) for row in self.rows))
-
-    def described(self) -> str:
-        if self.is_scalar and not self.is_identity:
-            return "a scalar"
-        if 1 in self.shape and not self.is_identity:
-            return "a column vector" if self.shape[1] == 1 else "a row vector"
-        return "a square matrix" if self.shape[0] == self.shape[1] else "a matrix"
-
-
-def scalar(entry: Poly) -> Table:
-    return Table(((entry,),))
-
-
-def table(height: int, width: int, entry: Callable[[int, int], Poly]) -> Table:
-    return Table(tuple(tuple(entry(row, column) for column in range(width)) for row in range(height)))
 
 
 Bound = Mapping[str, Table]
@@ -80,7 +38,7 @@ class FreeIndexError(UnclearError):
         self.name, self.count = name, count
 
 
-class Model:
+class Model(Arithmetic):
     """Raises MeaningError for shapes that do not fit, and UnclearError for what it has no meaning for."""
 
     def __init__(
@@ -90,9 +48,8 @@ class Model:
         sizes: Mapping[str, int],
         algebra: Polynomials,
     ) -> None:
-        self.symbols, self.definitions, self.sizes, self.algebra = symbols, definitions, sizes, algebra
-        self.ring = algebra.ring
-        self._determinants: dict[Table, Poly] = {}
+        super().__init__(algebra)
+        self.symbols, self.definitions, self.sizes = symbols, definitions, sizes
 
     def value(self, node: Node, bound: Bound) -> Table:
         self.algebra.budget.spend(1)
@@ -167,18 +124,6 @@ class Model:
 
         return table(height, width, entry)
 
-    def identity(self, size: int, factor: Poly) -> Table:
-        return table(size, size, lambda row, column: factor if row == column else self.ring.zero)
-
-    def fitted(self, one: Table, other: Table) -> Table:
-        """I or 0 in the shape of the matrix beside it."""
-        height, width = other.shape
-        if one.is_identity and height == width and not other.is_scalar:
-            return self.identity(height, one.entries[0])
-        if one.is_scalar and not one.entries[0]:
-            return other.map(lambda _: self.ring.zero)
-        return one
-
     def sum_of(self, terms: Sequence[Node], bound: Bound) -> Table:
         total = self.value(terms[0], bound)
         for term in terms[1:]:
@@ -189,41 +134,17 @@ class Model:
             total = self.plus(total, value)
         return total
 
-    def plus(self, left: Table, right: Table) -> Table:
-        left, right = self.fitted(left, right), self.fitted(right, left)
-        if (left.shape, left.is_identity) != (right.shape, right.is_identity):
-            error = LooseShapeError if left.is_scalar or right.is_scalar else MeaningError
-            raise error(f"It adds {left.described()} and {right.described()} of another shape")
-        self.algebra.budget.spend(sum(map(len, left.entries + right.entries)) // 4)
-        total = table(*left.shape, lambda row, column: left.rows[row][column] + right.rows[row][column])
-        return total._replace(is_identity=left.is_identity)
-
     def product_of(self, factors: Sequence[Node], bound: Bound) -> Table:
         """A factor that does not fit waits for the next, as A does in `A uᵀv`."""
         waiting: list[Table] = []
         for factor in factors:
             value = self.value(factor, bound)
-            while waiting and _fits(waiting[-1], value):
+            while waiting and fits(waiting[-1], value):
                 value = self.product(waiting.pop(), value)
             waiting.append(value)
         if len(waiting) > 1 and waiting[0].shape == waiting[1].shape and waiting[0].shape[1] == 1:
             raise LooseShapeError("It multiplies two column vectors. Write uᵀv or u·v for their dot product")
         return reduce(self.product, waiting)
-
-    def product(self, left: Table, right: Table) -> Table:
-        times = self.algebra.times
-        if not _fits(left, right):
-            raise MeaningError(f"It multiplies {left.described()} by {right.described()} that does not fit")
-        if left.is_scalar or right.is_scalar:
-            factor, other = (left, right) if left.is_scalar else (right, left)
-            is_identity = other.is_scalar and (left.is_identity or right.is_identity)
-            return Table(other.map(lambda entry: times(factor.entries[0], entry)).rows, is_identity)
-        columns = right.transposed.rows
-        return table(
-            len(left.rows),
-            len(columns),
-            lambda i, j: sum(map(times, left.rows[i], columns[j]), self.ring.zero),
-        )
 
     def power(self, base: Node, exponent: Node, bound: Bound) -> Table:
         raised = self.scalar(exponent, bound)
@@ -239,7 +160,7 @@ class Model:
             raise LooseShapeError("It takes a power of a vector. Write vᵀv or ‖v‖² for its squared length")
         if abs(count) > _MAX_TERMS:
             raise TooLargeError("That power is too large to check")
-        value = self.inverse(value) if count < 0 else self.square(value)
+        value = self.inverse(self.square(value)) if count < 0 else self.square(value)
         return reduce(self.product, [value] * abs(count), self.identity(len(value.rows), self.ring.one))
 
     def square(self, value: Table) -> Table:
@@ -251,26 +172,6 @@ class Model:
         if value.shape[0] != value.shape[1]:
             raise MeaningError(f"It needs a square matrix, and has {value.described()} that is not square")
         return value
-
-    def determinant(self, value: Table) -> Poly:
-        if value.is_scalar:
-            return value.entries[0]
-        if value not in self._determinants:
-            terms = (
-                self.algebra.times(one, self.cofactor(value, 0, at)) for at, one in enumerate(value.rows[0])
-            )
-            self._determinants[value] = sum(terms, self.ring.zero)
-        return self._determinants[value]
-
-    def cofactor(self, value: Table, row: int, column: int) -> Poly:
-        rest = (one[:column] + one[column + 1 :] for at, one in enumerate(value.rows) if at != row)
-        return (-1) ** (row + column) * self.determinant(Table(tuple(rest)))
-
-    def inverse(self, value: Table) -> Table:
-        if value.is_scalar:
-            return value.map(self.algebra.reciprocal)
-        factor = self.algebra.reciprocal(self.determinant(self.square(value)))
-        return table(*value.shape, lambda row, column: factor * self.cofactor(value, column, row))
 
     def call(self, name: str, args: Sequence[Node], bound: Bound) -> Table:
         match name, args:
@@ -302,7 +203,7 @@ class Model:
             case "transpose", _:
                 return first.transposed
             case "inv", _:
-                return self.inverse(first)
+                return self.inverse(self.square(first))
             case "det" | "abs", _ if name == "det" or is_square:
                 return scalar(self.determinant(self.square(first)))
             case "abs" | "norm", _ if first.is_scalar:
@@ -323,12 +224,6 @@ class Model:
                 size = len(first.rows)
                 return table(size, size, lambda i, j: first.entries[i] if i == j else self.ring.zero)
         raise UnclearError(f"I can't work out {name} here")
-
-    def squared_length(self, value: Table) -> Poly:
-        return sum(self.algebra.times(entry, entry) for entry in value.entries)
-
-    def mean(self, values: list[Table]) -> Table:
-        return reduce(self.plus, values).map(lambda entry: entry / len(values))
 
     def each(self, index: str, count: int, bound: Bound, first: int = 1) -> list[Bound]:
         if count - first > _MAX_TERMS:
@@ -364,13 +259,6 @@ class Model:
             rows = value.rows if len(value.rows) > 1 else value.transposed.rows
             value = Table((rows[self.position(index, len(rows), bound)],)).transposed
         return value
-
-    def listed(self, items: list[Table], *, as_rows: bool) -> Table:
-        """Scalars make a column. Vectors stand side by side, unless they are meant as rows."""
-        if len({item.shape for item in items}) > 1 or 1 not in items[0].shape:
-            raise UnclearError("I can't tell how these fit into one matrix")
-        rows = Table(tuple(tuple(item.entries) for item in items))
-        return rows if as_rows or len(items[0].rows) == 1 else rows.transposed
 
     def repeated(self, kind: str, body: Node, index: str, limits: Sequence[Node], bound: Bound) -> Table:
         """A `sum`, a `prod`, or the `rows` or `columns` of a matrix."""
@@ -417,7 +305,3 @@ class Model:
             return (self.scalar(body, {**bound, variable.text: moved}) - top.entries[0]) / _NUDGE
 
         return table(*point.shape, slope)
-
-
-def _fits(left: Table, right: Table) -> bool:
-    return left.is_scalar or right.is_scalar or left.shape[1] == right.shape[0]
