@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.cores import cores
 from grader.english import NEGATION
 from grader.prose.criteria import CONTRADICTED, Criterion, Ruling
 from grader.prose.head import Head, Heads, contradiction, emphasis, entailment, features, shipped
-from grader.prose.model import Array, Model, load
+from grader.prose.model import Array, Model, load, readers
 from grader.prose.passages import (
     Passage,
     TokenizedSentence,
@@ -28,7 +27,6 @@ from grader.prose.screening import content_words, words
 from grader.prose.skimming import related
 
 _SHORT_TOKENS = 100  # the head was fitted on answers shorter than this
-_MAX_WORKERS = 4  # each needs memory of its own
 _PHRASED_PASSAGES = 2  # in a long answer, phrasings are tried only where the claim came closest
 _MAX_RELATED = 100  # sentences on one point; reading more, one by one, would take minutes
 _KEPT_READINGS = 32
@@ -71,7 +69,7 @@ class LocalJudge:
     def __init__(self, model: Model | None = None, heads: Heads | None = None) -> None:
         self.model = model or load()
         self.heads = heads or shipped()
-        self.workers = min(cores(), _MAX_WORKERS)
+        self.workers = readers()
 
     def __call__(self, question: str, criterion: Criterion, sentences: Sequence[str]) -> Ruling:
         head = self.heads.phrased if len(criterion.claims) > 1 else self.heads.bare

@@ -16,6 +16,7 @@ from huggingface_hub import constants
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from grader.cores import cores
 from grader.prose.criteria import NoJudge
 from grader.prose.runtime import open_network
 
@@ -31,6 +32,7 @@ _START, _END = 1, 2  # the tokens that frame a pair of texts
 _EXACT_DISTANCE = 128  # between two tokens; greater ones share buckets
 _MAX_DISTANCE = 511
 _BUCKETS = 512
+_MAX_READERS = 4  # each needs memory of its own
 _LOADING = threading.Lock()
 _DOWNLOAD_MB = 870
 _log = logging.getLogger(__name__)  # a warning reaches the terminal, and the page shows the rest too
@@ -91,6 +93,11 @@ def _buckets(length: int) -> Array:
     far = np.sign(distance) * (_EXACT_DISTANCE + np.ceil(steps))
     signed = np.where(abs(distance) <= _EXACT_DISTANCE, distance, far)
     return np.asarray(np.clip(signed + _BUCKETS // 2, 0, _BUCKETS - 1), np.int32)
+
+
+def readers() -> int:
+    """How many threads should run the model at once."""
+    return min(cores(), _MAX_READERS)
 
 
 def load() -> Model:

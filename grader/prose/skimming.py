@@ -6,12 +6,13 @@ each passage through the lower half of the model just once, and compares its wor
 
 import threading
 from collections.abc import Sequence
-from functools import lru_cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
 
 import numpy as np
 
 from grader.prose.head import emphasis
-from grader.prose.model import Array, Model
+from grader.prose.model import Array, Model, readers
 from grader.prose.passages import Passage, TokenizedSentence, by_sentence, passages, tokens_of
 
 # A sentence on the same subject scores about 0.35, and one that makes or denies the statement 0.45 to 0.9.
@@ -30,12 +31,14 @@ def related(
 
 def _closeness(model: Model, answer: Passage, statement: list[int]) -> list[float]:
     weights = emphasis(statement, question=[])
+    parts = list(passages(answer))
+    texts = [tuple(statement), *(tuple(tokens_of(passage)) for passage in parts)]
+    # The judge's other threads are waiting at the lock, so their cores are free.
+    with _SKIMMING, ThreadPoolExecutor(readers()) as pool:
+        sought, *skimmed = pool.map(partial(_directions, model), texts)
     closeness = []
-    with _SKIMMING:
-        sought = _directions(model, tuple(statement))
-        for passage in passages(answer):
-            likeness = sought @ _directions(model, tuple(tokens_of(passage))).T
-            closeness += by_sentence(passage, likeness, weights)
+    for passage, directions in zip(parts, skimmed, strict=True):
+        closeness += by_sentence(passage, sought @ directions.T, weights)
     return closeness
 
 
