@@ -1,6 +1,6 @@
-"""Fuzzes the reader of formulas, or of quantities, with atheris. It stops at the first fault.
+"""Fuzzes the reader of formulas, quantities or proofs with atheris. It stops at the first fault.
 
-    python benchmarks/fuzz_readers.py formulas|quantities [-max_total_time=600] [other libFuzzer flags]
+    python benchmarks/fuzz_readers.py formulas|quantities|proofs [-max_total_time=600] [other libFuzzer flags]
 
 A fault is any exception but a refusal, a tree that cannot be printed, or an input that takes five seconds.
 Each byte picks a piece of notation, since random characters would seldom get past the lexer.
@@ -11,7 +11,8 @@ from contextlib import suppress
 
 import atheris
 
-with atheris.instrument_imports(include=["grader.maths", "grader.kinds.numeric"]):
+with atheris.instrument_imports(include=["grader.maths", "grader.kinds.numeric", "grader.proof.document"]):
+    from grader import grade, load_bank
     from grader.errors import Unreadable
     from grader.kinds.numeric.conversion import UnitFault
     from grader.kinds.numeric.quantities import conversion
@@ -32,6 +33,12 @@ OF_QUANTITIES = r"""
     m s k g K C F N J W h M c u μ Ω Å dB Hz rad deg degC per square squared cubic min mol L in ft lb eV
     \mathrm \, ~ x 999 1/ count Np percent
 """
+OF_PROOFS = r"""
+    w Σ λ u_1 c_i L ∇ ^T w^Tw Σw λ_1 \sum_i $ $$ ** # \begin{align} \end{align} & \\ ... ≤ ⇒ E[ Var( ' : ? 1. (1)
+    So Let Since be is are not the a it this of for with where every zero symmetric eigenvalue eigenvector largest
+    maximum gradient unit multiply by gives Suppose if then line both sides
+"""
+PROOF = load_bank()["ch11-C3"]
 SYMBOLS = [Symbol("x"), Symbol("A", ("n", "n")), Symbol("v", ("n",))]
 KEY_UNITS = [(Factor("m"),), (Factor("degC"),), (Factor("J"),), (Factor("rad"),)]
 
@@ -59,8 +66,14 @@ def quantities(data: bytes) -> None:
                 conversion(key, given.unit, is_difference=False).back(given.value)
 
 
+def proofs(data: bytes) -> None:
+    words = [f"{word} " for word in OF_PROOFS.split()]
+    result = grade(PROOF, text_of(data, SHARED + words))
+    assert result.status != "error", result.feedback
+
+
 if __name__ == "__main__":
     program, reader, *flags = sys.argv
-    target = {"formulas": formulas, "quantities": quantities}[reader]
+    target = {"formulas": formulas, "quantities": quantities, "proofs": proofs}[reader]
     atheris.Setup([program, "-timeout=5", "-max_len=60", *flags], target)
     atheris.Fuzz()
