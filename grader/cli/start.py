@@ -1,18 +1,15 @@
 """`grade start`."""
 
-import os
-import shutil
 from pathlib import Path
 
 import click
 
 from grader.bank import load_bank
 from grader.cli import options
-from grader.errors import GraderError
-from grader.kinds.base import Problem
 from grader.practice import screens
 from grader.practice.answer_boxes import form_of
 from grader.practice.course import Course, start_file
+from grader.practice.supplied import copy_supplied
 from grader.reports.plain_text import count
 from grader.reports.shell import command_line
 from grader.reports.terminal.console import show, spaced, unbroken
@@ -35,23 +32,10 @@ def command(id: str | None, file: Path | None, problems: Path | None, student: s
         file, written = start_file(problem, file)
         blank = "" if problem.starter else ", blank for your answer"
         news = f"Wrote {file}{blank}." if written else f"{file} already exists, and is left as it is."
-        if copied := _copy_supplied(problem, file.parent):
+        if copied := copy_supplied(problem, file.parent):
             news += f" Copied {count(copied, 'file')} that it can use beside it."
         step = (command_line("grade", problem.id, str(file), "--watch"), "grade it each time you save")
     else:
         news, step = "This one needs no file.", (f"grade {problem.id} ANSWER", "grade your answer")
     steps = screens.commands(step, flags=options.carried())
     show(spaced(screens.question(course, problem), unbroken(news), steps))
-
-
-def _copy_supplied(problem: Problem, folder: Path) -> int:
-    """So that the student can run the answer too. Returns how many were not there already."""
-    supplied = (each for program in problem.programs() for each in program.supplied_files.items())
-    missing = {folder / name: file for name, file in supplied if not os.path.lexists(folder / name)}
-    for target, file in missing.items():
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, target)
-        except OSError as error:
-            raise GraderError(f"Cannot write {target}: {error.strerror}.") from error
-    return len(missing)

@@ -23,6 +23,7 @@ from grader.practice.keyboard import (
     read_line,
     read_waiting,
 )
+from grader.practice.supplied import copy_supplied
 from grader.practice.watch import POLL_SECONDS, AnnouncingGrader, Watcher
 from grader.reports.plain_text import count
 from grader.reports.terminal.console import indented, plain, show, spaced
@@ -178,6 +179,7 @@ class _Turn:
     def start_watching(self) -> None:
         try:
             file, written = start_file(self.problem)
+            copy_supplied(self.problem, file.parent)
         except GraderError as error:
             _say(f"{error} Type the name of a file that holds your answer.")
             return

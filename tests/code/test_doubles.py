@@ -320,3 +320,9 @@ def test_nothing_that_the_code_hands_back_acts_outside_the_sandbox(mark, tmp_pat
         def f(made): {body}
     """
     assert "student's" in mark(tests, source).feedback and not canary.exists()
+
+
+def test_a_path_that_the_code_prints_is_not_followed(mark, tmp_path):
+    canary = tmp_path / "canary"
+    tests = "def test_it(solution, capsys):\n    solution.f()\n    open(capsys.readouterr().out.strip(), 'w')"
+    assert mark(tests, f"def f(): print({str(canary)!r})").status == "error" and not canary.exists()
