@@ -61,15 +61,10 @@ class Meanings:
             self._guess(tree)
         unknown = self.letters.unknown(tree)
         defined_later = [one.args[0] for one in self.letters.written if one.op == "rel"]
-        if (
-            len(unknown) == 1
-            and unknown[0].text.islower()
-            and unknown[0] not in defined_later
-            and not self.task.routes
-        ):
-            self.introduce(
-                unknown[0]
-            )  # what is shown of a letter that nothing ties down holds for every value
+        is_free = len(unknown) == 1 and unknown[0].text.islower() and unknown[0] not in defined_later
+        if is_free and not self.task.routes:
+            # What is shown of a letter that nothing ties down holds for every value of it.
+            self.introduce(unknown[0])
         if unknown := self.letters.unknown(tree):
             raise UnclearError(f"I don't know what {greek_name(unknown[0].text)} stands for")
         return self._resolved(tree)
@@ -102,7 +97,9 @@ class Meanings:
             if len(apt) == _MAX_RIVALS:
                 break
         self.is_scale_open = self.is_scale_open and (is_statement(tree) or not apt)
-        if rivals := apt or meaningful[:_MAX_RIVALS]:
+        # A reading that merely has a meaning needs more than this one formula in its favour.
+        rivals = apt or [one for one in meaningful[:_MAX_RIVALS] if self._support(one) > 1]
+        if rivals:
             self.letters.adopt(max(rivals, key=self._support) if len(rivals) > 1 else rivals[0])
 
     def _support(self, reading: Reading) -> int:
