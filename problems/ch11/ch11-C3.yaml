@@ -40,6 +40,7 @@ names: {largest eigenvalue: lambda_1, largest one: lambda_1, eigenvalue is large
   max lambda: lambda_1, max lambda_i: lambda_1, smallest eigenvalue: lambda_n, eigenvalue: lambda, largest eigenvector: u_1,
   maximum: w^T Sigma w, variance: w^T Sigma w, objective: w^T Sigma w, max w^T Sigma w: w^T Sigma w,
   maximiser: w, first principal component: w, max w: w, argmax w^T Sigma w: w, covariance matrix: Sigma,
+  maximum variance: w^T Sigma w, constrained maximum: w^T Sigma w, best direction: w, direction of greatest variance: w,
   minimum: lambda_n, gap: lambda_1 - w^T Sigma w, e_1: I_1}
 routes:
   multiplier:

@@ -14,8 +14,9 @@ from grader.proof.document import markup, narration, referents, wording
 from grader.proof.document.context import Context, context_of
 from grader.proof.document.formulas import PREVIOUS, Notation, is_statement
 from grader.proof.document.narration import FORMULA, is_action, narrated, unknown_word
-from grader.proof.document.phrases import PROPERTIES, Phrases, filled
+from grader.proof.document.phrases import Phrases, filled
 from grader.proof.document.sentences import SLOT, Sentence, sentences
+from grader.proof.document.statements import PROPERTIES, make_statements
 from grader.proof.document.wording import compiled
 from grader.proof.task import Task
 
@@ -25,7 +26,7 @@ _CHOOSING = "maxim[a-z]+|largest|attained|equality|tight|take T"
 _OPTIMISING = wording.words("optimising")
 # "The eigenvectors are maximisers" speaks of them all.
 _SWEEPING = (
-    "(?<!this )(?<!that )(eigenvector|vector|point|candidate|solution|direction|given|they|these)"
+    "(?<!this )(?<!that )(eigenvector|vector|point|candidate|solution|direction|sphere|constraint|given|they|these)"
     r"(?= (?:is|has|give|attained|maximise)\b)"
 )
 # What is said to be, or to be largest, must be a formula or one of a few things.
@@ -150,6 +151,8 @@ def _understood(phrases: Phrases, context: Context) -> list[Item]:
     """Leaves only narration and formulas in `phrases`. Gives whatever else it asserts or leaves unexplained."""
     task, line, remarks = phrases.task, phrases.line, []
     phrases.reword("qed", "")
+    if not compiled("S|C").search(phrases.words):  # a question claims nothing, unless it has a statement
+        phrases.reword(r"\?", ":")
     phrases.reword(context.laws, "method")
     referents.resolve(phrases)
     phrases.is_about_best = bool(task.choices and compiled(_CHOOSING).search(phrases.words))
@@ -164,12 +167,10 @@ def _understood(phrases: Phrases, context: Context) -> list[Item]:
     if not phrases.is_about_best:  # "any w is best" is no statement of ours
         phrases.reword(_EVERY, r"for \2")
     referents.resolve_pieces(phrases)
-    phrases.make_statements()
+    make_statements(phrases)
     phrases.reword(context.cited, "given")
     phrases.reword("for all(?: number| real)?(?= S| ,|$)", "for")
     remarks += [Item(Role.REASON, line, one, is_worded=True) for one in phrases.implied]
-    if not compiled("S|C").search(phrases.words):  # a question claims nothing, unless it has a statement
-        phrases.reword(r"^((?:so |but |and |now )?(?:why|which|what|how)\b.*) \?", r"\1 :")
     word = (
         _unknown_about_best(phrases, context) if task.choices else unknown_word(phrases.words, context.topics)
     )

@@ -92,9 +92,10 @@ def asserting_word(clause: list[str], rest: str, topics: frozenset[str]) -> str:
             is_harmless = _is_talk(clause[1:at], clause[at + 1 :], rest)
         elif word == "all":  # "add all the terms", and not "for all vectors"
             is_general = "can" in clause or {"matrix", "vector", "variable", "number"} & set(clause[at:])
-            is_harmless = any(map(is_action, clause[:at])) and not is_general
+            is_counted = bool(COUNTING.intersection(clause[at + 1 : at + 2]))
+            is_harmless = (is_counted or any(map(is_action, clause[:at]))) and not is_general
         elif word == "can":
-            is_harmless = clause[at - 1] in ("we", "i", "one", "it")
+            is_harmless = clause[at - 1] in ("we", "i", "one", "it") and "inequality" not in clause
         elif (stem(word) in _MOVING and _moves_a_thing(clause[at:])) or (
             word in _VERBS and _has_subject(clause, at)
         ):
@@ -124,7 +125,9 @@ def _is_talk(subject: list[str], complement: list[str], rest: str) -> bool:
     elif not complement and not compiled("[,:] S|[,:]$|: .*|S").match(rest) and rest:
         return False
     about_the_proof = TALK | MODIFIERS | _PRONOUNS | {"of", "for", "in", "first", "next", "last", "above"}
-    return set(subject) <= about_the_proof | WORKING and set(complement) <= about_the_proof | ROLES
+    return (
+        set(subject) <= about_the_proof | WORKING | {"other"} and set(complement) <= about_the_proof | ROLES
+    )
 
 
 def _has_subject(clause: list[str], at: int) -> bool:
@@ -134,14 +137,19 @@ def _has_subject(clause: list[str], at: int) -> bool:
     if word in _NOUNS and after not in ("to", "into", "over", "across", "up", "out"):
         is_object = after in ("of", "rule", "formula") or any(map(is_action, clause[1 : at - 1]))
         return (is_thing or is_formula(before)) and not is_object
-    if word in _TIDYING and clause[1].endswith("ing"):  # "subtracting eliminates x"
+    opens_with_gerund = _is_gerund(clause[1])
+    if word in _TIDYING and opens_with_gerund:  # "subtracting eliminates x"
         return False
     if clause[1] in _OPENS_AN_ASIDE and not is_thing:  # "for the second term use…"
         return False
-    if clause[1].endswith("ing") and before not in JOINING and word not in _NOUNS:
+    if opens_with_gerund and before not in JOINING and word not in _NOUNS:
         return True  # "adding equations multiplies…"
-    is_gerund = before.endswith("ing") and word not in _NOUNS
+    is_gerund = _is_gerund(before) and word not in _NOUNS
     return is_thing or is_gerund or is_formula(before) or before in WORKING | {"this", "that", "these"}
+
+
+def _is_gerund(word: str) -> bool:
+    return word.endswith("ing") and is_action(word) and word not in _VERBS
 
 
 def _topic_asserted(clause: list[str], rest: str) -> str:
@@ -149,7 +157,11 @@ def _topic_asserted(clause: list[str], rest: str) -> str:
     text = " ".join(clause)
     leads_to_formula = not rest or re.search(FORMULA, rest) or rest.startswith(":")
     if found := re.search(r"\b(?:give|as)\b(?! .*\b(?:T\d|equation|using|by))(.*)", text):
-        said = [word for word in found[1].split() if word in TOPICS | {"identity", "another", "same"}]
+        said = [
+            word
+            for word in found[1].replace("dot ", "").split()
+            if word in TOPICS | {"identity", "another", "same"}
+        ]
         is_shape = " as " in text and len(said) == 1 and said[0] in _SHAPES
         if said and not is_shape and not compiled("(?:: )?(?:S|C)").match(rest):
             return said[0]
@@ -165,5 +177,9 @@ def _topic_asserted(clause: list[str], rest: str) -> str:
         return ""
     if compiled(": T").match(rest):  # "Diagonal: x" says what x is
         return named[0]
-    is_heading = clause[0] == "." and "method" not in clause
+    if clause[1] in _OPENS_AN_ASIDE and clause[0] == "." and rest:  # "in components, …"
+        return ""
+    if clause[1] == "with" and not rest:  # the formula is on the next line
+        return ""
+    is_heading = clause[0] == "." and "method" not in clause and not clause[-1].endswith("ed")
     return "" if leads_to_formula and (is_heading or (rest and "method" not in clause)) else named[0]

@@ -33,7 +33,7 @@ def stem(word: str) -> str:
 
 
 def _sections() -> dict[str, list[str]]:
-    found = defaultdict(list)
+    found = defaultdict[str, list[str]](list)
     for file in sorted(Path(__file__).with_name("english").glob("*.txt")):
         text = re.sub(r"(?m)^#.*", "", file.read_text(encoding="utf-8"))
         for name, body in re.findall(r"(?ms)^\[([a-z ]+)\]$(.*?)(?=^\[[a-z ]+\]$|\Z)", text):
