@@ -93,6 +93,13 @@ class Remote:
     def __deepcopy__(self, memo: object) -> Any:
         return ask(self, "deepcopy")
 
+    @property
+    def __signature__(self) -> Any:
+        """Else `inspect` follows `__call__` from one stand-in to the next without end."""
+        if not callable(self):
+            raise AttributeError("__signature__")
+        return signature(self)
+
     __copy__ = forward("copy")
     __setattr__ = forward("setattr")
     __delattr__ = forward("delattr")
@@ -144,10 +151,6 @@ class Function(Remote):
         return self is other or (type(other) is Function and bool(ask(self, "eq", other)))
 
     __hash__ = forward("hash")
-
-    @property
-    def __signature__(self) -> Any:
-        return signature(self)
 
     @property
     def __code__(self) -> CodeType:
