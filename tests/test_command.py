@@ -93,12 +93,12 @@ def test_a_result_is_drawn_even_if_the_second_process_is_lost():
 import os, sys
 from grader import grade, load_bank
 from grader.reports.terminal import painter
-painter._serve = lambda pipe: os._exit(1)
-with painter.ForkedPainter() as forked:
-    forked.draw(grade(load_bank()["ch11-A1"], "5"), "A title", "")
+painter._lay_out = lambda explanation, pipe: os._exit(1)
+with painter.ForkedPainter("Because.") as forked:
+    forked.draw(grade(load_bank()["ch11-A1"], "5"), "A title", "Because.")
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True)
-    assert done.stdout.count("correct  1/1") == 1
+    assert done.stdout.count("correct  1/1") == done.stdout.count("Because.") == 1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there does a child draw")
@@ -107,10 +107,9 @@ def test_the_forked_painter_draws_maths_with_no_help_from_its_parent():
 import sys
 from grader import grade, load_bank
 from grader.reports.terminal import painter
-with painter.ForkedPainter() as forked:
-    forked.expect("$x^2$")
+with painter.ForkedPainter("$x^2$") as forked:
     forked.draw(grade(load_bank()["ch11-A1"], "5"), "A title", "$x^2$")
-assert "rich" not in sys.modules
+assert "markdown_it" not in sys.modules
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True)
     assert done.stdout.count("correct  1/1") == 1 and "x²" in done.stdout

@@ -16,7 +16,7 @@ from grader.errors import GraderError
 from grader.kinds.base import MAX_ANSWER_BYTES, Answer, Problem
 from grader.practice.answering import RecordingGrader, answer_from, explanation, names_a_file, show_result
 from grader.practice.progress import Progress
-from grader.reports.terminal.painter import Painter
+from grader.reports.terminal.painter import ForkedPainter
 from grader.result import Result, Status
 
 EXIT_CODES = {Status.CORRECT: 0, Status.ERROR: 2, Status.REVIEW: 3}
@@ -59,10 +59,14 @@ def command(
     grader = RecordingGrader(Progress(bank), trust)
     if watch:
         sys.exit(_watch(problem, " ".join(words), grader, as_json))
-    if painter := click.get_current_context().find_object(Painter):
-        painter.expect(explanation(problem))
-    result = grader(problem, _answer(problem, words))
-    _print(problem, result, as_json)
+    answer = _answer(problem, words)
+    if as_json:
+        result = grader(problem, answer)
+        _print_json(result)
+    else:
+        with ForkedPainter(explanation(problem)) as painter:
+            result = grader(problem, answer)
+            show_result(problem, result, painter)
     if not as_json and sys.stderr.isatty():  # a script has no progress to lose
         options.warn(grader.progress.trouble)
     sys.exit(EXIT_CODES.get(result.status, 1))
@@ -86,11 +90,8 @@ def _problem(bank: Bank, id: str, student: str, seed: int) -> Problem:
         raise Course(bank).explained(error, id, [*COMMANDS, "--help"]) from None
 
 
-def _print(problem: Problem, result: Result, as_json: bool) -> None:
-    if as_json:
-        click.echo(msgspec.json.encode(result))
-    else:
-        show_result(problem, result, click.get_current_context().find_object(Painter))
+def _print_json(result: Result) -> None:
+    click.echo(msgspec.json.encode(result))
 
 
 def _answer(problem: Problem, words: tuple[str, ...]) -> Answer:
@@ -129,7 +130,7 @@ def _watch(problem: Problem, name: str, grader: RecordingGrader, as_json: bool) 
         for result in Watcher(Path(name), problem, grader).results():
             code = EXIT_CODES.get(result.status, 1)
             if as_json:
-                _print(problem, result, as_json)
+                _print_json(result)
             else:
                 _redraw(problem, result, name)
     return code

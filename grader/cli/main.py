@@ -11,7 +11,6 @@ import click
 from grader.errors import GraderError
 from grader.reports.plain_text import printable
 from grader.reports.terminal.ascii_spelling import spell_out
-from grader.reports.terminal.painter import ForkedPainter
 
 # command -> the module in this package whose `command` it is, imported only when it runs
 COMMANDS = {
@@ -74,8 +73,6 @@ class _Grade(click.Group):
             args.insert(0, args.pop(place))
         elif place is not None and args[place] != "-h":
             args.insert(0, "ID")
-            if not ctx.resilient_parsing and not {"--json", "--watch", "--help"} & set(args):
-                ctx.obj = ctx.with_resource(ForkedPainter())  # now, before the grader's own imports
         elif not ctx.resilient_parsing and not {"--help", "-h", "--version"} & set(args):
             args.insert(0, "")
         return super().parse_args(ctx, args)

@@ -51,7 +51,18 @@ def new_console(stderr: bool = False) -> Console:
 
 def show(*blocks: RenderableType) -> None:
     """Print each block in turn; "" is a blank line. If the reader has closed the pipe, this exits 1."""
+    _print(new_console(), blocks)
+
+
+def laid_out(*blocks: RenderableType) -> str:
+    """What `show` would write."""
     console = new_console()
+    with console.capture() as capture:
+        _print(console, blocks)
+    return capture.get()
+
+
+def _print(console: Console, blocks: tuple[RenderableType, ...]) -> None:
     lines = Segment.split_lines(console.render(Group(*blocks)))
     console.print(Text("\n").join(map(_finished, lines)), soft_wrap=True)
 
