@@ -1,8 +1,10 @@
 """Hands tasks to workers in chunks, and hands back Results as they come."""
 
+import os
+import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from functools import partial
 
@@ -11,6 +13,18 @@ from grader.batch.run.tasks import Outcome, Queue, Task
 from grader.batch.run.worker import Setup
 
 _SAVE_EVERY = 0.25  # seconds
+
+
+def _cores_for(jobs: int, tasks: int) -> Sequence[int | None]:
+    """A worker and its sandbox take turns, and are a tenth faster if they keep to one core and its cache.
+
+    Only a run that fills every core does so: smaller ones, side by side, would all choose the same cores.
+    """
+    if sys.platform == "linux":
+        allowed = sorted(os.sched_getaffinity(0))
+        if jobs == len(allowed) and tasks >= jobs:
+            return allowed
+    return [None] * jobs
 
 
 def dispatch(
@@ -24,9 +38,9 @@ def dispatch(
     stopping = threading.Event()
     workers: list[Worker] = []
 
-    def drive(*queues: Queue) -> None:
+    def drive(*queues: Queue, core: int | None = None) -> None:
         for each in queues:
-            worker = Worker(for_model=each is model_queue)
+            worker = Worker(for_model=True) if each is model_queue else Worker(core=core)
             workers.append(worker)
             try:
                 while not stopping.is_set() and (chunk := next(each, None)):
@@ -43,8 +57,9 @@ def dispatch(
     if scheduler:
         lanes = [partial(drive, model_queue), drive_cluster]
     else:
-        lanes = [partial(drive, model_queue, queue)]
-        lanes += [partial(drive, queue) for _ in range(jobs - 1)]
+        first, *others = _cores_for(jobs, len(rest))
+        lanes = [partial(drive, model_queue, queue, core=first)]
+        lanes += [partial(drive, queue, core=core) for core in others]
     with ThreadPoolExecutor(len(lanes)) as threads:
         try:
             running = {threads.submit(lane) for lane in lanes}

@@ -23,7 +23,8 @@ _START = "import sys; sys.path[:] = sys.argv[1:]; from grader.batch.run.worker i
 class Worker:
     """One process, started when first needed."""
 
-    def __init__(self, for_model: bool = False, modules: Sequence[str] = ()) -> None:
+    def __init__(self, for_model: bool = False, modules: Sequence[str] = (), core: int | None = None) -> None:
+        self.core = core  # the one to keep to
         self.modules = modules  # more folders to import from
         self.for_model = for_model
         self.process: subprocess.Popen[bytes] | None = None
@@ -75,6 +76,9 @@ class Worker:
             stderr=None if self.for_model else subprocess.DEVNULL,
             env=os.environ | one_thread,
         )
+        if self.core is not None and sys.platform == "linux":
+            with suppress(OSError):  # it only saves time
+                os.sched_setaffinity(self.process.pid, {self.core})
         threading.Thread(target=self._watch, args=(self.process,), daemon=True).start()
         assert self.process.stdout
         if self.process.stdout.readline():
