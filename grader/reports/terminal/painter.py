@@ -13,6 +13,7 @@ from grader.result import Result
 
 # Importing the LaTeX converter would run these, to look up its own version and to open URLs: a third of the wait.
 _NOT_FOR_DRAWING = "latex2mathml", "urllib.request"
+_NICENESS = 5  # the verdict comes first, yet a busy machine must not starve the explanation
 
 
 class Painter:
@@ -74,6 +75,7 @@ class ForkedPainter(Painter):
 def _lay_out(explanation: str, pipe: int) -> NoReturn:
     """The child's whole life. It fails in silence: the parent then draws, and meets the same fault."""
     try:
+        os.nice(_NICENESS)
         from grader.reports.terminal.console import laid_out
         from grader.reports.terminal.result_view import section
 
