@@ -32,7 +32,9 @@ _SWEEPING = (
 # What is said to be, or to be largest, must be a formula or one of a few things.
 _UNCHECKED = (
     "is(?! (?:so |then )?(?:attained|maxim[a-z]+|largest|tight|at|when|for|give|one with|eigenvector|T|S)(?: |$))(?= )"
-    "|largest(?= (?:vector|length|norm|gap|difference|weight|point|T))|(?<=attained at )given"
+    "|largest(?= (?:vector|length|norm|gap|difference|weight|point|T))|has(?! T| maxim| largest)"
+    "|(?:attained|tight|hold)(?= (?:at|by|for|on|among) (?:given|vector|them|these|sphere))"
+    "|(?:tight|hold)(?= (?:at|for|on|among) eigenvector$)"
 )
 _HEDGES = (
     r"(?i)\b(?:suppose|assume|if|in general|some|would|might|try|whether|extra|instead|repeat\w*)\b"

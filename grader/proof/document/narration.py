@@ -179,7 +179,5 @@ def _topic_asserted(clause: list[str], rest: str) -> str:
         return named[0]
     if clause[1] in _OPENS_AN_ASIDE and clause[0] == "." and rest:  # "in components, …"
         return ""
-    if clause[1] == "with" and not rest:  # the formula is on the next line
-        return ""
     is_heading = clause[0] == "." and "method" not in clause and not clause[-1].endswith("ed")
     return "" if leads_to_formula and (is_heading or (rest and "method" not in clause)) else named[0]
