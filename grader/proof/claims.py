@@ -140,6 +140,8 @@ class Claims:
             return bool(found or self.working.goal_stated_by(statement)) and not self.working.is_given(
                 statement
             )
+        if not self.task.routes and self.working.restates_goal(statement):
+            return True
         is_opening = not self.chosen and not any(earlier for _, earlier in self.shown)
         is_last = any(found.intersection(route[-1].shows) for route in self.task.routes if len(route) > 1)
         return is_opening and is_last and item.role in (Role.CLAIM, Role.REASON)

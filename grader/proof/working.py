@@ -82,6 +82,11 @@ class Working:
     def goal_stated_by(self, statement: Node) -> Node | None:
         return next((one for one in self.goals if self.forms.multiple(statement, one) in (1, -1)), None)
 
+    def restates_goal(self, statement: Node) -> bool:
+        """Whether it says at a glance what the goal says, as `H⁻¹ = H` does for `H² = I`, before any working."""
+        others = list(_disguises(statement, []))[1:]
+        return not self.lines and any(map(self.goal_stated_by, others)) and not self.is_given(statement)
+
     def is_working(self, statement: Node, line: int) -> bool:
         terms = self.forms.terms(statement)
         says_nothing = not names(statement) or Counter(terms) == Counter(

@@ -250,3 +250,15 @@ def test_the_preview_keeps_the_words_and_typesets_what_was_read():
         "",
         "$=w$",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [("H⁻¹ = H, so H² = HH⁻¹ = I.", "review"), ("H² = I − 4uuᵀ + 4u(uᵀu)uᵀ = I, so H⁻¹ = H.", "correct")],
+)
+def test_the_goal_in_another_form_cannot_open_a_proof(tmp_path, text, status):
+    (tmp_path / "mirror.yaml").write_text(
+        "{id: mirror, kind: derivation, title: A mirror, prompt: Show it., goal: H^2 = I,"
+        " symbols: {u: {shape: [n]}, H: {shape: [n, n]}}, assume: [u^T u = 1, H = I - 2 u u^T]}"
+    )
+    assert grade(load_bank(tmp_path)["mirror"], text).status == status

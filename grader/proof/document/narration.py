@@ -92,7 +92,7 @@ def asserting_word(clause: list[str], rest: str, topics: frozenset[str]) -> str:
             is_harmless = _is_talk(clause[1:at], clause[at + 1 :], rest)
         elif word == "all":  # "add all the terms", and not "for all vectors"
             is_general = "can" in clause or {"matrix", "vector", "variable", "number"} & set(clause[at:])
-            is_counted = bool(COUNTING.intersection(clause[at + 1 : at + 2]))
+            is_counted = clause[at + 1 : at + 2] in (["three"], ["four"])
             is_harmless = (is_counted or any(map(is_action, clause[:at]))) and not is_general
         elif word == "can":
             is_harmless = clause[at - 1] in ("we", "i", "one", "it") and "inequality" not in clause
