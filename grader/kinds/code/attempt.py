@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.errors import Faulty, SpecError, Unreadable
 from grader.kinds.base import Answer, Context
-from grader.kinds.code import beside, isolation
+from grader.kinds.code import beside, clean_slate
 from grader.kinds.code.source import Source
 from grader.kinds.code.submission import Submission
 from grader.sandbox import libraries
@@ -72,9 +72,9 @@ class _Seeding:
         self.found = False
 
     def __call__(self) -> bool:
-        for file in isolation.authors_files() - self.read:
+        for file in clean_slate.authors_files() - self.read:
             self.read.add(file)
-            self.found = self.found or _seeds(isolation.authors_lines(file))
+            self.found = self.found or _seeds(clean_slate.authors_lines(file))
         return self.found
 
 

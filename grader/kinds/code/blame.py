@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from grader.kinds.code.attempt import Attempt
 from grader.kinds.code.cases import FormattedMessage, MisusedTest
-from grader.kinds.code.isolation import authors_lines, is_authors
+from grader.kinds.code.clean_slate import authors_lines, is_authors
 from grader.kinds.code.unreachable import inspects_a_stand_in
 from grader.result import Status
 from grader.sandbox import wire

@@ -11,7 +11,7 @@ from typing import Any
 from grader.kinds.code.attempt import Attempt
 from grader.kinds.code.blame import MAX_MESSAGE, authors_words, variables
 from grader.kinds.code.cases import FormattedMessage
-from grader.kinds.code.isolation import authors_lines, is_authors
+from grader.kinds.code.clean_slate import authors_lines, is_authors
 from grader.sandbox import wire
 from grader.sandbox.host.process import Stopped
 from grader.sandbox.host.student_errors import failure_of

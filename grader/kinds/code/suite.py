@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from grader import reads
 from grader.errors import SpecError
-from grader.kinds.code import isolation
+from grader.kinds.code import clean_slate
 from grader.kinds.code.attempt import Attempt
 from grader.kinds.code.cases import CollectedTest, Fixtures
 from grader.kinds.code.plain_tests import plain_tests
@@ -89,7 +89,7 @@ class Suite:
 
     def _shared_folder(self) -> Path:
         folder = self.attempt.shared_folder()
-        isolation.ignore_folder(folder)
+        clean_slate.ignore_folder(folder)
         return folder
 
     def _temporary_folder(self, usual: Callable[[], str]) -> str:
@@ -97,7 +97,7 @@ class Suite:
         caller = sys._getframe(1)
         while caller.f_back and caller.f_globals is vars(tempfile):
             caller = caller.f_back
-        if not isolation.is_authors(caller.f_code.co_filename):
+        if not clean_slate.is_authors(caller.f_code.co_filename):
             return usual()
         if not os.path.isdir(self._for_tempfile):  # it goes with the answer's process
             self._for_tempfile = str(self._shared_folder())
@@ -124,8 +124,8 @@ class Suite:
         module.__package__ = ".".join(packages)
         self._stack.enter_context(_importable(module.__name__, module))
         source = file.read_bytes()
-        code = isolation.authors_code(source, str(file))
-        if unreachable := first_unreachable(isolation.lines_of(source)):
+        code = clean_slate.authors_code(source, str(file))
+        if unreachable := first_unreachable(clean_slate.lines_of(source)):
             line, name = unreachable
             raise SpecError(f"{file}:{line}: `{name}` cannot reach into the sandbox.")
         if self.problem.module and imports_everything(source, self.problem.module):

@@ -6,13 +6,10 @@ This module imports no library until it draws.
 import os
 import signal
 import sys
-from importlib.util import find_spec, module_from_spec
 from typing import NoReturn
 
 from grader.result import Result
 
-# Importing the LaTeX converter would run these, to look up its own version and to open URLs: a third of the wait.
-_NOT_FOR_DRAWING = "latex2mathml", "urllib.request"
 _NICENESS = 5  # the verdict comes first, yet a busy machine must not starve the explanation
 
 
@@ -79,9 +76,6 @@ def _lay_out(explanation: str, pipe: int) -> NoReturn:
         from grader.reports.terminal.console import laid_out
         from grader.reports.terminal.result_view import section
 
-        for name in _NOT_FOR_DRAWING:
-            if spec := find_spec(name):
-                sys.modules.setdefault(name, module_from_spec(spec))
         with open(pipe, "w", encoding="utf-8") as file:
             file.write(laid_out("", section("Why", explanation)))
     finally:
