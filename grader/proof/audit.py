@@ -6,15 +6,15 @@ from grader.maths.exceptions import MathsError
 from grader.maths.render.printer import show
 from grader.maths.tree import Node
 from grader.proof.algebra.knowledge import Knowledge
-from grader.proof.algebra.setting import parts, setting_of
-from grader.proof.document.formulas import is_statement
-from grader.proof.task import Task
+from grader.proof.algebra.premises import parts, setting_of
+from grader.proof.document.formula_reader import is_statement
+from grader.proof.task import ProofTask
 
 Finding = tuple[str, str]
 """The key of the spec, and what is wrong there."""
 
 
-def faults_of(task: Task) -> Iterator[Finding]:
+def faults_of(task: ProofTask) -> Iterator[Finding]:
     try:
         knowledge = Knowledge(setting_of(task))
     except MathsError as error:
@@ -46,7 +46,7 @@ def _refutation(knowledge: Knowledge, tree: Node) -> str:
     return ""
 
 
-def doubts_about(task: Task) -> Iterator[Finding]:
+def doubts_about(task: ProofTask) -> Iterator[Finding]:
     """What could not be confirmed."""
     try:
         knowledge = Knowledge(setting_of(task))

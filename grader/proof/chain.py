@@ -16,10 +16,10 @@ from grader.maths.symbols import Symbol, Vocabulary
 from grader.maths.tree import CONSTANTS, Node, branches, joined, names, substitute, sym, walk
 from grader.proof.document import markup
 from grader.proof.document.clauses import not_understood
-from grader.proof.document.formulas import MAX_NODES
+from grader.proof.document.formula_reader import MAX_NODES
 from grader.proof.document.narration import narrated, unknown_word
 from grader.proof.document.sentences import SLOT, Formula, sentences
-from grader.proof.task import Mark, Report, Step, is_equation
+from grader.proof.task import Report, Step, StepMark, is_equation
 
 MAX_SECONDS = 15.0
 _NO_SOLUTION = r"\b[Nn]o (?:real )?(?:solutions?|roots?)\b"
@@ -36,7 +36,7 @@ class Ends(NamedTuple):
 
     def leaves_out_equations(self, report: Report) -> bool:
         """Whether a line of a system failed to say all that the last did, though the two ends agree."""
-        return any(step.mark in (Mark.FALSE, Mark.DOUBTFUL) for step in report.steps) and bool(
+        return any(step.mark in (StepMark.FALSE, StepMark.DOUBTFUL) for step in report.steps) and bool(
             compare(*self).same
         )
 
@@ -47,9 +47,9 @@ def check_chain(ends: Ends, document: str, prompt: str, min_steps: int) -> Repor
     is_short = chain.arrived and (
         (min_steps > 1 and len(chain.sound) < min_steps) or chain.is_copied_from(prompt)
     )
-    if is_short and all(step.mark <= Mark.FOLLOWS for step in chain.steps):
+    if is_short and all(step.mark <= StepMark.FOLLOWS for step in chain.steps):
         message = f"That is the goal, but show the working: at least {max(min_steps, 2)} steps."
-        chain.steps.append(Step(chain.steps[-1].line, Mark.TOO_FAR, message))
+        chain.steps.append(Step(chain.steps[-1].line, StepMark.TOO_FAR, message))
     working = [] if is_short or chain.turned_back else chain.sound
     return Report(chain.steps, working, chain.arrived and not is_short, timed_out=chain.timed_out)
 
@@ -73,7 +73,7 @@ class _Chain:
         for formula, words in formulas(document, self.vocabulary):
             if self.timed_out:
                 self.steps.append(
-                    Step(formula.line, Mark.DOUBTFUL, "Checking stopped here: it takes too long.")
+                    Step(formula.line, StepMark.DOUBTFUL, "Checking stopped here: it takes too long.")
                 )
                 break
             self.steps.append(Step(formula.line, *self.judge(formula.text, words)))
@@ -86,27 +86,27 @@ class _Chain:
                     return True
         return False
 
-    def judge(self, text: str, words: str) -> tuple[Mark, str]:
+    def judge(self, text: str, words: str) -> tuple[StepMark, str]:
         if word := _unknown_word(words):
             with suppress(ReadError):  # the next line may still go on from this one
                 if (
                     sort_of(tree := self.read(text)) == sort_of(self.current)
                     and self.compared(self.current, tree).same
                 ):
-                    self.moved(tree, (Mark.UNREAD, ""))
-            return Mark.UNREAD, not_understood(word)
+                    self.moved(tree, (StepMark.UNREAD, ""))
+            return StepMark.UNREAD, not_understood(word)
         if not text:
-            return Mark.WORDS, ""
+            return StepMark.WORDS, ""
         continues = text.startswith("=")
         try:
             tree = self.read(text)
         except ReadError as error:
-            return Mark.UNREAD, error.explain(text)
+            return StepMark.UNREAD, error.explain(text)
         is_statement = sort_of(tree) == "statement" or (
             tree == Node("set") and sort_of(self.current) == "statement"
         )
         if words and not is_statement and not continues and not self.is_goal(tree):
-            return Mark.WORDS, ""  # as in "subtract 2x"
+            return StepMark.WORDS, ""  # as in "subtract 2x"
         if self.defines(tree):
             self.definitions[tree.args[0].text] = tree.args[1]
             return self.equalities(tree.args[1:])
@@ -115,10 +115,10 @@ class _Chain:
             verdict = self.rewritten(tree)
         else:
             verdict = self.restated(tree, is_remark=bool(words) or self.arrived)
-        for other, advice in self.other_readings(text, tree) if verdict[0] is Mark.FALSE else ():
+        for other, advice in self.other_readings(text, tree) if verdict[0] is StepMark.FALSE else ():
             if other != tree and self.compared(before, other).same:
                 self.current = other
-                return Mark.DOUBTFUL, advice
+                return StepMark.DOUBTFUL, advice
         return verdict
 
     def read(self, text: str, *, tight_products: bool = False) -> Node:
@@ -162,13 +162,13 @@ class _Chain:
         self.timed_out |= found.timed_out
         return found
 
-    def equalities(self, sides: Sequence[Node]) -> tuple[Mark, str]:
+    def equalities(self, sides: Sequence[Node]) -> tuple[StepMark, str]:
         for before, after in pairwise(sides):
             if not (found := self.compared(before, after)).same:
                 return _refusal(found, "This is not equal to what comes before it.")
-        return Mark.FOLLOWS, ""
+        return StepMark.FOLLOWS, ""
 
-    def rewritten(self, tree: Node) -> tuple[Mark, str]:
+    def rewritten(self, tree: Node) -> tuple[StepMark, str]:
         """A new form of an expression, or of the right side of the last line."""
         sides = tree.args if is_equation(tree) else (tree,)
         before = self.current
@@ -179,20 +179,20 @@ class _Chain:
             before._replace(args=(*before.args[:-1], sides[-1])) if is_side else sides[-1], verdict
         )
 
-    def restated(self, tree: Node, is_remark: bool) -> tuple[Mark, str]:
-        if is_equation(tree) and len(tree.args) > 2 and self.equalities(tree.args[1:])[0] is Mark.FOLLOWS:
+    def restated(self, tree: Node, is_remark: bool) -> tuple[StepMark, str]:
+        if is_equation(tree) and len(tree.args) > 2 and self.equalities(tree.args[1:])[0] is StepMark.FOLLOWS:
             tree = Node("rel", (tree.args[0], tree.args[-1]), "=")
         found = self.compared(self.current, tree)
         if found.same:
-            return self.moved(tree, (Mark.FOLLOWS, ""))
-        if is_remark and is_equation(tree) and self.equalities(tree.args)[0] is Mark.FOLLOWS:
-            return Mark.FOLLOWS, "True by itself."
+            return self.moved(tree, (StepMark.FOLLOWS, ""))
+        if is_remark and is_equation(tree) and self.equalities(tree.args)[0] is StepMark.FOLLOWS:
+            return StepMark.FOLLOWS, "True by itself."
         return self.moved(tree, _refusal(found, "This does not say the same as the line before it."))
 
-    def moved(self, tree: Node, verdict: tuple[Mark, str]) -> tuple[Mark, str]:
+    def moved(self, tree: Node, verdict: tuple[StepMark, str]) -> tuple[StepMark, str]:
         """Goes on from `tree` even if it is wrong, so that one slip is blamed once."""
         shape = _shape(tree)
-        is_clean = all(step.mark in (Mark.WORDS, Mark.FOLLOWS) for step in self.steps)
+        is_clean = all(step.mark in (StepMark.WORDS, StepMark.FOLLOWS) for step in self.steps)
         is_goal = self.is_goal(tree)
         # 7 > 3 has the same solutions as any other true statement, but is no step from one.
         is_related = (
@@ -201,7 +201,7 @@ class _Chain:
             or not names(self.current)
             or _numbers(tree) <= _numbers(self.current) | {"0"}
         )
-        if verdict[0] is Mark.FOLLOWS and is_clean and is_related and shape not in self.seen:
+        if verdict[0] is StepMark.FOLLOWS and is_clean and is_related and shape not in self.seen:
             self.sound.append(len(self.steps))
         self.turned_back = not is_goal and (self.turned_back or self.arrived) and shape == self.seen[0]
         self.arrived = is_goal or (self.arrived and not self.turned_back)
@@ -273,10 +273,10 @@ def _closed(text: str) -> str:
     return "(" * -lowest + text + ")" * (depth - lowest)
 
 
-def _refusal(found: Comparison, lead: str) -> tuple[Mark, str]:
+def _refusal(found: Comparison, lead: str) -> tuple[StepMark, str]:
     if found.same is None:
-        return Mark.DOUBTFUL, f"I could not decide this step. {found.reason}"
-    return Mark.FALSE, f"{lead} {found.reason}".strip()
+        return StepMark.DOUBTFUL, f"I could not decide this step. {found.reason}"
+    return StepMark.FALSE, f"{lead} {found.reason}".strip()
 
 
 def _size(tree: Node) -> int:

@@ -5,25 +5,25 @@ from contextlib import suppress
 from grader.maths.exceptions import MathsError, MeaningError, ReadError
 from grader.maths.render.printer import show
 from grader.maths.tree import Node, branches, links, names, sym, walk
-from grader.proof.algebra.setting import parts
+from grader.proof.algebra.premises import parts
 from grader.proof.claims import Claims
 from grader.proof.document.clauses import Item, Role
-from grader.proof.document.formulas import PREVIOUS, is_statement
+from grader.proof.document.formula_reader import PREVIOUS, is_statement
 from grader.proof.document.phrases import SUBJECT
 from grader.proof.meaning import Meanings
 from grader.proof.milestones import progress
-from grader.proof.task import VERBATIM, LooseShapeError, Mark, Report, Task, UnclearError, relation
+from grader.proof.task import VERBATIM, LooseShapeError, ProofTask, Report, StepMark, UnclearError, relation
 
 _MAX_CHAIN = 12  # how far back along a chain its last side is compared
 
 
-def check(task: Task, document: str) -> Report:
+def check(task: ProofTask, document: str) -> Report:
     """Raises MathsError only if the task's own hypotheses have no meaning."""
     return _Checker(task, document).run()
 
 
 class _Checker(Claims):
-    def __init__(self, task: Task, document: str) -> None:
+    def __init__(self, task: ProofTask, document: str) -> None:
         super().__init__(task, document)
         self.meanings = Meanings(self.knowledge, self.letters, self.matcher)
         self.starts: list[int] = []  # of sentences
@@ -38,7 +38,7 @@ class _Checker(Claims):
             self.starts.append(len(self.steps))
             for item in sentence:
                 if self.knowledge.budget.steps < 0:
-                    self.add(item, Mark.DOUBTFUL, "Checking stopped here: it takes too long.")
+                    self.add(item, StepMark.DOUBTFUL, "Checking stopped here: it takes too long.")
                     return Report(self.steps, self.worked, is_proved=False, routes=self.report().routes)
                 try:
                     self.take(item)
@@ -63,10 +63,10 @@ class _Checker(Claims):
             case Role.CLOSING:
                 pass
             case Role.UNREAD:
-                self.add(item, Mark.UNREAD, item.message)
+                self.add(item, StepMark.UNREAD, item.message)
             case Role.METHOD:
                 self.worked.append(len(self.steps))
-                self.add(item, Mark.WORDS)
+                self.add(item, StepMark.WORDS)
             case Role.EVERY:
                 self.generalise(item.tree)
             case Role.AIM:
@@ -95,7 +95,7 @@ class _Checker(Claims):
         else:
             self.add(
                 item,
-                Mark.UNREAD if isinstance(error, UnclearError | ReadError) else Mark.DOUBTFUL,
+                StepMark.UNREAD if isinstance(error, UnclearError | ReadError) else StepMark.DOUBTFUL,
                 f"{error}.",
             )
 
@@ -108,7 +108,7 @@ class _Checker(Claims):
         if is_function and expression.args and (found or message or SUBJECT not in self.meanings.pointers):
             self.meanings.pointers[SUBJECT] = expression
         self.shown.append((len(self.steps), found))
-        self.add(item, Mark.FOLLOWS if found or message else Mark.WORDS, message)
+        self.add(item, StepMark.FOLLOWS if found or message else StepMark.WORDS, message)
         return bool(found)
 
     def result(self, item: Item, tree: Node) -> None:
@@ -149,8 +149,8 @@ class _Checker(Claims):
         for one in parts(self.meaning(item.tree)):
             is_wanted = self.working.goal_stated_by(one) or self.matcher.shown_by(one)
             if not is_wanted and (reason := self.knowledge.counterexample(one)):
-                self.add(item, Mark.DOUBTFUL, f"This cannot be shown. {reason}")
-        self.add(item, Mark.WORDS)
+                self.add(item, StepMark.DOUBTFUL, f"This cannot be shown. {reason}")
+        self.add(item, StepMark.WORDS)
 
     def generalise(self, tree: Node) -> None:
         """After "for every unit w", no other hypothesis that ties w down may be used."""
@@ -191,7 +191,7 @@ class _Checker(Claims):
                 return
             tree = Node("rel", (name, *tree.args[2:]), tree.text.removeprefix("= "))
         elif self.meanings.is_general_rule(tree):
-            self.add(item, Mark.FOLLOWS, "A general rule.")
+            self.add(item, StepMark.FOLLOWS, "A general rule.")
             return
         tree = self.meanings.of(tree)
         if tree.op != "rel":
@@ -223,7 +223,7 @@ class _Checker(Claims):
         if not (is_explained or is_used or is_root or self.is_named(value) or item.role is not Role.CLAIM):
             self.add(
                 item,
-                Mark.DOUBTFUL,
+                StepMark.DOUBTFUL,
                 f"{show(name)} is not used again, so I can't tell what it is meant to be.",
             )
 

@@ -5,16 +5,16 @@ from collections.abc import Collection
 
 from grader.maths.render.printer import show
 from grader.maths.tree import Node, has, names, num, walk
-from grader.proof.algebra.conditions import needs
 from grader.proof.algebra.knowledge import Knowledge, Known
-from grader.proof.algebra.setting import setting_of
+from grader.proof.algebra.polynomial_claims import needs
+from grader.proof.algebra.premises import setting_of
 from grader.proof.document.clauses import Item, Role, read_proof
-from grader.proof.document.formulas import PREVIOUS, is_statement
-from grader.proof.forms import Forms
+from grader.proof.document.formula_reader import PREVIOUS, is_statement
 from grader.proof.letters import Letters
 from grader.proof.milestones import Matcher
-from grader.proof.task import Mark, Step, Task
+from grader.proof.task import ProofTask, Step, StepMark
 from grader.proof.working import Working
+from grader.proof.written_forms import Forms
 
 _LOOSE_FRACTION = r"(?<!d\w)(?<![d∂])(?<!∂\w)/ ?\w(?:\^\w|[²³])? ?[^\W\d]\b"  # a/2b
 
@@ -22,7 +22,7 @@ _LOOSE_FRACTION = r"(?<!d\w)(?<![d∂])(?<!∂\w)/ ?\w(?:\^\w|[²³])? ?[^\W\d]\
 class Claims:
     """The steps of a proof so far. `checker` feeds it the statements, in the task's own symbols."""
 
-    def __init__(self, task: Task, document: str) -> None:
+    def __init__(self, task: ProofTask, document: str) -> None:
         self.task, self.typed = task, document.split("\n")
         self.sentences, notation = read_proof(task, document)
         self.has_matrices = notation.has_matrices
@@ -42,11 +42,11 @@ class Claims:
         self.supposed: list[Known] = []
         self.forbidden: set[Known] = set()  # hypotheses that a claim "for all x" may not rest on
 
-    def add(self, item: Item, mark: Mark, message: str = "", *, is_certain: bool = True) -> None:
+    def add(self, item: Item, mark: StepMark, message: str = "", *, is_certain: bool = True) -> None:
         self.steps.append(Step(item.line, mark, message, is_certain))
 
     def false(self, item: Item, message: str, *, is_sure: bool) -> None:
-        self.add(item, Mark.FALSE, message, is_certain=is_sure and not self.may_be_misread(item))
+        self.add(item, StepMark.FALSE, message, is_certain=is_sure and not self.may_be_misread(item))
 
     def may_be_misread(self, item: Item) -> bool:
         """Whether the student may have meant something else. Then the line is pointed at, but costs no mark."""
@@ -77,7 +77,7 @@ class Claims:
             if self.knowledge.follows(need, self.usable()) is None:
                 reason = self.knowledge.counterexample(need)
                 message = f"This needs {show(need)}, which has not been shown. {reason}".strip()
-                self.add(item, Mark.FALSE if reason else Mark.DOUBTFUL, message, is_certain=False)
+                self.add(item, StepMark.FALSE if reason else StepMark.DOUBTFUL, message, is_certain=False)
                 return False
         return True
 
@@ -90,7 +90,9 @@ class Claims:
         self.knowledge.clauses(statement)
         if self.is_premature(item, statement):
             self.add(
-                item, Mark.TOO_FAR, "This is part of what you are to prove, so it cannot be taken as known."
+                item,
+                StepMark.TOO_FAR,
+                "This is part of what you are to prove, so it cannot be taken as known.",
             )
             return False
         is_choice = (
@@ -101,7 +103,7 @@ class Claims:
         if is_choice:
             self.chosen.append(Known(statement, item.line))
             self.shown.append((len(self.steps), self.matcher.shown_by(statement)))
-            self.add(item, Mark.FOLLOWS)
+            self.add(item, StepMark.FOLLOWS)
         if is_choice or not self.has_value(item, statement):
             return False
         # A formula for a derivative must not hold only because the derivative is given to be zero.
@@ -118,14 +120,14 @@ class Claims:
         if used and not self.task.routes and self.working.is_leap(used):
             self.add(
                 item,
-                Mark.TOO_FAR,
+                StepMark.TOO_FAR,
                 f"This is true, but too long a step. {self.working.missing_step(statement)}",
             )
             return False
         if used is None or used.intersection(self.supposed):
             self.reject(item, statement, reason, holds_if_supposed=used is not None)
             return False
-        self.add(item, Mark.FOLLOWS, _citing(used))
+        self.add(item, StepMark.FOLLOWS, _citing(used))
         if self.credit(item, statement):
             learnt = self.knowledge.learn(statement, item.line, used)
             if self.working.goal_stated_by(statement) or self.working.is_working(statement, item.line):
@@ -151,17 +153,17 @@ class Claims:
         if holds_if_supposed or (
             self.chosen and self.knowledge.follows(statement, self.usable() + self.chosen) is not None
         ):
-            self.add(item, Mark.FOLLOWS, "It holds in the case that was taken.")
+            self.add(item, StepMark.FOLLOWS, "It holds in the case that was taken.")
         elif item.role in (Role.SUPPOSED, Role.ASSUMED):
             self.supposed.append(Known(statement, item.line))
             self.add(
-                item, Mark.DOUBTFUL, "This takes a special case, or assumes something that is not given."
+                item, StepMark.DOUBTFUL, "This takes a special case, or assumes something that is not given."
             )
         elif reason:
             self.false(item, reason, is_sure=item.role is not Role.EQUIVALENT and not self.chosen)
         else:
             advice = self.working.missing_step(statement)
-            self.add(item, Mark.TOO_FAR, f"I could not derive this from the lines before it. {advice}")
+            self.add(item, StepMark.TOO_FAR, f"I could not derive this from the lines before it. {advice}")
 
     def credit(self, item: Item, statement: Node) -> bool:
         """Notes the milestones or the goal that the latest step shows. False if it is the goal, stated too soon."""
@@ -177,7 +179,7 @@ class Claims:
             if not self.working.leads_to(goal, item.line):
                 message = "This is what you are to prove, and the lines before it do not lead to it."
                 self.steps[place] = Step(
-                    item.line, Mark.TOO_FAR, f"{message} {self.working.missing_step(goal)}"
+                    item.line, StepMark.TOO_FAR, f"{message} {self.working.missing_step(goal)}"
                 )
                 return False
             self.reached.add(goal)

@@ -10,7 +10,7 @@ from itertools import islice, product
 
 from grader.maths.symbols import Symbol
 from grader.maths.tree import Node, names, neg, num, substitute, sym, walk
-from grader.proof.algebra.setting import Setting, definition, differentiated
+from grader.proof.algebra.premises import Premises, definition, differentiated
 from grader.proof.task import VERBATIM, UnclearError, replaced
 
 Reading = dict[Node, Node]
@@ -42,7 +42,7 @@ def _letters(tree: Node, indices: frozenset[str]) -> Iterator[Node]:
 
 
 class Letters:
-    def __init__(self, setting: Setting, written: Sequence[Node], parameters: dict[str, str]) -> None:
+    def __init__(self, setting: Premises, written: Sequence[Node], parameters: dict[str, str]) -> None:
         """`written` is every formula in the proof, and `parameters` the variable of each function it defines."""
         self.setting, self.written, task = setting, written, setting.task
         self.variables = differentiated([*task.assume, task.goal])

@@ -7,8 +7,8 @@ from grader.maths.exceptions import MathsError
 from grader.maths.symbols import Symbol, greek_name
 from grader.maths.tree import Node, sym, walk
 from grader.proof.algebra.knowledge import Knowledge, Known
-from grader.proof.algebra.setting import parts
-from grader.proof.document.formulas import LEFT, PREVIOUS, RIGHT, is_statement
+from grader.proof.algebra.premises import parts
+from grader.proof.document.formula_reader import LEFT, PREVIOUS, RIGHT, is_statement
 from grader.proof.document.phrases import DENOMINATOR, LAST_LEFT, NUMERATOR, POINTERS, SUBJECT, TERMS
 from grader.proof.letters import Letters, Reading
 from grader.proof.milestones import Matcher

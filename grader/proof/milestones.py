@@ -7,9 +7,9 @@ from grader.maths.exceptions import MathsError
 from grader.maths.tree import Node, branches, names, walk
 from grader.proof.algebra.knowledge import Knowledge
 from grader.proof.algebra.tables import Table
-from grader.proof.document.formulas import is_statement
-from grader.proof.forms import Forms
-from grader.proof.task import Mark, Milestone, Progress, Step, is_equation
+from grader.proof.document.formula_reader import is_statement
+from grader.proof.task import Milestone, RouteProgress, Step, StepMark, is_equation
+from grader.proof.written_forms import Forms
 
 
 class Matcher:
@@ -85,7 +85,7 @@ def progress(
     shown: Sequence[tuple[int, set[Node]]],
     working: Sequence[int],
     starts: Sequence[int],
-) -> Progress:
+) -> RouteProgress:
     """`shown` has the milestone formulas at each place, and `starts` the places at which sentences start.
 
     A milestone earns credit after those it rests on, or in the same sentence. One of them may be left
@@ -106,7 +106,9 @@ def progress(
     on_route = {steps[at].line for at, found in shown if (found & wanted if earned else found)}
     # Words that tell of working may stand for a step, even beside a formula that is one.
     spare = [
-        at for at in working if steps[at].line not in on_route or (earned and steps[at].mark is Mark.WORDS)
+        at
+        for at in working
+        if steps[at].line not in on_route or (earned and steps[at].mark is StepMark.WORDS)
     ]
     unsure = []
     for one in route:
@@ -115,7 +117,7 @@ def progress(
             unsure += [
                 at
                 for at in spare
-                if at >= ready[one.name] and (at <= end or steps[at].mark is not Mark.WORDS)
+                if at >= ready[one.name] and (at <= end or steps[at].mark is not StepMark.WORDS)
             ]
             unsure += written[one.name][:1] if all(written.values()) else []  # all there, but out of order
-    return Progress(earned, min(unsure, default=None))
+    return RouteProgress(earned, min(unsure, default=None))

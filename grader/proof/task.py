@@ -25,7 +25,7 @@ class Milestone(NamedTuple):
     after: tuple[str, ...]
 
 
-class Task(NamedTuple):
+class ProofTask(NamedTuple):
     """It is hashable, so that what depends on it alone is worked out once."""
 
     symbols: tuple[Symbol, ...]
@@ -42,7 +42,7 @@ class Task(NamedTuple):
     """Symbols whose sign and factor of 2 are the student's to choose."""
 
 
-class Mark(IntEnum):
+class StepMark(IntEnum):
     """What was found of a step, from the least to the most worth telling."""
 
     WORDS = 0
@@ -55,13 +55,13 @@ class Mark(IntEnum):
 
 class Step(NamedTuple):
     line: int
-    mark: Mark
+    mark: StepMark
     message: str = ""
     is_certain: bool = True
     """False for a false step that another reading of the proof might save."""
 
 
-class Progress(NamedTuple):
+class RouteProgress(NamedTuple):
     """Along one route. A place is the index of a step."""
 
     earned: dict[str, int]
@@ -80,7 +80,7 @@ class Report(NamedTuple):
     """Whether the goal is stated, after working that leads to it."""
     is_close: bool = False
     """Whether a person might find that the working reaches the goal, though it is not stated."""
-    routes: tuple[Progress, ...] = ()
+    routes: tuple[RouteProgress, ...] = ()
     timed_out: bool = False
 
 

@@ -21,9 +21,9 @@ from grader.maths.tree import Node, call, is_call, joined, minus, names, num, sy
 from grader.proof.algebra.equations import Fact, Multiples, Span, Vector, packed
 from grader.proof.algebra.knowledge import Knowledge, Known
 from grader.proof.algebra.polynomials import Budget, Poly, Polynomials, Rational
-from grader.proof.algebra.setting import parts
-from grader.proof.forms import Forms, Term, split
+from grader.proof.algebra.premises import parts
 from grader.proof.task import is_equation, relation
+from grader.proof.written_forms import Forms, Term, split
 
 View = Callable[[Polynomials, Node], Poly]
 _MAX_ATOMS = 96

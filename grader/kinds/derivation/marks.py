@@ -9,16 +9,16 @@ from itertools import groupby
 
 from grader.errors import Unreadable
 from grader.kinds.derivation.spec import DerivationSpec, MilestoneSpec
-from grader.proof.task import Mark, Progress, Report, Step
+from grader.proof.task import Report, RouteProgress, Step, StepMark
 from grader.result import Check, Result, Status
 
 _UNFINISHED_SHARE = 0.5  # what ever more sound steps tend to, without the goal
 _LINES = {
-    Mark.FOLLOWS: (Status.CORRECT, "follows"),
-    Mark.TOO_FAR: (Status.REVIEW, "not justified"),
-    Mark.DOUBTFUL: (Status.REVIEW, "in doubt"),
-    Mark.UNREAD: (Status.REVIEW, "not understood"),
-    Mark.FALSE: (Status.INCORRECT, "false"),
+    StepMark.FOLLOWS: (Status.CORRECT, "follows"),
+    StepMark.TOO_FAR: (Status.REVIEW, "not justified"),
+    StepMark.DOUBTFUL: (Status.REVIEW, "in doubt"),
+    StepMark.UNREAD: (Status.REVIEW, "not understood"),
+    StepMark.FALSE: (Status.INCORRECT, "false"),
 }
 
 
@@ -42,10 +42,10 @@ def mark(spec: DerivationSpec, report: Report, text: str) -> Result:
 
 
 def _refuse_if_empty(spec: DerivationSpec, report: Report) -> None:
-    found = [step for step in report.steps if step.mark is not Mark.WORDS]
+    found = [step for step in report.steps if step.mark is not StepMark.WORDS]
     if not found:
         raise Unreadable(f"There is no step in that. {spec.how_to_answer()}")
-    if all(step.mark is Mark.UNREAD for step in found) and spec.start:
+    if all(step.mark is StepMark.UNREAD for step in found) and spec.start:
         raise Unreadable(f"Line {found[0].line}: {found[0].message} {spec.how_to_answer()}")
 
 
@@ -54,11 +54,11 @@ class _Marks:
 
     def __init__(self, report: Report) -> None:
         self.report, self.steps = report, report.steps
-        self.false = self.first(Mark.FALSE)
-        self.fault = self.first(Mark.TOO_FAR, Mark.DOUBTFUL, Mark.UNREAD, Mark.FALSE)
+        self.false = self.first(StepMark.FALSE)
+        self.fault = self.first(StepMark.TOO_FAR, StepMark.DOUBTFUL, StepMark.UNREAD, StepMark.FALSE)
         self.doubt = self.find_doubt()
 
-    def first(self, *marks: Mark) -> int | None:
+    def first(self, *marks: StepMark) -> int | None:
         return next((at for at, step in enumerate(self.steps) if step.mark in marks), None)
 
     def find_doubt(self) -> int | None:
@@ -66,7 +66,7 @@ class _Marks:
         if self.fault is None:
             # Words at the end may say that the two sides are equal.
             ends_in_words = (
-                self.steps[-1].mark is Mark.WORDS and self.report.working and not self.report.timed_out
+                self.steps[-1].mark is StepMark.WORDS and self.report.working and not self.report.timed_out
             )
             return (
                 len(self.steps) - 1
@@ -74,8 +74,8 @@ class _Marks:
                 else None
             )
         step = self.steps[self.fault]
-        is_bare_goal = not self.report.working and all(one.mark <= Mark.TOO_FAR for one in self.steps)
-        return None if (step.mark is Mark.FALSE and step.is_certain) or is_bare_goal else self.fault
+        is_bare_goal = not self.report.working and all(one.mark <= StepMark.TOO_FAR for one in self.steps)
+        return None if (step.mark is StepMark.FALSE and step.is_certain) or is_bare_goal else self.fault
 
     def share(self, end: int) -> float:
         """What the steps before that place earn."""
@@ -85,7 +85,7 @@ class _Marks:
             {
                 self.steps[at].line
                 for at in self.report.working
-                if at < end and self.steps[at].mark is Mark.FOLLOWS
+                if at < end and self.steps[at].mark is StepMark.FOLLOWS
             }
         )
         return _UNFINISHED_SHARE * sound / (sound + 1)
@@ -102,13 +102,13 @@ class _Marks:
         if self.doubt is not None and self.doubt == self.fault:
             line = self.steps[self.doubt].line
             is_complete = self.suggested_share() == 1 and all(
-                step.mark in (Mark.WORDS, Mark.FOLLOWS, Mark.UNREAD) for step in self.steps
+                step.mark in (StepMark.WORDS, StepMark.FOLLOWS, StepMark.UNREAD) for step in self.steps
             )
             lead = "The formulas that I can read are complete, but " if is_complete else ""
             return f"{lead}I am not sure of line {line}. Reword it, or leave it for a person to mark."
         if self.fault is not None and self.doubt is None:
             step = self.steps[self.fault]
-            if step.mark is Mark.TOO_FAR:
+            if step.mark is StepMark.TOO_FAR:
                 return f"Line {step.line}: {step.message}"
             return f"Line {step.line} is false." + (
                 " The sound steps before it keep their credit." if self.certain_share() else ""
@@ -130,14 +130,14 @@ class _Marks:
         ):
             steps: list[Step] = list(group)
             worst = max(step.mark for step in steps)
-            if worst is not Mark.WORDS:
+            if worst is not StepMark.WORDS:
                 status, label = _LINES[worst]
-                if worst is Mark.TOO_FAR and self.doubt is None and self.false is None:
+                if worst is StepMark.TOO_FAR and self.doubt is None and self.false is None:
                     status = Status.INCORRECT
                 messages = list(
                     dict.fromkeys(step.message for step in steps if step.mark is worst and step.message)
                 )
-                message = " ".join(messages if worst is Mark.FOLLOWS else messages[:1])
+                message = " ".join(messages if worst is StepMark.FOLLOWS else messages[:1])
                 yield Check(
                     f"Line {line}: {label}", status, 0.0, 0.0, message, typed[line - 1].strip()[:300], line
                 )
@@ -149,7 +149,7 @@ class _Marks:
 class _WithMilestones(_Marks):
     """What one route earns."""
 
-    def __init__(self, report: Report, milestones: list[MilestoneSpec], progress: Progress) -> None:
+    def __init__(self, report: Report, milestones: list[MilestoneSpec], progress: RouteProgress) -> None:
         self.milestones, self.progress = milestones, progress
         self.total = sum(one.points for one in milestones)
         super().__init__(report)
@@ -161,11 +161,12 @@ class _WithMilestones(_Marks):
         is_bare_goal = (
             not self.progress.earned
             and self.progress.unsure is None
-            and self.first(Mark.DOUBTFUL, Mark.UNREAD) is None
+            and self.first(StepMark.DOUBTFUL, StepMark.UNREAD) is None
         )
         return (
             None
-            if (step.mark is Mark.FALSE and step.is_certain) or (step.mark is Mark.TOO_FAR and is_bare_goal)
+            if (step.mark is StepMark.FALSE and step.is_certain)
+            or (step.mark is StepMark.TOO_FAR and is_bare_goal)
             else self.fault
         )
 

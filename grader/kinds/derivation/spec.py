@@ -14,8 +14,8 @@ from grader.maths.parse.inference import read_key
 from grader.maths.parse.reader import read
 from grader.maths.symbols import Symbol, ascii_name
 from grader.maths.tree import CONSTANTS, Node, names, num, sym, walk
-from grader.proof.document.formulas import RUNNING, Notation, is_statement
-from grader.proof.task import Milestone, Task
+from grader.proof.document.formula_reader import RUNNING, Notation, is_statement
+from grader.proof.task import Milestone, ProofTask
 
 _AS_HYPOTHESES = "Write what holds as formulas in `assume`."
 _AS_FORMULAS = "Give the step as a formula in `shows`. A phrase in `names` becomes a formula too."
@@ -157,13 +157,13 @@ class SpecReader:
             self.faults.append((key, f"`{text}` is not a statement. Write an equation or an inequality."))
         return tree
 
-    def task(self) -> Task:
+    def task(self) -> ProofTask:
         spec = self.spec
         routes = [
             self.route(route, ("routes", name) if name else ("milestones",))
             for name, route in spec.all_routes.items()
         ]
-        return Task(
+        return ProofTask(
             tuple(one._replace(domain=one.domain or spec.domain) for one in self.symbols),
             tuple(self.statement(text, ("assume", at)) for at, text in enumerate(spec.assume)),
             self.statement(spec.goal, ("goal",)),

@@ -14,12 +14,12 @@ from sympy import QQ
 from grader.maths.exceptions import MathsError, TooLargeError, UndefinedError
 from grader.maths.symbols import Symbol, greek_name
 from grader.maths.tree import Node, call, names, num, substitute, sym, walk
-from grader.proof.algebra.conditions import Clause, clauses, sides
+from grader.proof.algebra.entrywise import OUTCOME, EntrywiseModel, FreeIndexError
 from grader.proof.algebra.equations import Fact, Sources
-from grader.proof.algebra.model import OUTCOME, FreeIndexError, Model
+from grader.proof.algebra.polynomial_claims import Clause, clauses, sides
 from grader.proof.algebra.polynomials import Budget, Poly
+from grader.proof.algebra.premises import Example, Premises, holds
 from grader.proof.algebra.prover import Prover, facts_of, square_factors
-from grader.proof.algebra.setting import Example, Setting, holds
 from grader.proof.algebra.tables import Table
 from grader.proof.task import UnclearError, is_equation, relation
 
@@ -39,7 +39,7 @@ class Known(NamedTuple):
 class _World:
     """The statements written out at one choice of sizes."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: EntrywiseModel) -> None:
         self.model = model
         self._written: dict[Node, tuple[list[Clause], list[Poly]]] = {}
 
@@ -76,7 +76,7 @@ class _World:
 class Knowledge:
     """Its methods raise MathsError for a statement that has no meaning, or is too large."""
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: Premises) -> None:
         self.setting = setting
         self.budget = Budget(MAX_STEPS)
         self.symbols: dict[str, Symbol] = dict(setting.symbols)
@@ -234,7 +234,7 @@ class Knowledge:
         return f"{place} it does not hold."
 
 
-def _with_indices_at_one(model: Model, expression: Node) -> Table:
+def _with_indices_at_one(model: EntrywiseModel, expression: Node) -> Table:
     bound: dict[str, Table] = {}
     while True:
         try:

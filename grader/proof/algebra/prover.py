@@ -7,9 +7,9 @@ from functools import reduce
 import sympy
 
 from grader.maths.exceptions import TooLargeError
-from grader.proof.algebra.conditions import Case, Clause, open_cases
 from grader.proof.algebra.equations import Fact, Multiples, Sources, packed
 from grader.proof.algebra.inequalities import contradiction
+from grader.proof.algebra.polynomial_claims import Case, Clause, open_cases
 from grader.proof.algebra.polynomials import Budget, Poly, Polynomials, degree, variables
 
 _ATTEMPT_STEPS = 25_000

@@ -12,13 +12,13 @@ from grader.maths.exceptions import ReadError
 from grader.maths.tree import Node, num
 from grader.proof.document import markup, narration, referents, wording
 from grader.proof.document.context import Context, context_of
-from grader.proof.document.formulas import PREVIOUS, Notation, is_statement
+from grader.proof.document.formula_reader import PREVIOUS, Notation, is_statement
 from grader.proof.document.narration import FORMULA, is_action, narrated, unknown_word
 from grader.proof.document.phrases import Phrases, filled
 from grader.proof.document.sentences import SLOT, Sentence, sentences
 from grader.proof.document.statements import PROPERTIES, make_statements
 from grader.proof.document.wording import compiled
-from grader.proof.task import Task
+from grader.proof.task import ProofTask
 
 _MAX_LOOK_BACK = 4  # sentences, for the formula that words point at
 _LABEL = r"\(?(?:\d{1,2}|\*+|[ivx]{1,3})\)|\[\d\]"  # of an earlier line
@@ -84,7 +84,7 @@ _CUES = {
 }
 
 
-def read_proof(task: Task, document: str) -> tuple[list[list[Item]], Notation]:
+def read_proof(task: ProofTask, document: str) -> tuple[list[list[Item]], Notation]:
     """The items of each sentence, in the order in which to check them."""
     text = markup.plain(document, is_proof=True)
     notation = Notation(task.symbols, text)

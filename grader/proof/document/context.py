@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.english import NEGATION
 from grader.proof.document import narration, wording
 from grader.proof.document.wording import compiled
-from grader.proof.task import Task
+from grader.proof.task import ProofTask
 
 _NAMED_LAW = r"\b[Tt]he ([A-Za-z –-]{3,40}?) (?:inequality|theorem|law|identity|formula)\b"
 
@@ -23,7 +23,7 @@ class Context(NamedTuple):
     """A pattern for the hypotheses and theorems that may be named."""
 
 
-def context_of(task: Task, formulas: str) -> Context:
+def context_of(task: ProofTask, formulas: str) -> Context:
     kinds = [one.domain for one in task.symbols]
     kinds.append("has matrices" if any(one.shape for one in task.symbols) else "only numbers")
     matter = " ".join([task.title, task.prompt, formulas, *kinds])

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from grader.maths.symbols import Symbol
 from grader.maths.tree import Node, names, substitute, sym
 from grader.proof.document import wording
-from grader.proof.document.formulas import PREVIOUS, Notation, is_statement
+from grader.proof.document.formula_reader import PREVIOUS, Notation, is_statement
 from grader.proof.document.wording import compiled
-from grader.proof.task import VERBATIM, Task, relation
+from grader.proof.task import VERBATIM, ProofTask, relation
 
 # What words such as "this" and "the numerator" point at. The checker knows, once it has come that far.
 LAST_LEFT, NUMERATOR, DENOMINATOR, SUBJECT = map(sym, ("LastLeft", "Numerator", "Denominator", "Subject"))
@@ -63,7 +63,7 @@ def filled(formula: str, *trees: Node) -> Node:
 
 
 class Phrases:
-    def __init__(self, task: Task, line: int, earlier: list[Node]) -> None:
+    def __init__(self, task: ProofTask, line: int, earlier: list[Node]) -> None:
         self.task, self.line, self.earlier = task, line, earlier
         self.words = ""
         self.is_about_best = False

@@ -8,7 +8,7 @@ from grader.maths.render.latex import latex
 from grader.maths.symbols import Symbol
 from grader.maths.tree import sym
 from grader.proof.document import markup
-from grader.proof.document.formulas import PREVIOUS, RUNNING, Notation
+from grader.proof.document.formula_reader import PREVIOUS, RUNNING, Notation
 from grader.proof.document.sentences import SLOT, sentences
 from grader.proof.task import replaced
 

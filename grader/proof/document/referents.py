@@ -9,7 +9,7 @@ from functools import partial
 
 from grader.maths.tree import Node, names, sym, walk
 from grader.proof.document import wording
-from grader.proof.document.formulas import is_statement
+from grader.proof.document.formula_reader import is_statement
 from grader.proof.document.phrases import Phrases
 from grader.proof.document.wording import compiled
 

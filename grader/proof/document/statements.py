@@ -6,7 +6,7 @@ from functools import partial
 from grader.maths.symbols import size_names
 from grader.maths.tree import Node, names, num, sym, walk
 from grader.proof.document import narration, wording
-from grader.proof.document.formulas import all_of
+from grader.proof.document.formula_reader import all_of
 from grader.proof.document.phrases import INDICES, Phrases, filled
 from grader.proof.document.wording import compiled
 from grader.proof.task import VERBATIM, relation

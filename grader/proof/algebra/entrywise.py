@@ -38,7 +38,7 @@ class FreeIndexError(UnclearError):
         self.name, self.count = name, count
 
 
-class Model(Arithmetic):
+class EntrywiseModel(Arithmetic):
     """Raises MeaningError for shapes that do not fit, and UnclearError for what it has no meaning for."""
 
     def __init__(

@@ -12,11 +12,11 @@ from sympy import QQ
 from grader.maths.exceptions import MathsError, UndefinedError
 from grader.maths.symbols import Symbol
 from grader.maths.tree import Node, branches, counts, links, names, num, substitute, sym, walk
-from grader.proof.algebra import examples
-from grader.proof.algebra.conditions import Case, clauses, needs, open_cases
-from grader.proof.algebra.model import OUTCOME, Model
+from grader.proof.algebra import example_search
+from grader.proof.algebra.entrywise import OUTCOME, EntrywiseModel
+from grader.proof.algebra.polynomial_claims import Case, clauses, needs, open_cases
 from grader.proof.algebra.polynomials import Budget, Key, Polynomials, Rational
-from grader.proof.task import Task, is_equation, relation
+from grader.proof.task import ProofTask, is_equation, relation
 
 Sizes = dict[str, int]
 
@@ -31,7 +31,7 @@ class Example(NamedTuple):
     sizes: Mapping[str, int]
     values: dict[Key, Rational]
     seed: int
-    others: Sequence[Rational] = examples.WHOLE
+    others: Sequence[Rational] = example_search.WHOLE
 
     def value(self, key: Key) -> Rational:
         """A variable that no hypothesis mentions takes any of `others`."""
@@ -62,10 +62,10 @@ def definition(name: Node, body: Node) -> tuple[str, Node] | None:
     return head.text, body
 
 
-class Setting:
+class Premises:
     """Raises MathsError if a hypothesis has no meaning, and UndefinedError if they plainly cannot all hold."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: ProofTask) -> None:
         self.task = task
         self.symbols = {symbol.name: symbol for symbol in task.symbols}
         self.size_names = _size_names(task)
@@ -125,13 +125,15 @@ class Setting:
             return all(any(not case.poly.is_ground or case.holds() for case in clause) for clause in found)
         return False
 
-    def model(self, sizes: Sizes, budget: Budget, symbols: Mapping[str, Symbol] | None = None) -> Model:
+    def model(
+        self, sizes: Sizes, budget: Budget, symbols: Mapping[str, Symbol] | None = None
+    ) -> EntrywiseModel:
         """Each entry of each symbol as a variable."""
         count = _SPARE_VARIABLES + sum(
             _entries(one, sizes) for one in self.task.symbols if one.name not in self.definitions
         )
         algebra = Polynomials(count + -count % 16, budget)  # few different rings, as each is slow to make
-        model = Model(symbols or self.symbols, self.definitions, sizes, algebra)
+        model = EntrywiseModel(symbols or self.symbols, self.definitions, sizes, algebra)
         for statement in self.hypotheses:
             if statement.text in (">", ">=", "<", "<=") and any(side.op == "num" for side in statement.args):
                 for case, *_ in clauses(model, statement, {}):
@@ -140,10 +142,12 @@ class Setting:
                         algebra.positive.update([at] if case.sign == ">" else [])
         return model
 
-    def at(self, example: Example, budget: Budget, symbols: Mapping[str, Symbol] | None = None) -> Model:
+    def at(
+        self, example: Example, budget: Budget, symbols: Mapping[str, Symbol] | None = None
+    ) -> EntrywiseModel:
         """Each entry of each symbol as a number."""
         algebra = Polynomials(1, budget, example.value)
-        return Model(symbols or self.symbols, self.definitions, example.sizes, algebra)
+        return EntrywiseModel(symbols or self.symbols, self.definitions, example.sizes, algebra)
 
     def examples(self, level: int) -> list[Example]:
         """Some in which the hypotheses hold, at one of `sizes`. There may be none."""
@@ -167,7 +171,7 @@ class Setting:
             for at, square in model.algebra.roots.items():
                 if any(one.poly.degree(at) > 0 and one.sign == "=" for one in cases):
                     cases += [Case(model.ring.gens[at] ** 2 - square, "="), Case(model.ring.gens[at], ">=")]
-            values = examples.search(cases, random)
+            values = example_search.search(cases, random)
             if values is not None:
                 places = model.algebra.places
                 example = Example(
@@ -184,18 +188,18 @@ class Setting:
         return all(holds(model, one) for one in (*self.hypotheses, *extra))
 
 
-def holds(model: Model, statement: Node) -> bool:
+def holds(model: EntrywiseModel, statement: Node) -> bool:
     """Whether it is true in an example."""
     found = clauses(model, statement, {})
     return all(any(case.holds(is_rounded=model.algebra.is_rounded) for case in clause) for clause in found)
 
 
 @lru_cache(maxsize=64)
-def setting_of(task: Task) -> Setting:
-    return Setting(task)
+def setting_of(task: ProofTask) -> Premises:
+    return Premises(task)
 
 
-def _size_names(task: Task) -> list[str]:
+def _size_names(task: ProofTask) -> list[str]:
     """Whatever counts entries, terms of a sum or factors of a matrix power. Rows come before columns."""
     found = [size for one in task.symbols for size in (*one.shape, one.family) if isinstance(size, str)]
     wholes = {one.name for one in task.symbols if one.domain in ("natural", "integer")}

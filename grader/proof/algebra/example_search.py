@@ -13,7 +13,7 @@ from random import Random
 from sympy import QQ
 
 from grader.maths.exceptions import TooLargeError
-from grader.proof.algebra.conditions import Case
+from grader.proof.algebra.polynomial_claims import Case
 from grader.proof.algebra.polynomials import Budget, Poly, Rational
 
 _Terms = dict[tuple[int, ...], Rational]

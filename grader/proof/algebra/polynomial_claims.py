@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grader.maths.exceptions import MeaningError, TooLargeError
 from grader.maths.render.printer import show
 from grader.maths.tree import Node, branches, call, links, num, walk
-from grader.proof.algebra.model import OUTCOME, Bound, FreeIndexError, Model
+from grader.proof.algebra.entrywise import OUTCOME, Bound, EntrywiseModel, FreeIndexError
 from grader.proof.algebra.polynomials import Poly
 from grader.proof.algebra.tables import Table
 from grader.proof.task import LooseShapeError, UnclearError, relation
@@ -42,7 +42,7 @@ def open_cases(clause: Clause) -> list[Case] | None:
     return [case for case in clause if not case.poly.is_ground]
 
 
-def clauses(model: Model, statement: Node, bound: Bound) -> list[Clause]:
+def clauses(model: EntrywiseModel, statement: Node, bound: Bound) -> list[Clause]:
     """A subscript that no sum binds takes each of its values."""
     try:
         return _clauses(model, statement, bound)
@@ -54,7 +54,7 @@ def clauses(model: Model, statement: Node, bound: Bound) -> list[Clause]:
         ]
 
 
-def _clauses(model: Model, statement: Node, bound: Bound) -> list[Clause]:
+def _clauses(model: EntrywiseModel, statement: Node, bound: Bound) -> list[Clause]:
     match statement:
         case Node("rel") if len(signed := branches(statement)) > 1:
             return _clauses(model, Node("or", tuple(signed)), bound)
@@ -72,7 +72,7 @@ def _clauses(model: Model, statement: Node, bound: Bound) -> list[Clause]:
     raise UnclearError(f"I can't check {show(statement)} as a statement")
 
 
-def sides(model: Model, left: Node, right: Node, bound: Bound) -> tuple[Table, Table]:
+def sides(model: EntrywiseModel, left: Node, right: Node, bound: Bound) -> tuple[Table, Table]:
     """The two sides in one shape."""
     first, second = model.value(left, bound), model.value(right, bound)
     first, second = model.fitted(first, second), model.fitted(second, first)
@@ -88,7 +88,7 @@ def sides(model: Model, left: Node, right: Node, bound: Bound) -> tuple[Table, T
     return first, second
 
 
-def _compared(model: Model, left: Node, sign: str, right: Node, bound: Bound) -> list[Clause]:
+def _compared(model: EntrywiseModel, left: Node, sign: str, right: Node, bound: Bound) -> list[Clause]:
     if sign == "~":
         raise UnclearError("I can't check an approximation")
     if "<" in sign:
