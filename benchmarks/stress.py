@@ -115,7 +115,11 @@ def main():
     print(
         f"most descriptors in a process: {descriptors}; left: {len(processes)} processes, {len(files)} files"
     )
-    assert len(marks) == options.submissions and not verdicts["error"] and not verdicts["review"]
+    assert len(marks) == options.submissions and not verdicts["error"]
+    # What passes one of the sandbox's own limits goes to a person. Honest work never does.
+    reviewed = {int(result["student"][-5:]) for result in marks if result["status"] == "review"}
+    print("sent to review:", sorted({UNRULY[n // 20 % len(UNRULY)] for n in reviewed}))
+    assert all(n % 20 == 0 for n in reviewed)
     assert {result["student"] for result in marks if result["score"]} == right
     assert descriptors < 50 + 2 * options.jobs and not processes and not files
 

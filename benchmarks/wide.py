@@ -76,6 +76,8 @@ def time_case(folder, address, problem, answer, options):
     statuses = {door() for door in doors}
     times = [statistics.median(timed(door)[0] for _ in range(options.runs)) for door in doors]
     size = max(4, min(options.class_size, int(options.seconds / times[1])))
+    if problem.needs_model:  # the model remembers what it has read, so its warm times forecast nothing
+        size = 4
     return [*times, batch(folder, problem, answer, size)], size, statuses
 
 

@@ -127,7 +127,7 @@ class Claims:
         if used is None or used.intersection(self.supposed):
             self.reject(item, statement, reason, holds_if_supposed=used is not None)
             return False
-        self.add(item, StepMark.FOLLOWS, _citing(used))
+        self.add(item, StepMark.FOLLOWS, _citing(used, item.line))
         if self.credit(item, statement):
             learnt = self.knowledge.learn(statement, item.line, used)
             if self.working.goal_stated_by(statement) or self.working.is_working(statement, item.line):
@@ -195,7 +195,8 @@ def _differentiated_in(statement: Node) -> set[str]:
     return names(derivatives[0].args[1]) if derivatives and others and derivatives[0].args[1:] else set()
 
 
-def _citing(used: set[Known]) -> str:
-    lines = [f"line {line}" for line in sorted({one.line for one in used} - {0})]
+def _citing(used: set[Known], here: int) -> str:
+    """An earlier part of the same line goes without saying."""
+    lines = [f"line {line}" for line in sorted({one.line for one in used} - {0, here})]
     hypotheses = sorted(show(one.statement) for one in used if not one.line)
-    return f"By {', '.join(lines + hypotheses)}." if used else ""
+    return f"By {', '.join(lines + hypotheses)}." if lines or hypotheses else ""
