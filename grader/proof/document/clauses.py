@@ -194,7 +194,9 @@ def _unknown_about_best(phrases: Phrases, context: Context) -> str:
         is_choosing = bool(compiled(_CHOOSING).search(text)) or (has_name and phrases.is_about_best)
         is_about_best = is_about_best or is_choosing or has_name
         others = [word for word in clause[1:] if word not in _OPTIMISING and not narration.is_formula(word)]
-        others += compiled(_SWEEPING).findall(text) + compiled(_UNCHECKED).findall(text)
+        # In "at the eigenvector w = u_1", the statement that follows says which one is meant.
+        specified = f"{text} S" if rest.startswith("S") else text
+        others += compiled(_SWEEPING).findall(text) + compiled(_UNCHECKED).findall(specified)
         if is_choosing and others:
             return others[0]
         if (others or not is_about_best) and (word := narration.asserting_word(clause, rest, context.topics)):
