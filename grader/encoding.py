@@ -10,8 +10,7 @@ def to_text(data: bytes) -> str:
 
         from bs4 import UnicodeDammit
 
-        logging.getLogger(
-            "bs4.dammit"
-        ).disabled = True  # it warns on standard error of a file that is not text
+        # It warns on standard error of a file that is not text.
+        logging.getLogger("bs4.dammit").disabled = True
         text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
