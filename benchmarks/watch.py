@@ -20,7 +20,8 @@ from pathlib import Path
 
 from peers import BANK, GRADE, PROBLEM, peers, timed, write_class
 
-from grader.practice.answering import RecordingGrader, show_result
+from grader.practice.answering import RecordingGrader
+from grader.practice.drawing import show_result
 from grader.practice.progress import Progress
 from grader.practice.watch import POLL_SECONDS, Watcher
 

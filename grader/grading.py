@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from grader.errors import Unreadable
 from grader.kinds.base import MAX_ANSWER_BYTES, Answer, Context, Problem
 from grader.result import Result, Status
-
-_MOST_LINES = 10_000  # that are searched for a name or a sign-off
 
 
 def grade(problem: Problem, answer: str | Path | Answer, context: Context | None = None) -> Result:
@@ -19,12 +16,7 @@ def grade(problem: Problem, answer: str | Path | Answer, context: Context | None
         answer = Answer.from_file(answer)
     if reason := _refusal(problem, answer):
         return problem.verdict(Status.INVALID, reason)
-    context = context or Context()
-    result = problem.judged(answer, context)
-    if result.status is Status.CORRECT or not (bare := _unsigned(problem, answer)):
-        return result
-    second = problem.judged(bare, context)
-    return second if second.score >= result.score and second.status is not Status.INVALID else result
+    return problem.judged_as_handed_in(answer, context or Context())
 
 
 def grade_many(problem: Problem, answers: Sequence[Answer], context: Context) -> list[Result]:
@@ -34,22 +26,6 @@ def grade_many(problem: Problem, answers: Sequence[Answer], context: Context) ->
         with suppress(Exception):  # one by one, below, finds which answer is at fault
             return [problem.released(result) for result in problem.grade_many(answers, context)]
     return [grade(problem, answer, context) for answer in answers]
-
-
-def _unsigned(problem: Problem, answer: Answer) -> Answer | None:
-    """The answer without a title, name or sign-off round it, if it has one. Its lines keep their numbers."""
-    if problem.written_as in ("prose", "code", "parts"):  # these pass over such lines themselves
-        return None
-    with suppress(Unreadable):
-        text = answer.text
-        if not 0 < text.strip().count("\n") < _MOST_LINES:
-            return None
-        from grader.kinds.parts.trimmings import unsigned
-
-        bare = unsigned(text, problem.written_as)
-        if bare.strip() not in ("", text.strip()):
-            return Answer.typed(bare)
-    return None
 
 
 def _refusal(problem: Problem, answer: Answer) -> str:

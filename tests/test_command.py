@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+import time
+import zlib
 
 import pytest
 from click.testing import CliRunner
@@ -88,31 +90,55 @@ def test_wrapping_never_starts_a_line_with_a_ci_command(monkeypatch, capsys):
     assert capsys.readouterr().out.split("\n")[1] == ": :error::y"
 
 
-def test_a_result_is_drawn_even_if_the_second_process_is_lost():
-    script = """
-import os, sys
-from grader import grade, load_bank
-from grader.reports.terminal import painter
-painter._lay_out = lambda explanation, pipe: os._exit(1)
-with painter.ForkedPainter("Because.") as forked:
-    forked.draw(grade(load_bank()["ch11-A1"], "5"), "A title", "Because.")
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True)
-    assert done.stdout.count("correct  1/1") == done.stdout.count("Because.") == 1
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only there is an explanation laid out ahead")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only there does a child draw")
-def test_the_forked_painter_draws_maths_with_no_help_from_its_parent():
-    script = """
-import sys
-from grader import grade, load_bank
-from grader.reports.terminal import painter
-with painter.ForkedPainter("$x^2$") as forked:
-    forked.draw(grade(load_bank()["ch11-A1"], "5"), "A title", "$x^2$")
-assert "markdown_it" not in sys.modules
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True)
-    assert done.stdout.count("correct  1/1") == 1 and "x²" in done.stdout
+@pytest.fixture
+def explained(cli, make_problem, tmp_path):
+    """Answers a problem that has this explanation. Also says whether the command itself loaded Markdown."""
+
+    def run(explanation, answer="5", **env):
+        make_problem("numeric", f"answer: 5\nexplanation: {explanation}")
+        env = {"XDG_CACHE_HOME": str(tmp_path / "cache"), "PYTHONPROFILEIMPORTTIME": "1"} | env
+        done = cli("p", answer, env=env)
+        return done.stdout, "markdown_it" in done.stderr
+
+    return run
+
+
+@linux_only
+def test_a_wrong_answer_prepares_the_explanation_and_does_not_show_it(explained, tmp_path):
+    assert "Because" not in explained("Because $x^2$.", answer="4")[0]
+    [kept] = (tmp_path / "cache").glob("*/*/*")
+    deadline = time.monotonic() + 60
+    while not kept.stat().st_size and time.monotonic() < deadline:
+        time.sleep(0.05)
+    written = kept.stat().st_mtime_ns
+    assert "Because" not in explained("Because $x^2$.", answer="4")[0]
+    printed, loaded_markdown = explained("Because $x^2$.")
+    assert "Because x²." in printed and not loaded_markdown and kept.stat().st_mtime_ns == written
+
+
+@linux_only
+def test_a_cache_that_is_damaged_or_cannot_be_written_changes_nothing(explained, tmp_path):
+    printed, loaded_markdown = explained("Because $x^2$.")
+    assert printed.count("Because x².") == 1 and not loaded_markdown
+    [kept] = (tmp_path / "cache").glob("*/*/*")
+    whole = kept.read_bytes()
+    for damaged in (b"", whole[:-9], whole[:-9] + bytes(9), zlib.compress(b"another's")):
+        kept.write_bytes(damaged)
+        assert explained("Because $x^2$.")[0] == printed
+    assert explained("Because $x^2$.", XDG_CACHE_HOME=str(kept)) == (printed, True)
+
+
+@linux_only
+def test_a_kept_explanation_follows_its_text_and_the_terminal(explained):
+    text = "Because **all** of $x^2$" + " is so" * 9
+    assert "all of x²" + " is so" * 9 in explained(text, COLUMNS="100")[0]
+    assert " is so" * 9 not in explained(text, COLUMNS="40")[0]
+    assert "x^2" in explained(text, COLUMNS="100", PYTHONIOENCODING="ascii")[0]
+    assert "\x1b[1mall" in explained(text, COLUMNS="100", FORCE_COLOR="1", TERM="xterm", NO_COLOR="")[0]
+    assert "y²" in explained(text.replace("x", "y"), COLUMNS="100")[0]
 
 
 def test_a_number_loads_nothing_heavy(tmp_path):

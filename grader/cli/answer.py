@@ -14,9 +14,8 @@ from grader.bank import Bank, load_bank
 from grader.cli import options
 from grader.errors import GraderError
 from grader.kinds.base import MAX_ANSWER_BYTES, Answer, Problem
-from grader.practice.answering import RecordingGrader, answer_from, explanation, names_a_file, show_result
+from grader.practice.answering import RecordingGrader, answer_from, explanation, names_a_file
 from grader.practice.progress import Progress
-from grader.reports.terminal.painter import ForkedPainter
 from grader.result import Result, Status
 
 EXIT_CODES = {Status.CORRECT: 0, Status.ERROR: 2, Status.REVIEW: 3}
@@ -64,12 +63,21 @@ def command(
         result = grader(problem, answer)
         _print_json(result)
     else:
-        with ForkedPainter(explanation(problem)) as painter:
-            result = grader(problem, answer)
-            show_result(problem, result, painter)
-    if not as_json and sys.stderr.isatty():  # a script has no progress to lose
-        options.warn(grader.progress.trouble)
+        result = _graded_and_drawn(problem, answer, grader)
     sys.exit(EXIT_CODES.get(result.status, 1))
+
+
+def _graded_and_drawn(problem: Problem, answer: Answer, grader: RecordingGrader) -> Result:
+    from grader.practice.drawing import show_result  # late, since --json needs no rich
+    from grader.reports.terminal.explanation import Explanation
+
+    why = Explanation(explanation(problem))
+    why.lay_out_ahead()
+    result = grader(problem, answer)
+    show_result(problem, result, why)
+    if sys.stderr.isatty():  # a script has no progress to lose
+        options.warn(grader.progress.trouble)
+    return result
 
 
 def _refuse_unknown_options(words: list[str]) -> None:
@@ -137,6 +145,7 @@ def _watch(problem: Problem, name: str, grader: RecordingGrader, as_json: bool) 
 
 
 def _redraw(problem: Problem, result: Result, name: str) -> None:
+    from grader.practice.drawing import show_result
     from grader.reports.terminal.console import plain, show
 
     click.clear()

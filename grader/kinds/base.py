@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from grader.kinds.code import Code
 
 MAX_ANSWER_BYTES = 50_000_000  # a notebook full of plots; each kind sets a tighter limit on what it reads
+_MOST_SIGNED_LINES = 10_000  # a longer answer is not searched for a name or a sign-off
 ID_PATTERN = r"^[A-Za-z0-9]([A-Za-z0-9_.-]{0,78}[A-Za-z0-9])?$"
 
 Key = tuple[str | int, ...]  # a place in a spec, such as ("options", 2, "text")
@@ -146,6 +147,29 @@ class Problem(Spec, frozen=True, kw_only=True):
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
             return self.verdict(Status.ERROR, f"The grader is at fault, not your answer. {cause}")
+
+    def judged_as_handed_in(self, answer: Answer, context: Context) -> Result:
+        """`judged`, where a title, name or sign-off round the answer costs nothing."""
+        result = self.judged(answer, context)
+        if result.status is Status.CORRECT or not (bare := self.unsigned(answer)):
+            return result
+        second = self.judged(bare, context)
+        return second if second.score >= result.score and second.status is not Status.INVALID else result
+
+    def unsigned(self, answer: Answer) -> Answer | None:
+        """The answer without a title, name or sign-off round it, if it has one. Lines keep their numbers."""
+        if self.written_as in ("prose", "code", "parts"):  # these pass over such lines themselves
+            return None
+        try:
+            text = answer.text
+        except Unreadable:
+            return None
+        if not 0 < text.strip().count("\n") < _MOST_SIGNED_LINES:
+            return None
+        from grader.kinds.parts.trimmings import unsigned  # late, to spare one line its many patterns
+
+        bare = unsigned(text, self.written_as)
+        return None if bare.strip() in ("", text.strip()) else Answer.typed(bare)
 
     def grade_many(self, answers: Sequence[Answer], context: Context) -> list[Result]:
         """For a kind that is faster in groups. Each Result equals what `grade` gives alone."""

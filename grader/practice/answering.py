@@ -6,13 +6,11 @@ import sys
 from pathlib import Path
 
 import click
-from msgspec.structs import replace
 
 from grader.errors import GraderError, NoIsolation
 from grader.grading import grade
 from grader.kinds.base import Answer, Context, Problem
 from grader.practice.progress import Progress
-from grader.reports.terminal.painter import Painter
 from grader.result import Result, Status
 
 _FILE_NAME = (
@@ -81,19 +79,6 @@ def explanation(problem: Problem) -> str:
         f"**{name}.** {part.explanation}" for name, part in problem.named_parts().items() if part.explanation
     ]
     return "\n\n".join([problem.explanation, *parts]).strip()
-
-
-def show_result(problem: Problem, result: Result, painter: Painter | None = None) -> None:
-    """Draw a Result outside a practice run, with the way on from `review`."""
-    if result.status is Status.REVIEW and not problem.handout:
-        note = f"If you are practising, `grade practice {problem.id}` lets you compare and mark it yourself."
-        result = replace(result, notes=[*result.notes, note])
-    draw_result(problem, result, painter or Painter())
-
-
-def draw_result(problem: Problem, result: Result, painter: Painter) -> None:
-    """Draw a Result, and then whatever it has earned the student sight of."""
-    painter.draw(worded(problem, result), problem.title, revealed(problem, result))
 
 
 def worded(problem: Problem, result: Result) -> Result:

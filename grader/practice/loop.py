@@ -13,8 +13,9 @@ from grader.errors import GraderError, SpecError
 from grader.kinds.base import Answer, Problem
 from grader.practice import screens, self_check
 from grader.practice.answer_boxes import form_of, part_by_part, parts_answer
-from grader.practice.answering import RecordingGrader, answer_from, draw_result
+from grader.practice.answering import RecordingGrader, answer_from
 from grader.practice.course import Course, start_file
+from grader.practice.drawing import draw_result
 from grader.practice.keyboard import (
     enable_editing,
     key_waiting,
@@ -27,7 +28,6 @@ from grader.practice.supplied import copy_supplied
 from grader.practice.watch import POLL_SECONDS, AnnouncingGrader, Watcher
 from grader.reports.plain_text import count
 from grader.reports.terminal.console import indented, plain, show, spaced
-from grader.reports.terminal.painter import Painter
 from grader.reports.terminal.result_view import Message
 from grader.result import Result, Status
 
@@ -133,7 +133,7 @@ class _Turn:
 
     def report(self, result: Result) -> None:
         show("")
-        draw_result(self.problem, part_by_part(self.problem, result), Painter())
+        draw_result(self.problem, part_by_part(self.problem, result))
         if result.status is Status.CORRECT:
             self.finish()
         if self.may_mark():

@@ -54,9 +54,8 @@ def show(*blocks: RenderableType) -> None:
     _print(new_console(), blocks)
 
 
-def laid_out(*blocks: RenderableType) -> str:
-    """What `show` would write."""
-    console = new_console()
+def laid_out(console: Console, *blocks: RenderableType) -> str:
+    """What `show` would write to this console."""
     with console.capture() as capture:
         _print(console, blocks)
     return capture.get()
