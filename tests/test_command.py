@@ -152,3 +152,18 @@ def test_a_fault_in_the_grader_is_an_error_and_not_a_zero(bank, monkeypatch):
     monkeypatch.setattr(type(bank["ch11-A5"]), "grade", lambda *_: 1 / 0)
     result = grade(bank["ch11-A5"], "c")
     assert result.status == "error" and "not your answer" in result.feedback
+
+
+def test_an_answer_is_read_from_a_shell_whose_locale_is_not_utf8(cli):
+    legacy = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert cli("ch11-A1", "λ = √25", "--json", env=legacy).json["status"] == "correct"
+
+
+def test_a_title_that_does_not_fit_beside_the_verdict_goes_below_it(cli):
+    narrow, wide = (cli("ch11-A1", "4", env={"COLUMNS": width}).stdout.split("\n") for width in ("60", "120"))
+    title = "  ch11-A1: The eigenvalue of a given eigenvector"
+    assert narrow[:2] == ["✗ incorrect  0/1", title] and wide[0] == f"✗ incorrect  0/1{title}"
+
+
+def test_help_cuts_no_summary_short(cli):
+    assert "..." not in cli("--help").stdout.partition("Commands:")[2]

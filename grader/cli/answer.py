@@ -16,6 +16,7 @@ from grader.errors import GraderError
 from grader.kinds.base import MAX_ANSWER_BYTES, Answer, Problem
 from grader.practice.answering import RecordingGrader, answer_from, explanation, names_a_file
 from grader.practice.progress import Progress
+from grader.reports.verdicts import scored
 from grader.result import Result, Status
 
 EXIT_CODES = {Status.CORRECT: 0, Status.ERROR: 2, Status.REVIEW: 3}
@@ -150,5 +151,6 @@ def _redraw(problem: Problem, result: Result, name: str) -> None:
 
     click.clear()
     show_result(problem, result)
-    waiting = f"Graded at {time.strftime('%X')}. Save {name} to grade it again. Ctrl-C stops."
-    show("", plain(waiting, "dim"), "")
+    # The verdict again, since a long Result pushes its first line out of a small window.
+    verdict = f"Graded at {time.strftime('%X')}: {result.status}, {scored(result)}."
+    show("", plain(verdict), plain(f"Save {name} to grade it again. Ctrl-C stops.", "dim"), "")

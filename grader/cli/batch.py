@@ -77,7 +77,7 @@ def command(
     problems: Path | None,
     **how: Any,
 ) -> None:
-    """Grade a class: a folder for each student, or a course platform's download.
+    """Grade a class, from folders or a platform's download.
 
     FOLDER, which may be a zip, holds <student>/<id>.<ext> and <student>/answers.yaml. Run it again to carry
     on after an interruption, or to grade what has changed.

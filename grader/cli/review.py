@@ -64,10 +64,10 @@ def command(
     merge: tuple[Path, ...],
     problems: Path | None,
 ) -> None:
-    """Decide the answers that `grade batch --out DIR` was unsure of, a key for each.
+    """Decide the answers that a batch was unsure of.
 
-    Identical answers are shown once. A decision is stored at once, goes into every report, and holds for as
-    long as the answer stays the same.
+    DIR is the batch's --out. Identical answers are shown once. A decision is stored at once, goes into every
+    report, and holds for as long as the answer stays the same.
     """
     on_page = web or port is not None or browser is not None
     if comment and not override:

@@ -15,7 +15,7 @@ from grader.errors import GraderError
 from grader.reports.gradebook import Mark, number
 from grader.reports.plain_text import count, marks, printable, shorten
 from grader.reports.shell import command_line
-from grader.reports.terminal.console import indented, plain, show
+from grader.reports.terminal.console import indented, plain, show, unbroken
 from grader.reports.terminal.result_view import Message, markdown_view, quoted, result_view
 
 _NEXT = 1
@@ -32,7 +32,9 @@ def walk(desk: Desk, hide_names: bool) -> None:
     ]
     if queue:
         on_page = command_line("grade", "review", str(desk.folder), "--web")
-        show(plain(f"To mark alike answers together, in the browser: {on_page}", "dim"))
+        show(
+            plain("To mark alike answers together, in the browser:", "dim"), unbroken(f"  {on_page}", "cyan")
+        )
     at = 0
     asked = ""
     try:
@@ -57,9 +59,11 @@ def walk(desk: Desk, hide_names: bool) -> None:
 
 
 def _show_answer(desk: Desk, mark: Mark, title: str) -> None:
-    documents = [f"{each.source} is at {desk.folder / each.copy}" for each in mark.documents]
-    answer = "\n".join([mark.answer, *documents]).strip("\n") or mark.source
-    show("", indented(quoted(Message(answer, "cyan"))), "", result_view(mark.result, title), "")
+    answer = mark.answer.strip("\n") or mark.source
+    show("", plain("Handed in", "bold"), indented(quoted(Message(answer, "cyan"))))
+    for document in mark.documents:
+        show(unbroken(f"  {document.source} is at {desk.folder / document.copy}"))
+    show("", result_view(mark.result, title), "")
 
 
 def _decide(desk: Desk, item: QueuedAnswer, standing: list[Decision]) -> int:
@@ -70,8 +74,9 @@ def _decide(desk: Desk, item: QueuedAnswer, standing: list[Decision]) -> int:
     if (suggested := item.mark.result.suggested_score) is not None:
         scores["a"] = suggested
         accept = f"[a]ccept {number(suggested)}  "
+    show(f"{accept}[f]ull  [h]alf  [z]ero  [s]core  [c]omment  [n]ext  [b]ack  [q]uit")
     while True:
-        click.echo(f"{accept}[f]ull  [h]alf  [z]ero  [s]core  [c]omment  [n]ext  [b]ack  [q]uit ", nl=False)
+        click.echo("> ", nl=False)
         key = _key()
         click.echo(printable(key))
         if key == "q":
@@ -88,9 +93,7 @@ def _decide(desk: Desk, item: QueuedAnswer, standing: list[Decision]) -> int:
         if key in scores:
             desk.decide([item], ReviewerMark(scores[key], comment), seen=[each.id for each in standing])
             if desk.snapshot().has_conflict([item]):
-                click.echo(
-                    "Someone has just given this another mark. Both are kept: decide again to settle it."
-                )
+                show("Someone has just given this another mark. Both are kept: decide again to settle it.")
                 return 0
             click.echo(f"Marked {marks(scores[key], most)}.")
             return _NEXT

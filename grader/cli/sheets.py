@@ -28,7 +28,7 @@ from grader.web.question_sheet import sheet_page
 )
 @options.problems
 def command(file: Path, out: Path, problems: Path | None) -> None:
-    """Write each student on an assignment's roster their own sheet of questions.
+    """Write a sheet of questions for each student on a roster.
 
     Who was given which variant is recorded beside ASSIGNMENT, and `grade batch --assignment` marks by that.
     """

@@ -39,7 +39,10 @@ class Answer(msgspec.Struct, frozen=True):
 
     @classmethod
     def typed(cls, text: str) -> "Answer":
-        return cls(text.encode(errors="surrogatepass"))
+        try:  # bytes that a shell's locale could not decode are read as a file's would be
+            return cls(text.encode(errors="surrogateescape"))
+        except UnicodeEncodeError:
+            return cls(text.encode(errors="surrogatepass"))
 
     @classmethod
     def from_file(cls, path: Path) -> "Answer":

@@ -295,7 +295,8 @@ class _Turn:
         if not (feedback := self.course.progress.feedback(self.problem)):
             return
         show("", screens.worked(self_check.comparison(self.course.bank, self.problem, feedback.result)), "")
-        reply = read_line("Is your answer right where the grader was unsure? yes, no, or Enter to leave it: ")
+        show("Is your answer right where the grader was unsure? Type yes or no, or press Enter to leave it.")
+        reply = read_line("> ")
         right = {"y": True, "yes": True, "n": False, "no": False}.get(reply.strip().casefold())
         if right is None:
             _say("It is not marked, and stays open.")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
@@ -76,15 +77,15 @@ def commands(*rows: tuple[str, str], flags: Sequence[str] = ()) -> RenderableTyp
 
 @dataclass
 class _Commands:
-    """Side by side if they fit. A command is never wrapped, so that it can be copied."""
+    """Side by side, unless that leaves too little room. A command is never wrapped, so that it can be copied."""
 
     purposes: dict[str, str]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        table = Table.grid(Column(style="cyan"), Column(style="dim"), padding=(0, 2))
-        for command, purpose in self.purposes.items():
-            table.add_row(plain(f"  {command}"), purpose)
-        if console.measure(table, options=options).maximum < options.max_width:
+        if max(map(cell_len, self.purposes)) <= options.max_width // 2:
+            table = Table.grid(Column(style="cyan", no_wrap=True), Column(style="dim"), padding=(0, 2))
+            for command, purpose in self.purposes.items():
+                table.add_row(plain(f"  {command}"), purpose)
             yield table
             return
         for command, purpose in self.purposes.items():

@@ -32,7 +32,7 @@ def without_repeats(checks: list[Check]) -> Iterator[Check]:
     last = ""
     for check in checks:
         repeated = check.message == last and len(last) > _SHORT_MESSAGE
-        if repeated and check.status is Status.INCORRECT:
+        if repeated and check.status in (Status.INCORRECT, Status.REVIEW, Status.ERROR):
             yield replace(check, message="As above.")
         else:
             yield check

@@ -118,6 +118,6 @@ def _space_is_due(left: Atom, right: Atom) -> bool:
     if left.box.tall or right.box.tall or right.role in (Role.NAME, Role.BIG_OPERATOR, Role.FRACTION):
         return True
     starts_with_word = right.role in (Role.WORD, Role.ROOT) and right.box.lines[0][:2].isalpha()
-    if starts_with_word and left.box.lines != ["/"]:
+    if starts_with_word and left.box.lines not in (["/"], ["|"], ["||"]):
         return True
     return left.role in (Role.NAME, Role.WORD, Role.ROOT) and right.box.lines[0][:1] not in "([|‖/"

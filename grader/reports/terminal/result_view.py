@@ -37,8 +37,8 @@ def colour(look: str) -> str:
 
 def result_view(result: Result, title: str) -> RenderableType:
     status = (result.status.value, f"bold {colour(result.status)}")
-    about = plain(f"{result.problem}: {title}", "dim")
-    lines: list[RenderableType] = [Text.assemble(status, f"  {scored(result)}  ", about)]
+    verdict = Text.assemble(status, f"  {scored(result)}")
+    lines: list[RenderableType] = [_Heading(verdict, plain(f"{result.problem}: {title}", "dim"))]
     if result.read_as:
         lines.append(Message(f"Read as: {result.read_as}", "dim"))
     lines.append(Message(result.feedback))
@@ -72,6 +72,18 @@ def quoted(block: RenderableType) -> RenderableType:
     """A block with a rule down its side."""
     rule = Text(for_console("│"), "dim")
     return _Margin(block, first=rule, rest=rule)
+
+
+@dataclass
+class _Heading:
+    """On one line if it fits. A title that is broken in two would run on into the feedback."""
+
+    verdict: Text
+    title: Text
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        line = Text.assemble(self.verdict, "  ", self.title)
+        yield line if line.cell_len <= options.max_width else Group(self.verdict, self.title)
 
 
 @dataclass
