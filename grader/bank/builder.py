@@ -131,14 +131,13 @@ class _SpecBuilder:
         if kind is None:
             return None
         self.kind = spec_type(kind)
-        problem = self.part(kind, mapping, key) if key else self.whole(kind, mapping)
+        problem = (
+            self.part(kind, mapping, key) if key else self.of_kind(kind, mapping, (), origin=self.origin)
+        )
         if problem and self.thorough and not problem.handout:
             for place, message in list(problem.faults()) or self.parameters_read_as_units(mapping):
                 self.fault((*key, *place), message + self.unfilled(mapping, place))
         return problem
-
-    def whole(self, kind: str, mapping: dict[str, YamlNode]) -> Problem | None:
-        return self.of_kind(kind, mapping, (), origin=self.origin)
 
     def part(self, kind: str, mapping: dict[str, YamlNode], key: Key) -> Problem | None:
         """A part needs no more than its name and its kind's keys."""

@@ -30,12 +30,7 @@ class Bank:
     @cached_property
     def files(self) -> list[str]:
         """Every spec file. Strings, because a thousand Paths would be felt on each answer."""
-        found = []
-        for parent, folders, names in os.walk(self.folder):
-            folders[:] = [f for f in folders if not f.startswith((".", "__")) and f != "solutions"]
-            specs = (n for n in names if n.lower().endswith((".yaml", ".yml")) and not n.startswith("."))
-            found += [parent + os.sep + name for name in specs]
-        return found
+        return [file for file in files_under(self.folder) if file.lower().endswith((".yaml", ".yml"))]
 
     def in_order(self) -> list[Path]:
         """Every spec file, with A2 before A10."""
@@ -169,6 +164,13 @@ class Bank:
             for file in sorted(folder.glob("[!.]*"))
             if file.is_file()
         ]
+
+
+def files_under(bank: Path) -> Iterator[str]:
+    """Every file that may be a spec or a lesson: none that is hidden, or among the solutions."""
+    for parent, folders, names in os.walk(bank):
+        folders[:] = [name for name in folders if not name.startswith((".", "__")) and name != "solutions"]
+        yield from (parent + os.sep + name for name in names if not name.startswith("."))
 
 
 def _stem(file: str) -> str:

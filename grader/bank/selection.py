@@ -13,7 +13,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 BUILTIN = (_PACKAGE / "builtin" if (_PACKAGE / "builtin").is_dir() else _PACKAGE.parent) / "problems"
 
 
-def load_bank(folder: str | Path | None = None) -> "Bank":
+def load_bank(folder: str | Path | None = None) -> Bank:
     """The bank in `folder`; else in GRADE_PROBLEMS; else ./problems if it holds specs; else the built-in.
 
     Raises GraderError if a folder is named and holds no specs.

@@ -1,7 +1,6 @@
 """`grade new KIND ID`."""
 
 import os
-import shlex
 from pathlib import Path
 
 import click
@@ -12,6 +11,7 @@ from grader.cli import options
 from grader.cli.main import COMMANDS
 from grader.errors import GraderError
 from grader.kinds import KINDS
+from grader.reports.shell import command_line
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -39,5 +39,5 @@ def command(kind: str, id: str, tests: Path | None, solution: Path | None, probl
         click.echo(f"Wrote {file}")
     if suite:
         click.echo("Data files were not copied. Put any beside the spec, and list them under `files`.")
-    bank = f" --problems {shlex.quote(str(problems))}" if problems else ""
+    bank = f" --problems {command_line(str(problems))}" if problems else ""
     click.echo(f"\nEdit them, then run `grade validate{bank}` and `grade show {Path(id).name}{bank}`.")

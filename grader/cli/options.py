@@ -1,16 +1,17 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from grader.bank import load_bank
 from grader.errors import GraderError
 from grader.reports.plain_text import printable
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from click.shell_completion import CompletionItem
 
 problems = click.option(
@@ -27,30 +28,41 @@ trust = click.option("--trust", is_flag=True, help="Run code even where this mac
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def _completer(ids: bool, sets: bool) -> "Callable[[click.Context, object, str], list[CompletionItem]]":
-    def complete(ctx: click.Context, param: object, typed: str) -> "list[CompletionItem]":
-        from click.shell_completion import CompletionItem
+def course(command: Callable[..., None]) -> Callable[..., None]:
+    """Takes --problems, --student and --seed, and passes the Course that they pick as the first argument."""
 
-        from grader.bank import load_bank
-        from grader.practice.course import Course
+    @problems
+    @student
+    @seed
+    @wraps(command)
+    def with_course(problems: Path | None, student: str, seed: int, **others: Any) -> None:
+        from grader.practice.course import Course  # late, since `grade ID` needs none
 
-        try:
-            course = Course(load_bank(ctx.params.get("problems")))
-        except GraderError:
-            return []
-        names = {group.name: group.title() for group in course.sets if sets}
-        names |= {problem.id: " ".join(problem.title.split()) for problem in course.problems if ids}
-        matching = (name for name in names if name.casefold().startswith(typed.casefold()))
-        return [CompletionItem(name, help=names[name]) for name in matching]
+        command(Course(load_bank(problems), student, seed), **others)
 
-    return complete
+    return with_course
 
 
-complete_id = _completer(ids=True, sets=False)
-complete_set = _completer(ids=False, sets=True)
+def _complete(ctx: click.Context, param: object, typed: str, ids: bool, sets: bool) -> "list[CompletionItem]":
+    from click.shell_completion import CompletionItem
+
+    from grader.practice.course import Course
+
+    try:
+        course = Course(load_bank(ctx.params.get("problems")))
+    except GraderError:
+        return []
+    names = {group.name: group.title() for group in course.sets if sets}
+    names |= {problem.id: " ".join(problem.title.split()) for problem in course.problems if ids}
+    matching = (name for name in names if name.casefold().startswith(typed.casefold()))
+    return [CompletionItem(name, help=names[name]) for name in matching]
+
+
+complete_id = partial(_complete, ids=True, sets=False)
+complete_set = partial(_complete, ids=False, sets=True)
 complete_file = click.Path().shell_complete
 optional_id = click.argument("id", required=False, shell_complete=complete_id)
-id_or_set = click.argument("id", required=False, shell_complete=_completer(ids=True, sets=True))
+id_or_set = click.argument("id", required=False, shell_complete=partial(_complete, ids=True, sets=True))
 
 
 def carried() -> list[str]:

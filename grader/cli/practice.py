@@ -1,10 +1,7 @@
 """`grade practice`."""
 
-from pathlib import Path
-
 import click
 
-from grader.bank import load_bank
 from grader.cli import options
 from grader.errors import SpecError
 from grader.practice.course import Course
@@ -13,16 +10,13 @@ from grader.practice.loop import practise
 
 @click.command()
 @options.id_or_set
-@options.problems
-@options.student
-@options.seed
+@options.course
 @options.trust
-def command(id: str | None, problems: Path | None, student: str, seed: int, trust: bool) -> None:
+def command(course: Course, id: str | None, trust: bool) -> None:
     """Work through the unsolved problems, answering in place.
 
     It resumes where you left off. ID is a problem to start from, or a set to keep to.
     """
-    course = Course(load_bank(problems), student, seed)
     if not course.problems:
         raise SpecError(*course.faults)
     group = course.set_named(id or "")

@@ -1,12 +1,14 @@
 """`grade serve`."""
 
-from pathlib import Path
+import time
+from contextlib import suppress
 
 import click
 
-from grader.bank import load_bank
 from grader.cli import options
 from grader.practice.course import Course
+
+_USUAL_PORT = 8765  # a browser keeps drafts by port, so the same one is tried each time
 
 
 @click.command()
@@ -14,21 +16,23 @@ from grader.practice.course import Course
     "--port", type=click.IntRange(0, 65535), help="Default: 8765, or any free port if that is taken."
 )
 @click.option("--browser/--no-browser", default=True, help="Open the page, or only print its address.")
-@options.problems
-@options.student
-@options.seed
+@options.course
 @options.trust
-def command(
-    port: int | None, browser: bool, problems: Path | None, student: str, seed: int, trust: bool
-) -> None:
+def command(course: Course, port: int | None, browser: bool, trust: bool) -> None:
     """Open the lessons and problems in your browser.
 
     The page is served to this machine only, and shares its progress with the terminal.
     """
-    from grader.web.server import Server
+    from grader.web.checks import Checks  # late, since `grade --help` needs no Flask
+    from grader.web.loopback import LoopbackServer
+    from grader.web.pages import make_app
 
-    course = Course(load_bank(problems), student, seed)
     options.warn("\n".join(course.faults))
-    server = Server(course, port, trust)
-    click.echo(f"Open {server.address}\nKeep that address to yourself: it can run code. Ctrl-C stops.")
-    server.run(browser)
+    checks = Checks(trust)
+    server = LoopbackServer(make_app(course, checks), port, _USUAL_PORT)
+    with suppress(KeyboardInterrupt):
+        click.echo(f"Open {server.address}\nKeep that address to yourself: it can run code. Ctrl-C stops.")
+        checks.warm_up()
+        server.start(browser)
+        while True:
+            time.sleep(60)

@@ -1,16 +1,13 @@
 """`grade show`."""
 
-from pathlib import Path
-
 import click
 from rich.console import RenderableType
 
-from grader.bank import load_bank
 from grader.cli import options
 from grader.errors import GraderError
 from grader.kinds.base import Problem
 from grader.practice import screens
-from grader.practice.answer_boxes import form_of
+from grader.practice.answer_boxes import takes_one_line
 from grader.practice.course import Course, ProblemSet
 from grader.reports.shell import command_line
 from grader.reports.terminal.console import show, spaced
@@ -19,15 +16,12 @@ from grader.reports.terminal.result_view import markdown_view, section
 
 @click.command()
 @options.id_or_set
-@options.problems
-@options.student
-@options.seed
-def command(id: str | None, problems: Path | None, student: str, seed: int) -> None:
+@options.course
+def command(course: Course, id: str | None) -> None:
     """Show a problem, or a set's lesson.
 
     ID is a problem's id or a set's name. Without it, this shows the problem that you are on.
     """
-    course = Course(load_bank(problems), student, seed)
     try:
         blocks = _problem(course, course.problem(id))
     except GraderError:
@@ -43,7 +37,7 @@ def _problem(course: Course, problem: Problem) -> list[RenderableType]:
         return [question, section("Why", why)]
     id, hints = problem.id, course.hints(problem)
     steps = [(f"grade {id} ANSWER", "grade your answer")]
-    if form_of(problem) not in ("line", "choice"):
+    if not takes_one_line(problem):
         steps = [(f"grade start {id}", "write a file to fill in"), (f"grade {id} FILE", "grade it")]
     if len(hints) < len(problem.hints):
         steps.append((f"grade hint {id}", "get a hint"))

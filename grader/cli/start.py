@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
-from grader.bank import load_bank
 from grader.cli import options
 from grader.practice import screens
-from grader.practice.answer_boxes import form_of
+from grader.practice.answer_boxes import takes_one_line
 from grader.practice.course import Course, start_file
 from grader.practice.supplied import copy_supplied
 from grader.reports.plain_text import count
@@ -18,17 +17,14 @@ from grader.reports.terminal.console import show, spaced, unbroken
 @click.command()
 @options.optional_id
 @click.argument("file", required=False, type=click.Path(path_type=Path))
-@options.problems
-@options.student
-@options.seed
-def command(id: str | None, file: Path | None, problems: Path | None, student: str, seed: int) -> None:
+@options.course
+def command(course: Course, id: str | None, file: Path | None) -> None:
     """Write a starter file. It never overwrites one.
 
     The file is named for the problem unless you give FILE. Without ID, it is the problem that you are on.
     """
-    course = Course(load_bank(problems), student, seed)
     problem = course.problem(id)
-    if file or problem.starter or form_of(problem) not in ("line", "choice"):
+    if file or problem.starter or not takes_one_line(problem):
         file, written = start_file(problem, file)
         blank = "" if problem.starter else ", blank for your answer"
         news = f"Wrote {file}{blank}." if written else f"{file} already exists, and is left as it is."

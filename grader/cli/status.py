@@ -1,11 +1,8 @@
 """Bare `grade`."""
 
-from pathlib import Path
-
 import click
 from rich.console import RenderableType
 
-from grader.bank import load_bank
 from grader.cli import options
 from grader.errors import SpecError
 from grader.practice import screens
@@ -15,12 +12,9 @@ from grader.reports.terminal.console import indented, plain, show, spaced
 
 
 @click.command()
-@options.problems
-@options.student
-@options.seed
-def command(problems: Path | None, student: str, seed: int) -> None:
+@options.course
+def command(course: Course) -> None:
     """Say where you are and what to do next."""
-    course = Course(load_bank(problems), student, seed)
     if course.problems:
         sets = screens.progress_by_set(course.sets, course.standings())
         show(indented(sets), "", _next_steps(course))

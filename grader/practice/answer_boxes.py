@@ -25,6 +25,10 @@ def form_of(problem: Problem) -> Form:
     return _FORMS[problem.written_as]
 
 
+def takes_one_line(problem: Problem) -> bool:
+    return form_of(problem) in ("line", "choice")
+
+
 def parts_answer(texts: Mapping[str, str]) -> Answer:
     """One answer from an answer to each part."""
     return Answer.typed(json.dumps(texts))

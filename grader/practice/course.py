@@ -132,6 +132,7 @@ class Course:
         return {problem.id: known.get(problem.id.casefold()) or Standing() for problem in self.problems}
 
     def _overall(self, id: str) -> Standing:
+        """Over all of a problem's variants."""
         return self.progress.standings().get(id.casefold()) or Standing()
 
     def draw(self, id: str) -> int:

@@ -12,7 +12,7 @@ from rich.console import RenderableType
 from grader.errors import GraderError, SpecError
 from grader.kinds.base import Answer, Problem
 from grader.practice import screens, self_check
-from grader.practice.answer_boxes import form_of, part_by_part, parts_answer
+from grader.practice.answer_boxes import form_of, part_by_part, parts_answer, takes_one_line
 from grader.practice.answering import RecordingGrader, answer_from
 from grader.practice.course import Course, start_file
 from grader.practice.drawing import draw_result
@@ -218,7 +218,7 @@ class _Turn:
 
     def ask(self, asked: Problem) -> Answer:
         while True:
-            text = read_answer("> ", several_lines=form_of(asked) not in ("line", "choice"))
+            text = read_answer("> ", several_lines=not takes_one_line(asked))
             if not text and asked is not self.problem:
                 return Answer(b"")
             if order := self.order_in(text):

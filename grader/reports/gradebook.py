@@ -40,9 +40,7 @@ class Student(msgspec.Struct, frozen=True, omit_defaults=True):
     late: bool = False
     on_time: bool = False  # by the platform's own mark; with neither, it has no such mark
     handed_in: str = ""  # the platform's time, in ISO form, with an offset if it gave one
-    timed: tuple[
-        str, ...
-    ] = ()  # a time in Moodle's worksheet, and a digest of the work that it was first seen with
+    timed: tuple[str, ...] = ()  # a time in Moodle's worksheet, and a digest of the work first seen with it
     outdated: bool = False  # the work has changed since, and that time has not
     team: str = ""  # the name on the hand-in, where the roster shares it out among a team
     person: Person | None = None  # from the roster

@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from urllib.parse import unquote
 
+from grader.bank.folder import files_under
+
 LABS = ("matrix", "pca")
 IMAGE_TYPES = {
     ".svg": "image/svg+xml",
@@ -17,11 +19,9 @@ IMAGE_TYPES = {
 
 def lesson_files(bank: Path) -> list[Path]:
     """Every `lesson.md`, in any letter case, in the folders where specs may be."""
-    found = []
-    for parent, folders, names in os.walk(bank):
-        folders[:] = [name for name in folders if not name.startswith((".", "__")) and name != "solutions"]
-        found += [Path(parent, name) for name in names if name.casefold() == "lesson.md"]
-    return sorted(found)
+    return sorted(
+        Path(file) for file in files_under(bank) if os.path.basename(file).casefold() == "lesson.md"
+    )
 
 
 def is_local(address: str) -> bool:

@@ -9,7 +9,7 @@ from grader.practice import screens
 from grader.practice.course import Course
 from grader.reports.terminal.ascii_spelling import spelled
 from grader.reports.terminal.console import new_console
-from grader.reports.terminal.markdown import Document
+from grader.reports.terminal.markdown import AuthorsMarkdown
 from grader.reports.terminal.result_view import Message, markdown_view
 
 
@@ -27,7 +27,7 @@ def printed(*blocks):
 
 
 def drawn(source):
-    return re.sub("(?m)^  ", "", printed(Document(source)))
+    return re.sub("(?m)^  ", "", printed(AuthorsMarkdown(source)))
 
 
 @pytest.mark.parametrize(

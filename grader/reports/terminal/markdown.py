@@ -35,7 +35,7 @@ class _FoldingCell(TableDataElement):
         self.content.overflow = "fold"
 
 
-class Document(Markdown):
+class AuthorsMarkdown(Markdown):
     """No text makes this fail. A formula that cannot be drawn is shown as it was written."""
 
     elements = Markdown.elements | {

@@ -156,9 +156,9 @@ def _folded_at_pointers(lines: list[str], width: int) -> Iterator[str]:
 def markdown_view(source: str) -> RenderableType:
     if not source.strip():
         return ""
-    from grader.reports.terminal.markdown import Document  # slow to load, and most Results need none
+    from grader.reports.terminal.markdown import AuthorsMarkdown  # slow to load, and most Results need none
 
-    return Document(source)
+    return AuthorsMarkdown(source)
 
 
 def section(heading: str, source: str, style: str = "bold") -> RenderableType:
