@@ -1,22 +1,18 @@
 """A roster: a platform's own export or a plain list, as a spreadsheet saves it."""
 
-import csv
-import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.batch.course.people import handles
-from grader.encoding import to_text
 from grader.errors import GraderError, SpecError
+from grader.reports.files.csv_reader import NumberedRow, read_text, rows_in, table_in
 from grader.reports.gradebook import Person
 from grader.reports.names import letters_of
 
-MAX_BYTES = 20_000_000  # a gradebook's export has every mark in it too
-_HEADING_WITHIN = 20  # rows of the top, below any title
 # What a column holds, and its headings as bare letters. Of two such columns, the earlier heading here wins.
 _HEADINGS = {
     "name": "fullname studentname name student displayname sortablename names students",
@@ -32,30 +28,18 @@ _HEADINGS = {
     "team": "team group groupname groups",
     "role": "role",
 }
-_KNOWN = {heading for headings in _HEADINGS.values() for heading in headings.split()}
 _STAFF = {"instructor", "teacher", "noneditingteacher", "ta", "teachingassistant", "reader", "observer"}
-_NOT_STUDENTS = {
-    "pointspossible",
-    "studenttest",
-    "teststudent",
-    "total",
-    "average",
-}  # Canvas's, or a spreadsheet's
+# Rows that Canvas or a spreadsheet adds.
+_NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent", "total", "average"}
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
 _EXAMPLE = "Give it a first row of headings, such as: name,login,email,id"
-
-Line = tuple[int, list[str]]  # a row's number in the file, and its cells
 
 
 def read_roster(path: Path) -> list[Person]:
     """Raises SpecError, with the line of each fault, or GraderError for a file that is no table at all."""
-    text = _text(path)
-    try:
-        listed = _headed(text, path)
-        if listed is None:
-            listed = list(_plain_list(text, path))
-    except csv.Error as error:
-        raise GraderError(f"The roster {path} cannot be read as CSV: {error}.") from error
+    text = read_text(path)
+    table = table_in(text, path, _count_headings)
+    listed = _headed(table, path) if table else _plain_list(text, path)
     people: dict[Person, int] = {}
     faults = []
     for line, person in listed:
@@ -82,42 +66,19 @@ def people_in(rows: list[list[str]]) -> list[Person]:
     return [_person(_fields(cells, columns)) for cells in rows[1:]]
 
 
-def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise GraderError(f"Cannot read the roster {path}: {error.strerror}.") from error
-    if len(data) > MAX_BYTES:
-        raise GraderError(f"The roster {path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
-    text = to_text(data)
-    if "\0" in text:
-        raise GraderError(f"The roster {path} is not plain text. Save it from the spreadsheet as CSV.")
-    return text
+def _count_headings(cells: list[str]) -> int:
+    columns = _columns(cells)
+    names_people = columns.keys() - {"team", "role"}
+    return len(columns) if names_people else 0
 
 
-def _lines(text: str, delimiter: str) -> Iterator[Line]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    for row in reader:
-        cells = [" ".join(cell.split()) for cell in row]
-        if any(cells):
-            yield reader.line_num, cells
+def _tidied(rows: Iterable[NumberedRow]) -> list[NumberedRow]:
+    return [(line, [" ".join(cell.split()) for cell in cells]) for line, cells in rows]
 
 
-def _headed(text: str, path: Path) -> list[tuple[int, Person]] | None:
-    """The people under the row with the most known headings, by any delimiter. None if no row has one."""
-    best: dict[str, int] = {}
-    headings: list[str] = []
-    body: list[Line] = []
-    for delimiter in ",;\t|":
-        lines = list(_lines(text, delimiter))
-        for at, (_, cells) in enumerate(lines[:_HEADING_WITHIN]):
-            columns = _columns(cells)
-            if len(columns) > len(best) and columns.keys() - {"team", "role"}:
-                best, headings, body = columns, cells, lines[at + 1 :]
-    if not best:
-        return None
-    people = []
+def _headed(table: list[NumberedRow], path: Path) -> Iterator[tuple[int, Person]]:
+    (_, headings), *body = _tidied(table)
+    columns = _columns(headings)
     for line, cells in body:
         if cells == headings:  # two lists, pasted together
             continue
@@ -127,20 +88,17 @@ def _headed(text: str, path: Path) -> list[tuple[int, Person]] | None:
             raise SpecError(
                 f"{path}:{line}: there are more cells than headings. Put a name with a comma in quotes."
             )
-        fields = _fields(cells, best)
+        fields = _fields(cells, columns)
         person = _person(fields)
         is_student = letters_of(fields["role"]) not in _STAFF and letters_of(person.name) not in _NOT_STUDENTS
         if is_student and letters_of(person.label):
-            people.append((line, person))
-    return people
+            yield line, person
 
 
 def _columns(cells: list[str]) -> dict[str, int]:
     """The index of each column that is understood."""
     labels = [letters_of(cell) for cell in cells]
     columns: dict[str, int] = {}
-    if _KNOWN.isdisjoint(labels):
-        return columns
     if {"student", "id"} <= set(labels) and {"section", "sisloginid", "sisuserid"} & set(labels):
         labels[labels.index("id")] = "canvasid"
     for field, headings in _HEADINGS.items():
@@ -187,7 +145,8 @@ def _person(fields: dict[str, str]) -> Person:
 def _plain_list(text: str, path: Path) -> Iterator[tuple[int, Person]]:
     """With no headings, a cell is told by its look, so every row must look the same in its columns."""
     delimiter = next((each for each in "\t;" if each in text), ",")
-    lines = list(_lines(re.sub(r"<(\S+@\S+)>", rf"{delimiter}\1", text), delimiter))
+    text = re.sub(r"<(\S+@\S+)>", rf"{delimiter}\1", text)  # Ann Lee <ann@example.edu>
+    lines = _tidied(rows_in(text, delimiter, path))
     has_emails = any("@" in cell for _, cells in lines for cell in cells)
     for line, cells in lines:
         cells = list(filter(None, cells))

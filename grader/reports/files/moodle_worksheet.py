@@ -4,23 +4,21 @@ Only the worksheet says what the assignment is worth, and whether the number in 
 participant's or a team's. So nothing is written for Moodle without one.
 """
 
-import csv
-import io
 import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
-from grader.encoding import to_text
 from grader.errors import GraderError
+from grader.reports.files.csv_reader import read_text, table_in
 from grader.reports.files.tables import as_csv, cell
 from grader.reports.gradebook import Gradebook, Row, Student, number
 from grader.reports.names import letters_of, words_of
 from grader.reports.plain_text import marks, typed_number
 
 LAYOUT = "Moodle"
+_NEEDED = {"identifier", "grade"}
 _MAXIMUM = "maximum grade"
 _COMMENTS = "feedback comments"
 _ANONYMOUS = {"participant"}  # the words of every name under blind marking
@@ -33,7 +31,13 @@ Line = dict[str, str]  # one participant's cells, by lower-case heading
 
 def read_worksheet(path: Path) -> list[list[str]]:
     """The heading, then each participant's row. Raises GraderError if it could not be filled in rightly."""
-    head, *body = _table(path)
+    table = table_in(read_text(path), path, _count_headings)
+    if not table:
+        raise GraderError(
+            f"{path} is not a CSV file with Identifier and Grade columns. Download the assignment's grading "
+            "worksheet with Moodle's language set to English."
+        )
+    head, *body = (cells for _, cells in table)
     labels = _labels(head)
     if "scale" in labels:
         raise GraderError(f"{path} is for an assignment marked on a scale. Set its grade type to Point.")
@@ -57,19 +61,8 @@ def read_worksheet(path: Path) -> list[list[str]]:
     return [head, *rows]
 
 
-def _table(path: Path) -> list[list[str]]:
-    """The rows from the heading on, with whichever delimiter a spreadsheet chose."""
-    text = to_text(path.read_bytes())
-    for delimiter in ",;\t":
-        with suppress(csv.Error):
-            rows = list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
-            for index, row in enumerate(rows):
-                if {"identifier", "grade"} <= set(_labels(row)):
-                    return rows[index:]
-    raise GraderError(
-        f"{path} is not a CSV file with Identifier and Grade columns. Download the assignment's grading "
-        "worksheet with Moodle's language set to English."
-    )
+def _count_headings(cells: list[str]) -> int:
+    return len(_NEEDED) if _NEEDED.issubset(_labels(cells)) else 0
 
 
 def _labels(head: list[str]) -> list[str]:
