@@ -26,12 +26,14 @@ from grader.kinds.parts.trimmings import (
 )
 
 MAX_LINES = 10_000
+_YAML_OPENERS = ("|", ">", "'", '"')  # of a block or a quotation
 _LONG = (*FREE_FORM, "parts")
 _LEAD = rf"(?P<indent>[^\S\n]*)(?P<bullet>{BULLET})?(?P<open>[*_`\"'(\[]{{0,3}})"
+_NOUN = "(?i:(?:problem|question|exercise) )"
 _CLOSE = r"(?P<close>[*_`\"')\]]{0,3})"
 _KEYED = re.compile(rf"{_LEAD}(?P<key>\w[\w .‐-―-]{{0,99}}?){_CLOSE}[^\S\n]*(?P<sign>[:=：])(?P<rest>.*)")
 _UNKEYED = re.compile(
-    rf"(?P<hashes>#+ *)?{_LEAD}(?i:(?:problem|question|exercise) )?"
+    rf"(?P<hashes>#+ *)?{_LEAD}{_NOUN}?"
     rf"(?P<key>[^\W\d][\w.-]{{1,79}}?){_CLOSE}(?P<sign>[.):]?[*_]*)(?P<rest>\s.*|)"
 )
 _SKIPPED = re.compile(r"(#.*|---|\.\.\.|```\w*)\s*")
@@ -62,9 +64,8 @@ def sheet_text(data: bytes) -> str:
     return text
 
 
-def read_sheet(data: bytes, catalogue: Catalogue) -> list[SheetEntry]:
-    """Raises Unreadable if there is text but no entry."""
-    lines = sheet_text(data).split("\n")
+def read_sheet(text: str, catalogue: Catalogue) -> list[SheetEntry]:
+    lines = text.split("\n")
     body = "\n".join("" if _SKIPPED.fullmatch(line) else line for line in lines)
     whole = _mapping(body) if re.search(r"\A\s*\{|: +[&*!]", body) else {}  # JSON, anchors, tags
     if body.lstrip().startswith("{") and whole:
@@ -73,10 +74,7 @@ def read_sheet(data: bytes, catalogue: Catalogue) -> list[SheetEntry]:
             for key, node in whole.items()
             if catalogue.find(key) or not is_trimming(f"{key}:")
         ]
-    entries = _Cutter(catalogue, whole).cut(lines)
-    if body.strip() and not entries:
-        raise Unreadable("No answer can be found in it. Write one answer a line, as `id: answer`.")
-    return entries
+    return _Cutter(catalogue, whole).cut(lines)
 
 
 class _Cutter:
@@ -117,10 +115,9 @@ class _Cutter:
         match = _KEYED.fullmatch(line)
         if not match:
             return False
-        key, indented = match["key"].strip(), len(match["indent"]) > self.margin
-        id = self.catalogue.find(key) or self.catalogue.find(
-            re.sub(r"(?i)^(problem|question|exercise) ", "", key)
-        )
+        key = match["key"].strip()
+        indented = len(match["indent"]) > self.margin
+        id = self.catalogue.find(key) or self.catalogue.find(re.sub(f"^{_NOUN}", "", key))
         if id:  # an id that has drifted out of the margin counts too
             inside = indented and self.writing and _STILL_OPEN.fullmatch(self.lines[0].strip()[:200])
             if inside or (match["sign"] == "=" and self.writing in ("steps", "code")):
@@ -143,7 +140,7 @@ class _Cutter:
         """Whether a key that is no problem's id is part of the open answer, as `Example:` is in prose."""
         if " " in key or fold(key) in self.catalogue.parts.get(self.entry.id or "", ()):
             return True
-        unquoted = not self.lines[0].strip().startswith(("'", '"', "|", ">"))
+        unquoted = not self.lines[0].strip().startswith(_YAML_OPENERS)
         return self.writing in ("prose", "steps") and unquoted and key.isalpha()
 
     def _doubt(self, number: int, line: str) -> None:
@@ -194,7 +191,7 @@ class _Cutter:
         if not entry.key:
             return
         first, *below = trimmed(self.lines, self.writing)
-        if self._short and not first.strip().startswith(("|", ">", "'", '"')):
+        if self._short and not first.strip().startswith(_YAML_OPENERS):
             for offset, line in enumerate(below, 1):
                 if not entry.id and entry.key.isalpha() and is_afterthought("", line):
                     self._doubt(entry.line + offset, line)
@@ -226,7 +223,7 @@ def _value(first: str, below: list[str], writing: str, parsed: YamlNode | None) 
     if parsed and first.startswith(("&", "*", "!!")):
         return _typed(parsed, writing)
     text = value_of(first, textwrap.dedent("\n".join(below)), writing)
-    if writing == "formula" and not first.startswith(("|", ">", "'", '"')):  # as YAML folds a long line
+    if writing == "formula" and not first.startswith(_YAML_OPENERS):  # as YAML folds a long line
         return re.sub(r"(?<!\n)\n(?!\n)", " ", text)
     return text
 

@@ -25,6 +25,7 @@ class Catalogue:
         self.functions: dict[str, list[str]] = defaultdict(list)
         self.parts: dict[str, set[str]] = {}
         self.modules: dict[str, list[str]] = defaultdict(list)  # by the spelling of their names
+        self.unrecognisable: set[str] = set()  # code problems with no function to know an answer by
         module_names = []  # as tests import them
         self.supplied: dict[str, set[str]] = defaultdict(set)  # the paths of the files that a problem gives
         sound = {problem.origin.file: problem for problem in bank.scan()[0]}
@@ -34,6 +35,8 @@ class Catalogue:
                 continue
             self.writings[problem.id] = problem.written_as
             self.parts[problem.id] = set(map(fold, problem.named_parts()))
+            if problem.written_as == "code" and not problem.defines():
+                self.unrecognisable.add(problem.id)
             for name in problem.defines():
                 self.functions[name].append(problem.id)
             for program in problem.programs():
@@ -50,10 +53,12 @@ class Catalogue:
         ]
         repeats = Counter(ending for ending, _ in endings)
         self._short = {ending: id for ending, id in endings if repeats[ending] == 1}
-        self.named, self.find = cache(self._named), cache(self._find)  # a class repeats its names
         longest_first = sorted([*self._short, *self.functions, *module_names], key=len, reverse=True)
         aliases = "|".join(map(re.escape, longest_first))
         self._aliases = re.compile(rf"(?i)(?:^|[\W_])(?:{aliases or '(?!)'})(?:[\W_]|$)")
+        # A class repeats its names.
+        self.named = cache(self._named)
+        self.find = cache(self._find)
         self.without_ids = cache(self._without_ids)
 
     def writing(self, key: str) -> str:

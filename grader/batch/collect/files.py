@@ -38,6 +38,10 @@ class File(msgspec.Struct, frozen=True):
     refusal: str = ""
     stream: Callable[[], IO[bytes]] = io.BytesIO
 
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
     def open(self) -> IO[bytes]:
         """For a platform's own file, which may be of any size."""
         if self.refusal not in ("", _TOO_LARGE):
@@ -134,8 +138,9 @@ def _members(
 ) -> Iterator[File]:
     infos = archive.infolist()
     size = sum(info.file_size for info in infos if info.file_size <= MAX_ANSWER_BYTES)
-    if len(infos) > limits[0] or size > limits[1]:
-        raise Unreadable(f"It unpacks to more than {limits[0]:,} files or {limits[1] // 10**6:,} MB.")
+    most_files, most_bytes = limits
+    if len(infos) > most_files or size > most_bytes:
+        raise Unreadable(f"It unpacks to more than {most_files:,} files or {most_bytes // 10**6:,} MB.")
     blame = Unreadable if prefix else GraderError  # a damaged download is no student's doing
     for info in infos:
         name = re.sub(r"^(\./)+", "", _name(info).replace("\\", "/"))
@@ -146,9 +151,8 @@ def _members(
             yield File(prefix + name[:MAX_PATH], refusal=f"Its path is over {MAX_PATH:,} characters long.")
         elif name and not any(map(_is_clutter, name.split("/"))):
             stream = partial(_open_member, reopen, info)
-            yield File(
-                prefix + name, partial(_extract, stream, info.file_size, blame), _refusal(info), stream
-            )
+            load = partial(_extract, stream, info.file_size, blame)
+            yield File(prefix + name, load, _refusal(info), stream)
 
 
 def _name(info: zipfile.ZipInfo) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
-from grader.batch.collect.answer_sheet import read_sheet
+from grader.batch.collect.answer_sheet import read_sheet, sheet_text
 from grader.batch.collect.catalogue import CODE, MAY_BE_SHEET, SHEET, TESTS, Catalogue
 from grader.batch.collect.files import File, unzip
 from grader.batch.collect.platforms.naming import Placed
@@ -41,10 +41,8 @@ class Folder:
             if path or file.path.endswith("/"):
                 files.append((path, file))
                 continue
-            try:
+            with suppress(Unreadable, GraderError):  # the cause is given when files are matched to problems
                 files += [(member.path.removeprefix(f"{file.path}/"), member) for member in unzip(file)]
-            except (Unreadable, GraderError):
-                continue  # the cause is given when the student's files are matched to problems
         return files
 
     @cached_property
@@ -85,14 +83,13 @@ class Folder:
         """The loose answers by what else their names say, in lower case: `al` for `Al_hw-1.py`."""
         owners = defaultdict(list)
         for name, file in self.loose:
-            owner = self.owner(os.path.splitext(name)[0])
             if self.answered(name, file):
-                owners[owner.casefold()].append((name, file))
+                owners[self.owner_of_file(name).casefold()].append((name, file))
         return owners
 
     @cached_property
     def several_in_files(self) -> bool:
-        if len({self.owner(os.path.splitext(name)[0]) for name, _ in self.loose} - {""}) < 2:
+        if len({self.owner_of_file(name) for name, _ in self.loose} - {""}) < 2:
             return False  # known without reading a file, as it is for most students
         answered = [
             # A script and a notebook of the same work are one person's, so the suffix counts.
@@ -124,6 +121,9 @@ class Folder:
     def owner(self, stem: str) -> str:
         return _without_own_words(self.catalogue.without_ids(_without_own_words(stem)))
 
+    def owner_of_file(self, name: str) -> str:
+        return self.owner(os.path.splitext(name)[0])
+
     def answered(self, name: str, file: File) -> set[str]:
         suffix = os.path.splitext(name)[1].lower()
         if TESTS.fullmatch(name):
@@ -135,8 +135,9 @@ class Folder:
         with suppress(Unreadable, GraderError):
             if suffix in CODE:
                 return set(self.catalogue.defined(file.read()))
-            if suffix in MAY_BE_SHEET and any(entry.id for entry in read_sheet(file.read(), self.catalogue)):
-                return {ANY}
+            if suffix in MAY_BE_SHEET:
+                entries = read_sheet(sheet_text(file.read()), self.catalogue)
+                return {ANY for entry in entries if entry.id}
         return set()
 
 

@@ -80,6 +80,7 @@ def _latest(handins: list[Handin], notices: list[Notice]) -> list[Handin]:
         attempts[handin.student.key, handin.student.id].append(handin)
     namesakes = Counter(key for key, _ in attempts)
     for (key, id), (*earlier, last) in attempts.items():
+        last.earlier = earlier[::-1]
         if namesakes[key] > 1:
             last.student = replace(last.student, key=f"{key}_{id}", name=key)
         reason = f"A later attempt, of {last.attempt}, was graded instead."

@@ -36,6 +36,8 @@ _SUPPORT = re.compile(
     r"|requirements.*\.txt|environment\.ya?ml"
 )
 _NOTES = re.compile(r"(?i)(.*[\W_])?(readme|notes?|comments?|feedback|changelog|todo)([\W_].*)?")
+_EARLIER = "Only an earlier attempt answers this, so a person decides whether it counts."
+_UNNAMED_SCRIPT = "This script names no problem, so a person decides whether it answers this one."
 _FOR_PEOPLE = re.compile(r"\.(pdf|docx?|odt|rtf|pages|xlsx?|pptx?|png|jpe?g|gif|heic|html?|zip|rar|7z|t?gz)")
 
 
@@ -113,6 +115,10 @@ def _for_a_person(file: File, reason: str, status: Status = Status.REVIEW) -> Ca
     return Candidate(file.path, digest=contents(file), load=file.read, verdict=(status, reason))
 
 
+def _essence(candidate: Candidate) -> tuple[object, ...]:
+    return candidate.likeness, candidate.beside_digest, candidate.verdict
+
+
 def _unread(name: str) -> str:
     suffix = os.path.splitext(name)[1].lower()
     what = f"{suffix[1:].upper()} files such as {name}" if _FOR_PEOPLE.fullmatch(suffix) else name
@@ -144,12 +150,29 @@ class _Matcher:
         self.used: set[str] = set()  # the paths of files that an answer imports or reads
         for name, file in handin.files:
             self.take(name, file)
+        self.set_modules_apart()
+        self.use_last_resorts()
+        for attempt in handin.earlier:
+            for id, candidates in _Matcher(attempt, catalogue).work.answers.items():
+                verdict = Status.REVIEW, _EARLIER
+                self.work.answers.setdefault(id, [replace(each, verdict=verdict) for each in candidates])
+        scripts = [
+            each for each in self.work.unused if each.path.endswith(".py") and each.path not in self.used
+        ]
+        if scripts:
+            for id in catalogue.unrecognisable & catalogue.wanted:
+                self.work.answers.setdefault(id, [_for_a_person(each, _UNNAMED_SCRIPT) for each in scripts])
+
+    def set_modules_apart(self) -> None:
+        """A module that an answer imports is part of that answer, and neither a rival nor passed over."""
         self.work.notices = [notice for notice in self.work.notices if notice.file not in self.used]
-        for id, candidates in self.work.answers.items():  # a module that the answer imports is part of it
+        for id, candidates in self.work.answers.items():
             whole = [each for each in candidates if each.source not in self.used]
             if whole and len(whole) < len(candidates):
                 self.work.answers[id] = whole
                 self.work.imported[id] = [each for each in candidates if each.source in self.used]
+
+    def use_last_resorts(self) -> None:
         graded = set(self.work.answers)
         for id, candidate in self.last_resorts:
             if id in graded:
@@ -190,7 +213,7 @@ class _Matcher:
             self.zips_left -= 1
             if self.zips_left < 0:
                 raise Unreadable(f"It is over the limit of {MAX_ZIPS_IN_ZIPS} zips inside zips.")
-        members = [(member.path.rpartition("/")[2], member) for member in unzip(file)]
+        members = [(member.name, member) for member in unzip(file)]
         outside, self.around = self.around, members
         for name, member in members:
             self.take(name, member, zipped=True)
@@ -198,12 +221,8 @@ class _Matcher:
 
     def take_file(self, name: str, file: File, suffix: str, ids: list[str]) -> None:
         if ids and _FOR_PEOPLE.fullmatch(suffix):
-            unread = Candidate(
-                file.path,
-                likeness=digest(file.read()),
-                load=file.load,
-                verdict=(Status.REVIEW, _unread(name)),
-            )
+            verdict = Status.REVIEW, _unread(name)
+            unread = Candidate(file.path, likeness=digest(file.read()), load=file.load, verdict=verdict)
             self.last_resorts += [(id, unread) for id in ids]
             return
         data = file.read() if ids or suffix in CODE else b""
@@ -243,7 +262,7 @@ class _Matcher:
             with suppress(Unreadable):
                 text = sheet_text(file.read())
                 plain = bool(_NOTES.fullmatch(name)) or not text.strip()
-                entries = read_sheet(file.read(), self.catalogue)
+                entries = read_sheet(text, self.catalogue)
         found = [(entry.id, entry) for entry in entries if entry.id and entry.text.strip()]
         if name.lower().startswith("readme"):  # it names every problem, and answers none
             found = [(id, entry) for id, entry in found if not entry.doubt and suffix != ".md"]
@@ -263,9 +282,7 @@ class _Matcher:
     def take_sheet(self, file: File, data: bytes, may_be_bare: bool) -> None:
         """Raises Unreadable if it has text but names no problem, unless only one can be meant."""
         text = sheet_text(data)
-        entries: list[SheetEntry] = []
-        with suppress(Unreadable):
-            entries = read_sheet(data, self.catalogue)
+        entries = read_sheet(text, self.catalogue)
         if not any(entry.id for entry in entries) and re.search(r"(?m)^(?!#|---)\s*\S", text):
             if not may_be_bare or len(self.catalogue.wanted) > 1:
                 raise Unreadable(f"It does not say which problem it answers: {text.strip()[:500]}")
@@ -295,12 +312,11 @@ class _Matcher:
             self.note(candidate.source, f"It answers {id}, which this run leaves out.")
             return
         others = self.work.answers.setdefault(id, [])
-        same = (other for other in others[:_MAX_TWINS] if other.likeness == candidate.likeness)
-        same = (other for other in same if other.beside_digest == candidate.beside_digest)
-        if twin := next((other for other in same if other.verdict == candidate.verdict), None):
-            self.note(candidate.source, f"It is the same as {twin.source}.")
-        else:
-            others.append(candidate)
+        for other in others[:_MAX_TWINS]:
+            if _essence(other) == _essence(candidate):
+                self.note(candidate.source, f"It is the same as {other.source}.")
+                return
+        others.append(candidate)
 
     def note(self, source: str, reason: str) -> None:
         self.work.notices.append(Notice(self.work.student.key, source, reason))

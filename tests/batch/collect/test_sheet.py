@@ -6,9 +6,8 @@ import pytest
 import yaml
 
 from grader import load_bank
-from grader.batch.collect.answer_sheet import read_sheet
+from grader.batch.collect.answer_sheet import read_sheet, sheet_text
 from grader.batch.collect.catalogue import Catalogue
-from grader.errors import Unreadable
 
 
 @pytest.fixture
@@ -27,7 +26,7 @@ def read(course):
 
     def read(text):
         """Each key's answer, or None where a person must look."""
-        entries = [entry for entry in read_sheet(text.encode(), catalogue) if not entry.mention]
+        entries = [entry for entry in read_sheet(sheet_text(text.encode()), catalogue) if not entry.mention]
         return {entry.key: None if entry.doubt else entry.text for entry in entries}
 
     return read
@@ -178,33 +177,9 @@ def test_whatever_yaml_writes_reads_back(read):
         assert {k: v.split() for k, v in read(dumped).items()} == {k: v.split() for k, v in answers.items()}
 
 
-def test_noise_is_read_or_refused_but_never_crashes(read):
+def test_noise_gives_only_entries_that_are_in_it(read):
     rng = random.Random(2)
-    pieces = [
-        "n",
-        "t",
-        "p",
-        ":",
-        ": ",
-        "\n",
-        "  ",
-        "- ",
-        "[",
-        "{",
-        "}",
-        '"',
-        "'",
-        "|",
-        "&a ",
-        "*a",
-        "#",
-        "\\",
-        "!!",
-    ]
-    refused = 0
+    pieces = [*"ntp:\n[{}\"'|#\\", ": ", "  ", "- ", "&a ", "*a", "!!"]
     for _ in range(2000):
-        try:
-            read("".join(rng.choices(pieces, k=rng.randint(1, 25))))
-        except Unreadable:
-            refused += 1
-    assert 0 < refused < 2000
+        text = "".join(rng.choices(pieces, k=rng.randint(1, 25)))
+        assert all(key in text for key in read(text))

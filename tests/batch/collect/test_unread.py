@@ -114,3 +114,22 @@ def book(status, source, digest, notices=()):
 def test_an_old_decision_moves_only_to_the_same_work(earlier, now, digest):
     decision = Decision("hw-1", earlier.rows[0].marks[0].digest, "a", 1, 1, "", id="1")
     assert [each.digest for each in upgraded([decision], earlier, now)] == [digest]
+
+
+def test_an_answer_in_an_earlier_attempt_alone_is_no_zero(course):
+    first, second = "W_s1_attempt_2026-01-02-09-00-00", "W_s1_attempt_2026-01-02-09-05-00"
+    course.write({f"{first}_hw-1.txt": "0.8", f"{first}_hw-2.txt": "A", f"{second}_hw-2.txt": "B"})
+    course.grade()
+    assert [line["status"] for line in course.results().values()] == ["review", "correct", "missing"]
+    assert "earlier attempt" in course.results()["s1", "hw-1"]["feedback"]
+
+
+def test_a_script_of_any_name_may_answer_a_problem_that_has_no_function(course):
+    spec = "id: greet\nkind: code\ntitle: T\nprompt: P\ntests: greet_tests.py\n"
+    tests = "def test_it(submission):\n    assert submission.run().stdout == 'hi\\n'\n"
+    course.write({"greet.yaml": spec, "greet_tests.py": tests}, course.bank)
+    course.write({"a/main.py": "print('hi')", "b/greet.py": "print('hi')", "b/scratch.py": "1"})
+    course.write({"c/hw-C3.py": f"import tools\n{course.RIGHT}", "c/tools.py": "x = 1"})
+    course.grade()
+    assert course.statuses("greet") == {"a": "review", "b": "correct", "c": "missing"}
+    assert course.statuses("hw-C3")["a"] == "missing"

@@ -17,6 +17,7 @@ class Handin(msgspec.Struct):
     files: list[tuple[str, File]]  # each with the name that the student gave it
     attempt: str = ""  # sorts by time
     replaced: list[File] = []  # by a later upload of the same name
+    earlier: list["Handin"] = []  # attempts, the latest first
 
 
 class Platform:

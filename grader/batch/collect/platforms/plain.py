@@ -3,7 +3,6 @@
 Where the names can be read in two ways, GraderError says which they are.
 """
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -40,8 +39,7 @@ def students_in(top: Folder) -> tuple[str, list[Handin], list[File]]:
 
 
 def handin_of(key: str, files: Iterable[File]) -> Handin:
-    named = [(file.path.rpartition("/")[2], file) for file in files if not file.path.endswith("/")]
-    return Handin(Student(key), named)
+    return Handin(Student(key), [(file.name, file) for file in files if file.name])
 
 
 def one_for_each_folder(top: Folder) -> list[Handin]:
@@ -100,7 +98,7 @@ def _by_file_name(folder: Folder) -> tuple[list[Handin], list[File]]:
         raise _unclear(folder, "has names that may be one student's, each with a topic added", halves)
     handins: dict[str, Handin] = {}
     for name, file in folder.loose:
-        spelt = folder.owner(os.path.splitext(name)[0])
+        spelt = folder.owner_of_file(name)
         known = [start for start in [spelt, *_starts(spelt)] if start.casefold() in owners]
         if known:  # so al_scan.pdf is al's too
             handin = handins.setdefault(known[0].casefold(), Handin(Student(known[0]), []))
@@ -147,17 +145,18 @@ def _has_two_drafts(folder: Folder) -> bool:
 
 def _is_download(folder: Folder) -> bool:
     paths = [path for path, _ in folder.files if path]
-    for platform in PLATFORMS if len(paths) > 1 else ():
-        parsed = [fields for path in paths if (fields := platform.parse(path))]
-        if len({(fields["name"], fields.get("id")) for fields in parsed}) > 1 and any(
-            folder.catalogue.may_answer(fields["rest"]) for fields in parsed
-        ):
+    if len(paths) < 2:
+        return False
+    for platform in PLATFORMS:
+        parsed = list(filter(None, map(platform.parse, paths)))
+        students = {(fields["name"], fields.get("id")) for fields in parsed}
+        if len(students) > 1 and any(folder.catalogue.may_answer(fields["rest"]) for fields in parsed):
             return True
     return False
 
 
 def _names_people(folder: Folder) -> bool:
-    return bool(folder.strangers) or any(folder.owner(os.path.splitext(name)[0]) for name, _ in folder.loose)
+    return bool(folder.strangers) or any(folder.owner_of_file(name) for name, _ in folder.loose)
 
 
 def _names_a_problem(folder: Folder, files: list[Placed]) -> bool:
