@@ -17,7 +17,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("kind", metavar="KIND", type=click.Choice(list(KINDS), case_sensitive=False))
+@click.argument("kind", type=click.Choice(list(KINDS), case_sensitive=False))
 @click.argument("id")
 @click.option("--tests", type=_FILE, help="For code: a pytest or unittest file to start from.")
 @click.option("--solution", type=_FILE, help="For code: a solution that passes those tests.")
@@ -25,8 +25,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 def command(kind: str, id: str, tests: Path | None, solution: Path | None, problems: Path | None) -> None:
     """Write a working problem to edit, with its solutions. It never overwrites a file.
 
-    KIND is numeric, choice, expression, derivation, text, code or parts. An ID such as `week1/half-life` puts
-    the spec in the folder of that set.
+    An ID such as `week1/half-life` puts the spec in the folder of that set.
     """
     folder = problems or Path(os.environ.get("GRADE_PROBLEMS") or "problems")
     if Path(id).name in COMMANDS:
