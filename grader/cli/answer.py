@@ -56,13 +56,13 @@ def command(
     _refuse_unknown_options([id, *words])
     bank = load_bank(problems)
     problem = _problem(bank, id, student, seed)
-    grader = RecordingGrader(Progress(bank), trust)
     if watch:
-        sys.exit(_watch(problem, " ".join(words), grader, as_json))
+        sys.exit(_watch(problem, " ".join(words), Progress(bank), trust, as_json))
+    grader = RecordingGrader(Progress(bank), trust)
     answer = _answer(problem, words)
     if as_json:
         result = grader(problem, answer)
-        _print_json(result)
+        click.echo(msgspec.json.encode(result))
     else:
         result = _graded_and_drawn(problem, answer, grader)
     sys.exit(EXIT_CODES.get(result.status, 1))
@@ -99,10 +99,6 @@ def _problem(bank: Bank, id: str, student: str, seed: int) -> Problem:
         raise Course(bank).explained(error, id, [*COMMANDS, "--help"]) from None
 
 
-def _print_json(result: Result) -> None:
-    click.echo(msgspec.json.encode(result))
-
-
 def _answer(problem: Problem, words: tuple[str, ...]) -> Answer:
     text = " ".join(words)
     if not words:
@@ -125,21 +121,20 @@ def _has_every_file(words: tuple[str, ...]) -> bool:
     return any(len(name) > 1 and not name.isdigit() for name in names) and set(names) <= set(words)
 
 
-def _watch(problem: Problem, name: str, grader: RecordingGrader, as_json: bool) -> int:
+def _watch(problem: Problem, name: str, progress: Progress, trust: bool, as_json: bool) -> int:
     """Returns the exit code of the last Result."""
     from grader.practice.watch import AnnouncingGrader, Watcher
 
     name = name or f"{problem.id}{problem.suffix}"
     if not os.path.isfile(name):
         raise GraderError(f"There is no file {name} to watch. `grade start {problem.id} FILE` writes one.")
-    if not as_json:
-        grader = AnnouncingGrader(grader.progress, grader.trust)
+    grader = RecordingGrader(progress, trust) if as_json else AnnouncingGrader(progress, trust)
     code = 1
     with suppress(KeyboardInterrupt):
         for result in Watcher(Path(name), problem, grader).results():
             code = EXIT_CODES.get(result.status, 1)
             if as_json:
-                _print_json(result)
+                click.echo(msgspec.json.encode(result))
             else:
                 _redraw(problem, result, name)
     return code
