@@ -1,6 +1,7 @@
 """numpy's arrays as bytes. It is imported only when one crosses, since many problems never need numpy."""
 
 import math
+import operator
 import re
 import sys
 from collections.abc import Callable
@@ -25,6 +26,54 @@ def from_bytes(shape: list[Any], name: str, take: Callable[[int], memoryview]) -
     if dtype.kind == "U" and np.frombuffer(data, dtype.byteorder + "u4").max(initial=0) > sys.maxunicode:
         raise ValueError("not a character")
     return np.frombuffer(data, dtype).reshape(shape).copy()
+
+
+def traits_of(value: Any, numbers: dict[int, int]) -> dict[str, Any]:
+    """What its bytes do not say. `numbers` are those of the parts that have crossed, by `id`."""
+    traits: dict[str, Any] = {}
+    if isinstance(value, np.matrix):
+        traits["matrix"] = True
+    if not value.flags.writeable:
+        traits["read only"] = True
+    if value.flags.fnc:
+        traits["by columns"] = True
+    base = value.base
+    if id(base) in numbers and type(base) is np.ndarray and base.flags.forc and base.dtype == value.dtype:
+        traits["view"] = numbers[id(base)], _address(value) - _address(base), value.strides
+    return traits
+
+
+def _address(array: Any) -> int:
+    return int(array.__array_interface__["data"][0])
+
+
+def with_traits(array: Any, traits: dict[str, Any], parts: list[Any]) -> Any:
+    """Raises ValueError or TypeError. A view comes with its bytes too, so it is no larger than its frame."""
+    match traits.get("view"):
+        case [int(number), int(offset), list(strides)] if _can_be_viewed(parts[number], array):
+            array = _view(parts[number], array.shape, offset, strides)
+        case _ if traits.get("by columns"):
+            array = array.copy("F")
+    if traits.get("matrix"):
+        array = np.asmatrix(array)
+    if traits.get("read only"):
+        array.flags.writeable = False
+    return array
+
+
+def _can_be_viewed(base: Any, like: Any) -> bool:
+    """One with gaps, such as a column, has crossed without them, so an offset into the copy means nothing here."""
+    return type(base) is np.ndarray and base.dtype == like.dtype and base.flags.forc and like.size > 0
+
+
+def _view(base: Any, shape: tuple[int, ...], offset: int, strides: list[int]) -> Any:
+    """numpy checks the bounds too, but in integers that can overflow."""
+    reaches = [operator.index(stride) * (side - 1) for stride, side in zip(strides, shape, strict=True)]
+    first = offset + sum(reach for reach in reaches if reach < 0)
+    last = offset + sum(reach for reach in reaches if reach > 0)
+    if first < 0 or last >= base.nbytes or any(step % base.itemsize for step in (offset, *strides)):
+        raise ValueError("not within its base")
+    return np.ndarray(shape, base.dtype, base, offset, strides)
 
 
 def from_objects(shape: list[Any], items: list[Any]) -> Any:

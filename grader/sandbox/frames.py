@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from grader.sandbox.values import ZONE
+
 MUTABLE = pd.DataFrame, pd.Series
 
 _NULLABLE = re.compile(r"U?Int(8|16|32|64)|Float(32|64)|boolean|\w+(\[\w+\])?\[pyarrow\]")
-_ZONE = re.compile(r"(?!dateutil)[\w+-]+(/[\w+-]+){0,2}")  # for dateutil, pandas would open any path
 _MISSING = {"NA": pd.NA, "NaT": pd.NaT}
 
 Parts = tuple[Any, ...]
@@ -22,6 +23,13 @@ Parts = tuple[Any, ...]
 
 def take_apart(value: Any) -> Parts | None:
     """None for an object that is not data, such as a group-by."""
+    parts = _parts(value)
+    if isinstance(value, MUTABLE) and value.attrs:
+        return "with attrs", parts, tuple(value.attrs.items())
+    return parts
+
+
+def _parts(value: Any) -> Parts | None:
     match value:
         case pd.DataFrame():
             return "frame", value.index, value.columns, tuple(_values(each) for _, each in value.items())
@@ -39,8 +47,8 @@ def take_apart(value: Any) -> Parts | None:
 
 
 def _values(column: Any) -> Any:
-    """Always a new object, so that the wire never takes it for a part that it has met before."""
-    return column.to_numpy().view() if isinstance(column.dtype, np.dtype) else column.array
+    """A copy: pandas hands out read-only views, and the wire must not take it for a part that it has met."""
+    return column.to_numpy().copy() if isinstance(column.dtype, np.dtype) else column.array
 
 
 def _index_parts(index: Any) -> Parts:
@@ -58,7 +66,7 @@ def _array_parts(array: Any) -> Parts:
         case pd.CategoricalDtype():
             return "categorical", np.array(array.codes), dtype.categories, bool(dtype.ordered)
         case pd.DatetimeTZDtype():
-            return "zoned", array.tz_convert(None).to_numpy(), _zone_name(dtype.tz)
+            return "zoned", array.tz_convert(None).to_numpy().copy(), _zone_name(dtype.tz)
         case pd.PeriodDtype():
             return "periods", np.array(array.asi8), str(dtype)
         case pd.IntervalDtype():
@@ -67,10 +75,10 @@ def _array_parts(array: Any) -> Parts:
             texts = tuple(array.to_numpy(object, na_value=None))
             return "strings", texts, dtype.storage, dtype.na_value is pd.NA
         case pd.SparseDtype():
-            return "sparse", array.to_dense().view(), dtype.fill_value
+            return "sparse", array.to_dense().copy(), dtype.fill_value
     if _NULLABLE.fullmatch(str(dtype)):
         return "nullable", tuple(array.to_numpy(object, na_value=None)), str(dtype)
-    return "numpy", array.to_numpy().view()
+    return "numpy", array.to_numpy().copy()
 
 
 def _zone_name(zone: Any) -> str | timedelta:
@@ -83,6 +91,10 @@ def build(parts: Parts) -> Any:
     if any(isinstance(part, np.ndarray) and part.ndim != 1 for part in parts):
         raise ValueError("pandas' compiled code takes one dimension on trust, and can crash")
     match parts:
+        case "with attrs", ("frame" | "series", *_) as inner, tuple(attrs):
+            table = build(inner)
+            table.attrs = dict(attrs)
+            return table
         case "frame", pd.Index() as index, pd.Index() as labels, tuple(columns):
             return _frame(index, labels, columns)
         case "series", pd.Index() as index, name, values:
@@ -134,7 +146,7 @@ def _build_array(parts: Parts) -> Any:
             return pd.Categorical.from_codes(codes, categories, ordered)
         case "zoned", np.ndarray() as times, timedelta() as offset:
             return pd.array(times).tz_localize(UTC).tz_convert(timezone(offset))
-        case "zoned", np.ndarray() as times, str(zone) if _ZONE.fullmatch(zone):
+        case "zoned", np.ndarray() as times, str(zone) if re.fullmatch(ZONE, zone):
             with suppress(OSError):  # it names a folder of zones
                 return pd.array(times).tz_localize(UTC).tz_convert(zone)
         case "periods", np.ndarray() as ordinals, str(name):

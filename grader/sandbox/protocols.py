@@ -39,6 +39,9 @@ OTHERS: dict[str, Callable[..., Any]] = {
     "contains": operator.contains,
     "enter": lambda target: target.__enter__(),
     "exit": lambda target, *error: target.__exit__(*error),
+    "get": lambda target, instance, owner=None: target.__get__(instance, owner),
+    "set": lambda target, instance, value: target.__set__(instance, value),
+    "set_name": lambda target, owner, name: target.__set_name__(owner, name),
     "instancecheck": lambda kind, value: isinstance(value, kind),
 }
 

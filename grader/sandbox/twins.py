@@ -33,6 +33,13 @@ def holders(values: Sequence[Any]) -> list[int]:
 [ALONE] = holders([[]])
 
 
+def is_a_window(value: Any, others: Sequence[Any] = ()) -> bool:
+    """Whether it is a view of an array that something else holds too. One of `others` crosses as a real view."""
+    if not is_array(value) or value.base is None or any(value.base is other for other in others):
+        return False
+    return is_array(value.base) and holders([value.base]) > [ALONE + 1]
+
+
 def _is_table(value: Any) -> bool:
     return package_of(type(value)) == "pandas" and type(value).__name__ in ("DataFrame", "Series")
 
@@ -105,7 +112,7 @@ class Twins:
         """What has happened to them on this side since the other was last told."""
         news: News = []
         for age, (key, twin) in enumerate(list(reversed(self._twins.items()))):
-            unused = holders([twin.container]) == [ALONE + 1]
+            unused = holders([twin.container]) == [ALONE + 1] and not is_a_window(twin.container)
             if unused or (age < MAX_FOLLOWED and twin.allowance > 0):
                 digest = twin.look()
                 if digest not in (None, twin.digest):

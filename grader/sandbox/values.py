@@ -1,10 +1,11 @@
 """What both sides agree on beyond the bytes: the richer kinds of plain data, and what the sandbox can stop."""
 
 import builtins
+import re
 import sys
 from collections import Counter, OrderedDict, deque
 from collections.abc import Callable
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from enum import StrEnum
 from functools import lru_cache
@@ -23,6 +24,13 @@ CLASSES: dict[str, type] = {
     kind.__name__: kind for kind in (*_DATA, *_ERRORS) if kind in _DATA or issubclass(kind, Exception)
 }
 MAPPINGS: dict[str, type] = {"Counter": Counter, "OrderedDict": OrderedDict, "dict": dict}
+
+# The methods by which sets, texts and tables compare themselves with an expected value.
+COMPARING_METHODS = {
+    *("issubset", "issuperset", "isdisjoint", "difference", "symmetric_difference", "startswith", "endswith"),
+    *("equals", "eq", "ne", "lt", "le", "gt", "ge", "isin", "between", "compare", "sub", "subtract"),
+}
+ZONE = r"(?!dateutil)[\w+-]+(/[\w+-]+){0,2}"  # for dateutil, pandas would open any path
 
 
 class Barrier(StrEnum):
@@ -49,10 +57,40 @@ def _decimal(text: str) -> Decimal:
     return number
 
 
-# What `str` writes in full -> what reads it back. A datetime is a date too, so it comes first.
-TEXTUAL: dict[type, Callable[[str], Any]] = {
-    Decimal: _decimal,
-    **{kind: kind.fromisoformat for kind in (datetime, date, time)},
+def _datetime_text(moment: datetime) -> str:
+    """With the name of its zone, which decides what a day later is."""
+    key = moment.tzinfo.key if package_of(type(moment.tzinfo)) == "zoneinfo" else None  # type: ignore[union-attr]
+    return f"{datetime.__str__(moment)}|{moment.fold}|{key or ''}"
+
+
+def _datetime(text: str) -> datetime:
+    written, fold, key = text.split("|")
+    moment = datetime.fromisoformat(written).replace(fold=int(fold))
+    if not re.fullmatch(ZONE, key):
+        return moment
+    from zoneinfo import ZoneInfo
+
+    try:
+        return moment.replace(tzinfo=ZoneInfo(key))
+    except (OSError, KeyError):  # this side cannot read the zone, and the offset still gives the same moment
+        return moment
+
+
+def _timezone_text(zone: timezone) -> str:
+    return str(zone.utcoffset(None).total_seconds())
+
+
+def _timezone(text: str) -> timezone:
+    return timezone(timedelta(seconds=float(text)))
+
+
+# What crosses as text -> what writes it, and what reads it back. A datetime is a date too, so it comes first.
+TEXTUAL: dict[type, tuple[Callable[[Any], str], Callable[[str], Any]]] = {
+    Decimal: (Decimal.__str__, _decimal),
+    datetime: (_datetime_text, _datetime),
+    date: (date.__str__, date.fromisoformat),
+    time: (time.__str__, time.fromisoformat),
+    timezone: (_timezone_text, _timezone),
 }
 
 
@@ -82,6 +120,10 @@ class Record(tuple[Any, ...]):
     def of(cls, fields: list[Any], items: list[Any], origin: Any) -> "Record":
         if not all(type(name) is str and not name.startswith("__") for name in fields):
             raise ValueError("numpy would take `__array_interface__` for an address")
+        if any(
+            name in COMPARING_METHODS and callable(item) for name, item in zip(fields, items, strict=True)
+        ):
+            raise ValueError("a test would take it for the method of a set or a table")
         record = _record_class(type(origin).__name__)(items) if origin is not None else cls(items)
         vars(record).update(zip(fields, items, strict=True), _fields=tuple(fields), _origin=origin)
         return record
@@ -98,6 +140,9 @@ class Record(tuple[Any, ...]):
         if name.startswith("_"):
             raise AttributeError(name)
         return getattr(self._origin, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(self._origin, name, value)  # which raises AttributeError, as a named tuple does
 
     def __repr__(self) -> str:
         return super().__repr__() if self._origin is None else repr(self._origin)

@@ -35,7 +35,7 @@ _PLAIN_NODES = {*_AS_THEY_ARE, int}
 _COLLECTION_TYPES = list, tuple, set, frozenset
 _TAGS: dict[type, str] = {kind: kind.__name__ for kind in _COLLECTION_TYPES}
 _COLLECTIONS = {tag: kind for kind, tag in _TAGS.items()}
-_PARSERS = {kind.__name__: parse for kind, parse in TEXTUAL.items()}
+_PARSERS = {kind.__name__: parse for kind, (_, parse) in TEXTUAL.items()}
 _MUTABLE = {"list", "set", "deque", "defaultdict", "array", "objects", "bytearray", "table", *MAPPINGS}
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _MALFORMED = ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RuntimeError, struct.error
@@ -217,10 +217,9 @@ class _Writer:
             return ["dtype", value.str]
         if value is NotImplemented or value is Ellipsis:
             return [repr(value)]
-        base: Any
-        for base in TEXTUAL:
+        for base, (write, _) in TEXTUAL.items():
             if issubclass(kind, base):
-                return [base.__name__, base.__str__(value)]
+                return [base.__name__, write(value)]
         return self.reference(value)
 
     def items(self, values: Iterable[Any], depth: int) -> list[Any]:
@@ -239,7 +238,12 @@ class _Writer:
         if not arrays.DTYPE.fullmatch(dtype := array.dtype.str):
             return ["objects", array.shape, self.items(array.ravel().tolist(), depth)]
         self.buffers.append(arrays.to_bytes(array))
-        return ["scalar" if isinstance(value, numpy.generic) else "array", array.shape, dtype]
+        if isinstance(value, numpy.generic):
+            return ["scalar", array.shape, dtype]
+        is_plain = value is array and value.base is None and value.flags.carray
+        if not is_plain and (traits := arrays.traits_of(value, self.numbers)):
+            return ["array", array.shape, dtype, traits]
+        return ["array", array.shape, dtype]
 
 
 class _Reader:
@@ -285,6 +289,9 @@ class _Reader:
             case ["array" | "scalar" as tag, shape, dtype] if type(shape) is list:
                 array = _late("arrays").from_bytes(shape, dtype, self.take)
                 return array[()] if tag == "scalar" else array
+            case ["array", list(shape), dtype, dict(traits)]:
+                array = _late("arrays").from_bytes(shape, dtype, self.take)
+                return _late("arrays").with_traits(array, traits, self.parts)
             case [str(tag), list(keys), list(values)] if tag in MAPPINGS:
                 entries = dict(zip(self.keys(keys, depth), self.items(values, depth), strict=True))
                 return entries if tag == "dict" else MAPPINGS[tag](entries)

@@ -276,6 +276,68 @@ CASES = {
         "assert s.f(lambda x: 2 * x) == [0, 2, 4, 6]",
         "from concurrent.futures import ThreadPoolExecutor as T\nf = lambda g: list(T(4).map(g, range(<4|3>)))",
     ),
+    "matrix": ("assert (s.f(np.matrix([[0, 1], [1, 0]])) ** 2).trace() == 2", "f = lambda m: <m * m|np.asarray(m)>"),
+    "no matrix": ("assert type(s.f()) is np.ndarray", "f = lambda: np.<array|matrix>([[1]])"),
+    "view": ("a = np.zeros((2, 3)); s.f(a.T)[0] = 1; assert a[0, 1] == 1", "f = lambda a: a[1]<|.copy()>"),
+    "no view": ("a = np.zeros(3); r = s.f(a); a[2] = 1; assert r[0] == 0", "f = lambda a: a[::-1]<.copy()|>"),
+    "overlap": ("a = np.zeros(2); s.f(a, a[:1]); assert a[0] == 2", "def f(a, b): a += 1; b += <1|2>"),
+    "kept view": (
+        "row = s.f(); s.f(); row[0] = 5; assert s.total() == 5",
+        "A = np.zeros((2, 2))\nf = lambda: A[0]<|.copy()>\ntotal = lambda: A.sum()",
+    ),
+    "layout": ("assert s.f().flags.f_contiguous", "f = lambda: np.ones((2, 3), order='<F|C>')"),
+    "read only": ("assert s.f(np.broadcast_to(1, 2)).sum() == 4", "def f(a): <a = a * 2|a *= 2>; return a"),
+    "numpy's class": ("assert s.f() is np.int8", "f = lambda: np.<int8|int16>"),
+    "time zone": (
+        "from zoneinfo import ZoneInfo; z = ZoneInfo('Europe/Paris')\n"
+        "assert s.f(datetime(2024, 3, 30, 12, tzinfo=z), UTC) == datetime(2024, 3, 31, 10, tzinfo=UTC)",
+        "f = lambda t, z: (t<|.astimezone(z)> + timedelta(1)).astimezone(z)",
+    ),
+    "set of paths": ("assert pathlib.Path('a') in s.f()", "f = lambda: {pathlib.Path('<a|b>')}"),
+    "library's value": (
+        "import argparse, re; n, p = s.f(); assert n == argparse.Namespace(a=1) and re.fullmatch(p, 'aa')",
+        "import argparse, re\nf = lambda: (argparse.Namespace(a=<1|2>), re.compile('a+'))",
+    ),
+    "copied value": ("assert s.f(np.polynomial.Polynomial([0, 0, 1])) == 6", "f = lambda p: p<.deriv()|>(3)"),
+    "library's base": ("assert issubclass(s.f, dict)", "class f(<dict|list>): size = 0"),
+    "overrides": ("assert s.f.__repr__ is not object.__repr__", "class f:\n <__repr__|g> = lambda s: 'f'"),
+    "raises its argument": ("with pytest.raises(KeyError): s.f(KeyError())", "def f(e): raise <e|OSError>"),
+    "declines": (
+        "assert s.Num().__add__('a') is NotImplemented",
+        "class Num: __add__ = lambda s, o: <NotImplemented|0>\nf = Num",
+    ),
+    "method": ("assert inspect.ismethod(s.f.make)", "class f:\n @<class|static>method\n def make(*_): pass"),
+    "abstract": ("assert inspect.isabstract(s.f)", "class f(abc.ABC):\n <@abc.abstractmethod|>\n def g(s): pass"),
+    "fields": (
+        "[x] = dataclasses.fields(s.f); assert x.type is int is s.f.__annotations__['x'] and x.default == 1",
+        "@dataclasses.dataclass\nclass f:\n x: int = <1|2>",
+    ),
+    "variables": ("k = s.f(); vars(k)['x'] = 2; assert k.get() == 2", "class f:\n x = 1\n get = lambda s: <s|f>.x"),
+    "fixed record": ("with pytest.raises(AttributeError): s.f().x = 2", NAMED + "f = lambda: <P(1, 2)|mock.Mock()>"),
+    "lent signature": (
+        "def g(a: int, b=2): pass\nassert s.f(g) == ['a', 'b']",
+        "f = lambda g: [*<inspect.signature(g).parameters|g.__annotations__>]",
+    ),
+    "deep recursion": (
+        "g = s.f(lambda n: n and g(n - 1) + 1); assert g(150) == 150",
+        "f = lambda g: lambda n: g(n) <+ 0|+ 1>",
+    ),
+    "lent coroutine": (
+        "m = mock.AsyncMock(return_value=1); assert asyncio.run(s.f(m)) == 1; m.assert_awaited_once_with(2)",
+        "async def f(get): return await get(<2|3>)",
+    ),
+    "patched property": (
+        "with mock.patch.object(s.f, 'x', new_callable=mock.PropertyMock, return_value=2): assert s.f().g() == 2",
+        "class f:\n x = 1\n g = lambda s: <s.x|1>",
+    ),
+    "patched library class": (
+        "with mock.patch('pathlib.PurePath.as_posix', return_value='b'): assert s.f() == 'b'\nassert s.f() == 'a'",
+        "f = lambda: pathlib.PurePath('a').<as_posix()|name>",
+    ),
+    "patched clock": (
+        "import time\nwith mock.patch('time.process_time_ns', iter([1, 4]).__next__): assert s.f() == 3",
+        "import time\nf = lambda: -time.process_time_ns() + <1|2> * time.process_time_ns()",
+    ),
     "masked": ("assert s.f(np.ma.array([1, 2], mask=[1, 0])).sum() == 4", "f = lambda a: 2 * a<|.data>"),
 }  # fmt: skip
 
@@ -299,7 +361,7 @@ def passes_unconfined(tests, source, monkeypatch):
     return True
 
 
-@pytest.mark.filterwarnings("ignore:new")
+@pytest.mark.filterwarnings("ignore:new", "ignore:the matrix")
 @pytest.mark.parametrize("name", CASES)
 def test_the_verdict_is_pytests(mark, monkeypatch, name):
     tests, sources = hidden(CASES[name][0]), versions(CASES[name][1])
@@ -315,7 +377,10 @@ def test_the_verdict_is_pytests(mark, monkeypatch, name):
     [
         "a = np.ones(2); assert not np.shares_memory(a, s.P(a).x)",
         "try: s.P(memoryview(b''))\nexcept Exception: assert s.f() == 2",
-        "assert issubclass(s.K, list)",
+        "import pickle; pickle.dumps(s.P(1))",
+        "assert s.call.__closure__[0]",
+        "with np.errstate(all='raise'): assert s.P(1).x == 2",
+        "import doctest; doctest.testmod(s)",
         "assert type(s.Pair(1)) is s.Pair",
         "assert s.hinted.__annotations__['a'] == list[int]",
         "s.call(lambda: undefined)",

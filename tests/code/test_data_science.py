@@ -146,6 +146,34 @@ def test_a_plot_can_be_questioned(mark):
     assert [result.status for result in results] == ["correct", "incorrect"], results[0].feedback
 
 
-def test_a_test_cannot_ask_its_own_pyplot_for_the_students_figure(mark):
-    tests = "def test_it(solution):\n    solution.f()\n    assert plt.gca().lines"
-    assert "`gca` cannot reach" in mark(tests, "def f(): pass").feedback
+def test_pyplot_gives_the_students_figure_and_axes_that_the_code_can_draw_on(mark):
+    tests = """
+        import matplotlib.pyplot as plt
+        def test_it(solution):
+            _, axes = plt.subplots()
+            solution.f(axes)
+            assert plt.gca().get_xlabel() == "t" and len(axes.lines) == 1
+    """
+    source = "def f(axes): axes.plot([1]); axes.set_{}label('t')"
+    assert [mark(tests, source.format(axis)).status for axis in "xy"] == ["correct", "incorrect"]
+    own_drawing = tests.replace("solution.f(axes)", "plt.plot([1])")
+    assert "`gca` cannot reach" in mark(own_drawing, source.format("x")).feedback
+
+
+def test_a_table_keeps_its_attrs_and_can_be_changed():
+    table = pd.DataFrame({"x": [1]})
+    table.attrs["unit"] = "mm"
+    copy = crossed(table)
+    copy.loc[0, "x"] = 2
+    assert copy.attrs == {"unit": "mm"} and copy.x[0] == 2
+
+
+def test_a_method_of_tables_that_the_test_patches_out_is_gone_in_the_sandbox(mark):
+    tests = """
+        import pandas as pd
+        def test_it(solution, monkeypatch):
+            monkeypatch.setattr(pd.DataFrame, "iterrows", None)
+            assert solution.f(pd.DataFrame({"x": [1, 2]})) == 3
+    """
+    assert mark(tests, "def f(t): return t.x.sum()").status == "correct"
+    assert mark(tests, "def f(t): return sum(row.x for _, row in t.iterrows())").status == "incorrect"

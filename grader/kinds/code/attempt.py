@@ -40,7 +40,7 @@ _BARRIERS = {
     Barrier.PRIVATE: "uses a part of one of the test's objects that the sandbox does not lend",
     Barrier.OWN_WORD: "gave an object that passes a check only by its own word, which cannot be confirmed",
     Barrier.OUTPUT: "prints more than the sandbox keeps",
-    Barrier.TURNS: "is called from several threads at once, where the sandbox runs one call at a time",
+    Barrier.TURNS: "is called from several threads or tasks at once, where the sandbox runs one call at a time",
     Barrier.COPY: "shares more data with a check than the sandbox can keep up to date",
 }
 
@@ -60,7 +60,7 @@ def _supplied(problem: "Code") -> dict[str, bytes]:
 def _libraries_of(tests: Path) -> list[str]:
     """The slow ones that these tests seem to need. A wrong guess costs only time."""
     source = tests.read_text(errors="replace") if tests.is_file() else ""
-    found = [name for name in ("numpy", "pandas", "pytest") if libraries.imports(source, name)]
+    found = [name for name in ("numpy", "pandas", "matplotlib", "pytest") if libraries.imports(source, name)]
     return [*found, "pytest"] if "TestCase" in source else found
 
 
@@ -109,8 +109,8 @@ class Attempt:
             private=private,
             trust=context.trust,
             tests_may_seed=_Seeding(),
-            # Tests that pass tables need pandas in the sandbox, whether or not the answer imports it.
-            preload=["pandas"] if "pandas" in _libraries_of(problem.tests_file) else [],
+            # Tests that pass tables or axes need these in the sandbox, whether or not the answer imports them.
+            preload=[name for name in _libraries_of(problem.tests_file) if name in ("pandas", "matplotlib")],
         )
         self._submission = Submission(source, self.session)
         self.fixtures: dict[str, Any] = {

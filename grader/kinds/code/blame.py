@@ -7,13 +7,14 @@ expected values, and an exception's text is the student's to choose.
 import re
 import signal
 from collections.abc import Iterator
+from contextlib import suppress
 from types import ModuleType, TracebackType
 from typing import Any, NamedTuple
 
 from grader.kinds.code.attempt import Attempt
 from grader.kinds.code.cases import FormattedMessage, MisusedTest
-from grader.kinds.code.clean_slate import authors_lines, is_authors
-from grader.kinds.code.unreachable import inspects_a_stand_in
+from grader.kinds.code.clean_slate import authors_lines, is_authors, missed_files
+from grader.kinds.code.unreachable import why_unreachable
 from grader.result import Status
 from grader.sandbox import wire
 from grader.sandbox.host.process import Stopped
@@ -69,10 +70,20 @@ def blame(error: BaseException, attempt: Attempt, during: str, start: str, has_r
 
 def _unreachable(error: BaseException, attempt: Attempt) -> str:
     file, _, line = place_of(error).rpartition(":")
+    if not file:
+        return ""
+    if _looked_in_the_wrong_folder(attempt):
+        return "it looks for a file that the code wrote in its own folder. Use `monkeypatch.chdir(tmp_path)`"
     classes = attempt.session.objects.inexact_classes()
-    if file and classes and inspects_a_stand_in(authors_lines(file)[int(line) - 1], classes):
-        return "it asks for a class or a type hint that stays in the sandbox. For a class, use `isinstance`"
-    return ""
+    return why_unreachable(error, authors_lines(file)[int(line) - 1], attempt.source.text, classes)
+
+
+def _looked_in_the_wrong_folder(attempt: Attempt) -> bool:
+    """The student's code can spoil the question, or lie, and gains nothing."""
+    with suppress(Stopped, Exception):
+        if missed := missed_files():
+            return attempt.session.converted(bool, "has any file", missed)
+    return False
 
 
 def _students_fault(error: BaseException, attempt: Attempt, during: str, has_results: bool) -> str:
@@ -83,6 +94,8 @@ def _students_fault(error: BaseException, attempt: Attempt, during: str, has_res
         return f"The file does not define {name}, which the tests import."
     if failure := failure_of(error):
         return attempt.failure_cause(failure)
+    if type(error).__name__ == "CalledProcessError" and attempt.fixtures["submission"].was_run:
+        return "Your program ended with an exit code other than 0."
     if is_assertion(error):
         return authors_words(error) or _what_did_not_happen(error) or _WRONG
     if isinstance(error, _FROM_A_BAD_RESULT) and has_results and _handles_a_result(error, attempt):

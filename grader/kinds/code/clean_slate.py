@@ -87,6 +87,15 @@ def authors_files() -> set[str]:
     return _run.helpers.files if _run else set()
 
 
+def missed_files() -> list[str]:
+    """What the tests have looked for below their working folder and not found, by relative path."""
+    if not _run:
+        return []
+    here = reads.listing(_run.start)
+    below = (path for path in _run.looked_at if path.startswith(here) and not path.endswith(".py"))
+    return [path.removeprefix(here) for path in below if not os.path.lexists(path)]
+
+
 def authors_code(source: bytes, file: str) -> CodeType:
     """A test file or a conftest, compiled. From now on, what its code reads and writes is followed."""
     if _run:

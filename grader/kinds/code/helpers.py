@@ -5,17 +5,27 @@ and many cannot be imported twice.
 """
 
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, ModuleSpec, SourceFileLoader
+from importlib.machinery import (
+    EXTENSION_SUFFIXES,
+    ExtensionFileLoader,
+    ModuleSpec,
+    PathFinder,
+    SourceFileLoader,
+)
+from importlib.util import decode_source
 from itertools import chain
 from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 
+from grader import reads
 from grader.sandbox.isolation import paths
 
 _OURS = {"grader", "pytest", "_pytest", "numpy", "sympy", "yaml"}
+_OPEN_THROUGH_PYTHON = {"scipy", "pandas", "sklearn", "matplotlib", "seaborn", "networkx"}
 _MAX_HELPER_MODULES = 40  # an installed package with more is a library
 _INSTALLED = tuple(
     os.path.join(folder, "") for folder in (os.path.dirname(os.__file__), *paths.library_folders())
@@ -26,9 +36,32 @@ def is_installed(path: str) -> bool:
     return path.startswith(_INSTALLED)
 
 
-@lru_cache(maxsize=256)
 def compiled(source: bytes, file: str) -> CodeType:
-    return compile(source, file, "exec", dont_inherit=True, optimize=0)  # -O must not strip the asserts
+    """The author's code. If it imports a library that may open files unseen, no stored Result is trusted."""
+    code, reads_unseen = _compiled(source, file)
+    if reads_unseen:
+        reads.report(os.path.abspath(os.devnull), reads.UNSEEN)
+    return code
+
+
+@lru_cache(maxsize=256)
+def _compiled(source: bytes, file: str) -> tuple[CodeType, bool]:
+    code = compile(source, file, "exec", dont_inherit=True, optimize=0)  # -O must not strip the asserts
+    imports = re.findall(r"(?m)^\s*(?:from|import) ([\w., ]+)", decode_source(source))
+    lists = (line.partition(" import ")[0] for line in imports)
+    packages = {name for each in lists for name in re.findall(r"(?:^|,) *(\w+)", each)}
+    return code, any(_opens_files_itself(package, os.path.dirname(file)) for package in packages)
+
+
+def _opens_files_itself(package: str, folder: str) -> bool:
+    """Compiled code, such as HDF5's, need not ask Python to open a file."""
+    if package in sys.stdlib_module_names:
+        return package in ("ctypes", "dbm", "shelve")
+    if package in _OURS or package in _OPEN_THROUGH_PYTHON:
+        return False
+    spec = PathFinder.find_spec(package, [*sys.path, folder])
+    home = next(iter(spec.submodule_search_locations or []), spec.origin) if spec else None
+    return home is not None and _is_large_or_compiled(home)
 
 
 class _FromSource(SourceFileLoader):

@@ -75,7 +75,7 @@ def _checks(outcomes: Outcomes, attempt: Attempt) -> list[Check]:
             checks.append(replace(check, status=Status.REVIEW, score=certain, message=_SKIPPED))
         elif model is not outcomes and _is_lost(outcome) and _fails(model.get(key)):
             checks.append(replace(check, status=Status.ERROR, message=_REFERENCE_FAILS))
-        elif _on_its_own_word(outcome, model.get(key)):
+        elif _on_its_own_word(outcome, model.get(key), attempt.session.objects.vouched):
             checks.append(replace(check, status=Status.REVIEW, score=0.0, message=_OWN_WORD))
         elif outcome.counted:
             checks.append(check)
@@ -101,11 +101,16 @@ def _fails(model: Outcome | None) -> bool:
     return model is not None and model.check.status is not Status.CORRECT
 
 
-def _on_its_own_word(outcome: Outcome, model: Outcome | None) -> bool:
-    """Whether the answer's own method decided a check such as `result.eq(table)`, where the reference gives data."""
-    if model is None or _fails(model) or not outcome.check.score:
+def _on_its_own_word(outcome: Outcome, model: Outcome | None, vouched: bool) -> bool:
+    """Whether the answer's own method decided a check such as `result.eq(table)`, where data was expected.
+
+    The reference shows whether it was. Without one, `vouched` says that the method is named like one of data's.
+    """
+    if not outcome.told_a_result or not outcome.check.score:
         return False
-    return outcome.told_a_result and not model.told_a_result
+    if model is None or _fails(model):
+        return vouched
+    return not model.told_a_result
 
 
 def _dodged(outcome: Outcome, model: Outcome | None) -> bool:

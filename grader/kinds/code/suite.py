@@ -13,13 +13,12 @@ from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader import reads
-from grader.errors import SpecError
 from grader.kinds.code import clean_slate
 from grader.kinds.code.attempt import Attempt
 from grader.kinds.code.cases import CollectedTest, Fixtures
 from grader.kinds.code.plain_tests import plain_tests
+from grader.kinds.code.redirects import redirect
 from grader.kinds.code.star_import import imports_everything, safe_to_import
-from grader.kinds.code.unreachable import first_unreachable
 from grader.testing import Marking
 
 if TYPE_CHECKING:
@@ -125,9 +124,7 @@ class Suite:
         self._stack.enter_context(_importable(module.__name__, module))
         source = file.read_bytes()
         code = clean_slate.authors_code(source, str(file))
-        if unreachable := first_unreachable(clean_slate.lines_of(source)):
-            line, name = unreachable
-            raise SpecError(f"{file}:{line}: `{name}` cannot reach into the sandbox.")
+        redirect(self.attempt, module, source, self._stack)
         if self.problem.module and imports_everything(source, self.problem.module):
             solution = self.attempt.fixtures["solution"]
             solution.__all__ = safe_to_import(solution.__all__, source, self.problem)

@@ -3,31 +3,55 @@
 import re
 from functools import lru_cache
 
-# Each would pass or fail whatever the student's code did.
-_ANYWHERE = re.compile(r"(?m)^[^#\n]*?\b(shares_memory|may_share_memory|gca|gcf|get_fignums)\(")
-# Python answers these from the true class, which for a stand-in is never a library's.
-_ABOUT_THE_TRUE_CLASS = re.compile(
-    r"\bissubclass\(|\bassertIs\(type\(|\btype\(.*\) +is\b|\.__class__ +(is|==)"
+# Those of pyplot that are called in the sandbox, unless the tests draw a figure of their own.
+FIGURE_FUNCTIONS = "gca", "gcf", "get_fignums", "figure", "subplots", "subplot", "axes", "close", "clf", "cla"
+_DRAWING = re.compile(r"(?m)^[^#\n]*?\b(plt|pyplot|ax\w*)\.(plot|scatter|barh?|hist|imshow)\(")
+_OF_THE_FIGURE = "gca", "gcf", "get_fignums"
+# Each would pass or fail whatever the student's code did. `solution.plt.gca()` asks the sandbox, and is fine.
+_ANYWHERE = re.compile(
+    r"(?m)^[^#\n]*?(?<![.\w)])(?:np\.|numpy\.|plt\.|(?:matplotlib\.)?pyplot\.|doctest\.)?"
+    r"(shares_memory|may_share_memory|testmod|DocTestSuite|gca|gcf|get_fignums)\("
 )
-_ABOUT_HINTS = re.compile(r"annotation|get_type_hints")
+# Python answers these from the true class, which for a stand-in is never a library's.
+_ABOUT_THE_TRUE_CLASS = re.compile(r"\bassertIs\(type\(|\btype\(.*\) +is\b|\.__class__ +(is|==)")
+_ABOUT_HINTS = re.compile(r"(annotation|get_type_hints|\.type\b).*(==|Equal|,).*(\w\[|\|)")
+_SUBCLASS_OF_DATA = r"(?m)^ *class \w+\(.*\b(ndarray|DataFrame|Series)\b"
+# What each side has its own of: its name, how a failing line asks about it, and how an answer would change it.
+_APART = [
+    ("working folder", r"\bgetcwd\(|\.cwd\(", r"\bchdir\("),
+    ("environment", r"\benviron\b|\bgetenv\(", r"\benviron(\[.*\] *=[^=]|\.(update|setdefault|pop)\b)"),
+    ("standard output", r"\breadouterr\(", r"\bredirect_std|\bsys\.std(out|err) *=[^=]"),
+    ("numpy settings", r"\berrstate\(|\bFloatingPointError\b", ""),
+    ("log records", r"\.(exc_info|exc_text|funcName|lineno)\b|\brecords\b.*\.(args|msg)\b", r"\blogging\b"),
+    ("interpreter's workings", r"\b(EnumMeta|EnumType|ABCMeta|__closure__|__globals__)\b", ""),
+]
+
+
+@lru_cache(maxsize=64)
+def draws(lines: tuple[str, ...]) -> bool:
+    return bool(_DRAWING.search("".join(lines)))
 
 
 @lru_cache(maxsize=64)
 def first_unreachable(lines: tuple[str, ...]) -> tuple[int, str] | None:
-    """The line and the name of the first such call. `solution.plt.gca()` asks the sandbox, and is fine."""
+    """The line and the name of the first such call."""
     source = "".join(lines)
-    found = next((each for each in _ANYWHERE.finditer(source) if _is_asked_here(each[0])), None)
-    return (source.count("\n", 0, found.end()) + 1, found[1]) if found else None
+    for found in _ANYWHERE.finditer(source):
+        if found[1] not in _OF_THE_FIGURE or draws(lines):
+            return source.count("\n", 0, found.end()) + 1, found[1]
+    return None
 
 
-def _is_asked_here(text: str) -> bool:
-    return bool(re.search(r"(?<![.\w)])(np\.|numpy\.|plt\.|(matplotlib\.)?pyplot\.)?\w+\($", text))
-
-
-def inspects_a_stand_in(line: str, inexact_classes: set[str]) -> bool:
-    """Whether it asks for the true class of an object, or compares a type hint, where only a stand-in is here."""
-    if _ABOUT_HINTS.search(line):
-        return any(name.endswith(("GenericAlias", "UnionType")) for name in inexact_classes)
-    return bool(_ABOUT_THE_TRUE_CLASS.search(line)) and not inexact_classes.isdisjoint(
-        re.findall(r"\w+", line)
-    )
+def why_unreachable(error: BaseException, line: str, answer: str, inexact_classes: set[str]) -> str:
+    """Why the test's failure at this line says nothing of this answer, or nothing if it may."""
+    if _ABOUT_HINTS.search(line) and any(name.endswith(("Alias", "UnionType")) for name in inexact_classes):
+        return "it compares a type hint that stays in the sandbox"
+    if _ABOUT_THE_TRUE_CLASS.search(line) and inexact_classes.intersection(re.findall(r"\w+", line)):
+        return "it asks for a class that stays in the sandbox. Use `isinstance`"
+    asks_for_a_class = isinstance(error, AttributeError) or "isinstance" in line.lower()
+    if asks_for_a_class and re.search(_SUBCLASS_OF_DATA, answer):
+        return "it looks into a subclass of an array or a table, which crosses as its base"
+    for what, asking, changing in _APART:
+        if re.search(asking, line) and re.search(changing, answer):
+            return f"it asks about the {what}, which the sandbox does not share with it"
+    return ""

@@ -1,6 +1,8 @@
 """Lets ordinary library calls do without the system calls that are refused. No guard is loosened."""
 
+import builtins
 import errno
+import io
 import os
 import sys
 import threading
@@ -8,6 +10,8 @@ from collections.abc import Callable, Sequence
 from importlib.machinery import BuiltinImporter, ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
+
+from grader.sandbox.guest.obstacles import home
 
 _CORES = 2  # what pools size themselves by, so that on a large machine too they keep within the limits
 
@@ -87,6 +91,28 @@ class _Loader:
     def exec_module(self, module: ModuleType) -> None:
         self.original.exec_module(module)
         _ADAPTERS[module.__name__](module)
+
+
+def read_copies(supplied: list[str]) -> None:
+    """A test may give the full path of one of the problem's files. That cannot be read here, and its copy can."""
+    real_open = io.open
+
+    def open_or_copy(file: Any, *args: Any, **kwargs: Any) -> Any:
+        path = os.path.normpath(file) if isinstance(file, str | os.PathLike) else ""
+        names = [name for name in supplied if str(path).endswith(os.sep + name)]
+        if names and _is_refused(path):
+            file = home() + max(names, key=len)
+        return real_open(file, *args, **kwargs)
+
+    builtins.open = io.open = open_or_copy
+
+
+def _is_refused(path: str) -> bool:
+    try:
+        os.close(os.open(path, os.O_RDONLY))
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
 
 
 def install() -> None:

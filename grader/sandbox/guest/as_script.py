@@ -48,6 +48,15 @@ def count_failed_asserts(statements: list[CodeType], file: str) -> int:
     return failed
 
 
+def run_as(name: str, statements: list[CodeType], file: str) -> dict[str, Any]:
+    """As `runpy` does: with the streams and arguments as they are. Gives the variables."""
+    with fresh_main(file) as scope:
+        scope["__name__"] = name
+        for code in statements:
+            exec(code, scope)
+    return {name: value for name, value in scope.items() if not name.startswith("__")}
+
+
 def run(
     statements: list[CodeType],
     file: str,

@@ -1,9 +1,8 @@
 """Stand-ins, in the sandbox, for what a test has lent. Whatever is done to one is asked of the trusted side."""
 
-import random
-import re
+import sys
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import reduce
 from importlib import import_module
 from typing import Any
 
@@ -15,8 +14,10 @@ Ask = Callable[..., Any]  # takes an operation and its arguments, and acts on on
 
 def stand_in(ask: Ask, description: tuple[Any, ...]) -> Any:
     match description:
-        case "function", labels, binds:
-            return _function(ask, labels, binds)
+        case "function", labels, parameters:
+            return _function(ask, labels, parameters)
+        case ("coroutine",):
+            return _coroutine(ask)
         case "double", name, protocols, claimed:
             return _double(ask, name, protocols, claimed)
         case "error class", name, bases:
@@ -27,24 +28,47 @@ def stand_in(ask: Ask, description: tuple[Any, ...]) -> Any:
             return reduce(getattr, filter(None, name.split(".")), import_module(module))
         case "path", text:
             return import_module("pathlib").Path(text)
-        case "pattern", text, flags:
-            return re.compile(text, flags)
-        case "random", state:
-            generator = random.Random()
-            generator.setstate(state)
-            return generator
-        case "numpy random", name, state:
-            return numpy_generator(name, state)
+        case "copy", pickled:
+            return import_module("pickle").loads(pickled)
     return object()
 
 
-def _function(ask: Ask, labels: dict[str, str], binds: bool) -> Any:
+async def _coroutine(ask: Ask) -> Any:
+    return ask("await")
+
+
+class _Callable:
+    """Unlike a function, it is not given `self` as a class's attribute."""
+
+    def __init__(self, ask: Ask) -> None:
+        self.__ask__ = ask
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self.__ask__("call", *args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        if is_special(name):
+            raise AttributeError(name)
+        return self.__ask__("getattr", name)
+
+
+def _function(ask: Ask, labels: dict[str, str], parameters: list[Any] | None) -> Any:
+    """Only what is truly a function has `parameters`."""
+
     def lent(*args: Any, **kwargs: Any) -> Any:
         return ask("call", *args, **kwargs)
 
-    function: Any = lent if binds else partial(lent)  # as a class's attribute, only a function gets `self`
+    function: Any = _Callable(ask) if parameters is None else lent
     for name, text in labels.items():
         setattr(function, name, text)
+    if parameters is not None:
+        lent.__annotations__ = {
+            name: more["annotation"] for name, _, more in parameters if "annotation" in more
+        }
+        if inspect := sys.modules.get("inspect"):
+            function.__signature__ = inspect.Signature(
+                [inspect.Parameter(name, kind, **more) for name, kind, more in parameters]
+            )
     return function
 
 
@@ -72,10 +96,3 @@ def _error(kind: Any, args: tuple[Any, ...], attributes: dict[str, Any]) -> Any:
     error.args = args
     vars(error).update(attributes)
     return error
-
-
-def numpy_generator(name: str, state: dict[str, Any]) -> Any:
-    module = import_module("numpy.random")
-    bits = getattr(module, state["bit_generator"])(0)
-    bits.state = state
-    return getattr(module, name)(bits)

@@ -52,7 +52,7 @@ class Channel:
             return self.borrowed_numbers[id(value)]
         kind = type(value)
         if kind is FunctionType or kind is MethodType:
-            return self.number(value), "function"
+            return self.number(value), kind.__name__
         if issubclass(kind, type):
             return self.number(value), "class"
         if issubclass(kind, BaseException):
@@ -88,10 +88,10 @@ class Channel:
     def describe_class(self, number: int) -> tuple[Any, ...]:
         kind = self.objects[number]
         bases = [self.number(base) for base in kind.__bases__ if base is not object]
-        fields = None
+        protocols = supported_by(kind)
         if "__dataclass_fields__" in vars(kind):
-            fields = [(each.name, str(each.type)) for each in sys.modules["dataclasses"].fields(kind)]
-        return str(kind.__module__), kind.__qualname__, bases, supported_by(kind), fields
+            protocols.append("dataclass")
+        return str(kind.__module__), kind.__qualname__, bases, protocols
 
     def describe_error(self, number: int) -> tuple[Any, ...]:
         error = self.objects[number]

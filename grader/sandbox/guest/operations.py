@@ -2,6 +2,7 @@
 
 import builtins
 import copy
+import os
 import sys
 from collections import ChainMap, UserString, deque
 from collections.abc import Callable, Mapping, Sequence, Set
@@ -11,6 +12,8 @@ from functools import cache
 from types import FunctionType, new_class
 from typing import Any
 
+from grader.sandbox.guest.adapters import read_copies
+from grader.sandbox.guest.obstacles import home
 from grader.sandbox.protocols import PROTOCOLS, is_special
 
 # What an object may stand for -> how to get that. The first that fits counts.
@@ -26,6 +29,7 @@ _PLAIN: dict[Any, Callable[[Any], Any]] = {
     tuple: tuple,
     Sequence: list,
 }
+_FIELD_OPTIONS = "default", "default_factory", "init", "repr", "hash", "compare", "kw_only"
 
 
 def _equals_anything(*values: object) -> bool:
@@ -69,7 +73,9 @@ def _variables(target: Any) -> dict[str, Any]:
     if not hasattr(target, "__dict__"):
         raise AttributeError("__dict__")
     names = vars(target).items()
-    return {name: value for name, value in names if not is_special(name) or callable(value)}
+    kept = {name: value for name, value in names if not is_special(name) or callable(value)}
+    is_whole = type(vars(target)) is dict and len(kept) == len(names)
+    return vars(target) if is_whole else kept  # itself if it can be, so that a change to it comes back
 
 
 def _member(kind: type, name: str) -> Any:
@@ -100,6 +106,20 @@ def _annotations(target: Any) -> Any:
     with suppress(Exception):
         return inspect.get_annotations(target, eval_str=True)
     return target.__annotations__
+
+
+def _fields(kind: type) -> list[tuple[Any, ...]]:
+    """Of a dataclass: each one's name, its type, and the arguments of `field` that give it."""
+    dataclasses = sys.modules["dataclasses"]
+    hints: dict[str, Any] = {}
+    for base in reversed(kind.__mro__[:-1]):
+        hints |= _annotations(base) if "__annotations__" in vars(base) else {}
+    described = []
+    for field in dataclasses.fields(kind):
+        options = {name: getattr(field, name) for name in _FIELD_OPTIONS}
+        options = {name: value for name, value in options.items() if value is not dataclasses.MISSING}
+        described.append((field.name, hints.get(field.name, field.type), options))
+    return described
 
 
 def _code(function: FunctionType) -> tuple[Any, ...]:
@@ -139,7 +159,10 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "signature": _signature,
     "annotations": _annotations,
     "code": _code,
+    "fields": _fields,
     "subclass": _subclass,
     "inherited": lambda subclass, name, target: getattr(super(subclass, target), name),
+    "read copies": read_copies,
+    "has any file": lambda paths: any(os.path.lexists(home() + path) for path in paths),
     "await": lambda target: _event_loop().run_until_complete(target),
 }

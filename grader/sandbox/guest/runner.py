@@ -81,6 +81,7 @@ class _Runner:
             "drifted": self.channel.twins.drifted,
             "demonstrate": self._demonstrate,
             "run": self._run,
+            "run as": lambda name: as_script.run_as(name, self.statements, str(self.module.__file__)),
         }
 
     def _meet(self, obstacle: Obstacle) -> None:
@@ -220,6 +221,8 @@ class _Runner:
         counts = enumerate(zip([*holders_before, twins.ALONE], holders, strict=True))
         held = {place: values[place] for place, (before, now) in counts if now > before}
         [value] = outcome
+        if twins.is_a_window(value, values):
+            held[len(values) - 1] = value
         same = next((index for index, argument in enumerate(args) if argument is value), None)
         if same is not None:
             value, held = None, {}

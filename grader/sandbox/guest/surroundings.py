@@ -13,13 +13,13 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from grader.sandbox.guest import borrowed
 from grader.sandbox.guest.capture import Capture
 from grader.sandbox.guest.obstacles import home
 from grader.sandbox.values import FILE, MODULE
 
 _MAX_NOTICES = 1000  # warnings, and log records, kept of one call
 _MAX_NOTICE_TEXT = 2000
+_INHERITED = object()  # the original of a patched name that its owner did not have itself
 
 
 def add_to_file(path: str, data: bytes) -> None:
@@ -105,13 +105,16 @@ class Surroundings:
     def change(self, change: tuple[Any, ...]) -> None:
         """Do what a test has done on its own side."""
         match change:
-            case "set", module, name, value:
-                with suppress(ImportError):
-                    scope = vars(import_module(module))
-                    self.originals.setdefault((module, name), scope.get(name))
-                    scope[name] = value
-            case "restore", module, name if (module, name) in self.originals:
-                vars(sys.modules[module])[name] = self.originals.pop((module, name))
+            case "set", place, name, value:
+                with suppress(ImportError, AttributeError):
+                    owner = _owner(place)
+                    self.originals.setdefault((place, name), vars(owner).get(name, _INHERITED))
+                    setattr(owner, name, value)
+            case "restore", place, name if (place, name) in self.originals:
+                if (original := self.originals.pop((place, name))) is _INHERITED:
+                    delattr(_owner(place), name)
+                else:
+                    setattr(_owner(place), name, original)
             case "environment", values, gone:
                 for name in gone:
                     os.environ.pop(name, None)
@@ -125,9 +128,15 @@ class Surroundings:
                 self.states["random"] = _state("random")
             case "random", "numpy", state:
                 module = import_module("numpy.random")
-                module.set_bit_generator(borrowed.numpy_generator("Generator", state).bit_generator)
+                module.set_bit_generator(getattr(module, state["bit_generator"])(0))
                 module.set_state(state)
                 self.states["numpy"] = _state("numpy")
+
+
+def _owner(place: str) -> Any:
+    """A module, or after a colon one of its classes."""
+    module, _, kind = place.partition(":")
+    return getattr(import_module(module), kind) if kind else import_module(module)
 
 
 def _state(generator: str) -> Any:

@@ -4,6 +4,7 @@ from abc import ABCMeta
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
+from pathlib import PurePath
 from types import GeneratorType, new_class
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from grader.sandbox.host.proxy import (
     FACTS,
     Link,
     Remote,
+    RemoteClass,
     ask,
     forward,
     is_remote,
@@ -30,10 +32,14 @@ if TYPE_CHECKING:
 # Arrays and tables are left out: a real one crosses as data, and their libraries would trust a stand-in.
 _LIBRARIES = (
     *("builtins.", "abc.", "collections.", "enum.", "numbers.", "io.", "_io.", "pathlib.", "re.", "queue."),
-    *("numpy.random.", "numpy.polynomial.", "pandas.core.groupby.", "pandas.api.typing."),
+    *("argparse.", "array.", "csv.", "datetime.", "functools.", "ipaddress.", "itertools.", "logging."),
+    *("random.", "sqlite3.", "string.", "threading.", "types.SimpleNamespace", "uuid.", "xml.", "zoneinfo."),
+    *("numpy.random.", "numpy.poly", "pandas.core.groupby.", "pandas.api.typing."),
     *("scipy.", "sklearn.", "matplotlib.", "seaborn.", "sympy.", "networkx."),
 )
-_CLASS_FACTS = FACTS - {"__name__", "__qualname__"}
+_CANNOT_BE_CALLED = 1 << 7  # among a class's `__flags__`
+_OF_ANY_OBJECT = {"__repr__", "__str__", "__format__", "__hash__"}  # which every stand-in passes on
+_CLASS_FACTS = FACTS - {"__name__", "__qualname__"} | {"__flags__"}
 # What a test's subclass keeps on this side, and does not hand to the student's base class.
 _LOCAL = {"__classcell__", "__qualname__", "__dict__", "__weakref__", "__orig_bases__", "__class__"}
 
@@ -62,7 +68,7 @@ class _Members(Mapping[str, Any]):
         return len(ask(self.kind, "vars"))
 
 
-class Mirror(type):
+class Mirror(RemoteClass):
     """The class of such classes. Calling one, or reading its attributes, happens in the sandbox."""
 
     def __new__(meta, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> Any:
@@ -88,7 +94,11 @@ class Mirror(type):
     def __getattribute__(cls, name: str) -> Any:
         is_local = "__link__" not in _own_names(cls)  # one that we made for our own ends
         if is_local or (is_special(name) and name not in _CLASS_FACTS):
-            return type.__getattribute__(cls, name)
+            found = type.__getattribute__(cls, name)
+            is_objects_own = name in _OF_ANY_OBJECT and found is vars(Remote)[name]
+            return getattr(object, name) if is_objects_own else found
+        if name == "__annotations__":
+            return ask(cls, "annotations")
         return _Members(cls) if name == "__dict__" else ask(cls, "getattr", name)
 
     def __instancecheck__(cls, value: Any) -> bool:
@@ -124,7 +134,7 @@ def mirror(session: "Session", description: ClassDescription, bases: list[type],
     """`packages` are the problem's own modules, which both sides may have imported."""
     package = description.module.partition(".")[0]
     library = None
-    if f"{description.module}.".startswith(_LIBRARIES) or package in packages:
+    if f"{description.module}.{description.name}".startswith(_LIBRARIES) or package in packages:
         library = loaded_class(description.module, description.name)
     if (description.module, description.name) == ("builtins", "generator"):
         library = GeneratorType
@@ -141,13 +151,14 @@ def mirror(session: "Session", description: ClassDescription, bases: list[type],
     known = (each for each in description.protocols if each in operators.METHODS)
     namespace |= {f"__{each}__": operators.METHODS[each] for each in known}
     if "eq" in description.protocols:
-        namespace["__hash__"] = Remote.__hash__ if "hash" in description.protocols else None
+        namespace.setdefault("__hash__", None)
     if "array" in description.protocols:
         namespace["__array_ufunc__"] = _on_arrays
     if package == "pathlib":
         namespace["__getattribute__"] = operators.path_attribute
-    if description.fields is not None:
-        namespace["__dataclass_fields__"] = _dataclass_fields(description.fields)
+        namespace["__hash__"] = lambda path: hash(PurePath(str(path)))  # as it equals this side's
+    if "dataclass" in description.protocols:
+        namespace["__dataclass_fields__"] = _Fields()
     return Mirror(name, tuple(bases) or (Remote,), namespace | {"__class__": property(_claimed_class)})
 
 
@@ -169,12 +180,32 @@ def _on_arrays(self: Remote, ufunc: Any, method: str, *inputs: Any, **options: A
     return getattr(ufunc, method)(*arrays, **options)
 
 
-def _dataclass_fields(fields: list[tuple[str, str]]) -> Any:
-    """With no method asked for, `dataclasses` writes no code from the student's names."""
-    from dataclasses import dataclass
+class _Fields:
+    """A dataclass's `__dataclass_fields__`, fetched when they are first wanted."""
 
-    shape = type("Fields", (), {"__annotations__": dict(fields), "__doc__": "Fields."})
-    return vars(dataclass(shape, init=False, repr=False, eq=False))["__dataclass_fields__"]
+    fields: dict[str, Any] | None = None
+
+    def __get__(self, instance: object, owner: type) -> dict[str, Any]:
+        from dataclasses import dataclass, field
+
+        if self.fields is None:
+            described = ask(owner, "fields")
+            namespace = {name: field(**options) for name, _, options in described}
+            namespace |= {
+                "__annotations__": {name: hint for name, hint, _ in described},
+                "__doc__": "Fields.",
+            }
+            # With no method asked for, `dataclasses` writes no code from the student's names.
+            shape: Any = dataclass(type("Fields", (), namespace), init=False, repr=False, eq=False)
+            self.fields = shape.__dataclass_fields__
+        return self.fields or {}
+
+
+def is_subclass(kind: Any, wanted: Any) -> bool:
+    """For tests to use as `issubclass`, which cannot see the library's classes behind a stand-in."""
+    bases = kind.__mro__ if isinstance(kind, Mirror) else ()
+    libraries = [base.__library__ for base in bases if isinstance(base, Mirror)]
+    return any(issubclass(each, wanted) for each in (kind, *filter(None, libraries)))
 
 
 def _claimed_class(remote: Remote) -> type:
@@ -192,8 +223,8 @@ def _claim(kind: type) -> type:
     nearest = next((each for each in libraries if each and each.__module__ != "abc"), None)
     if nearest is None or issubclass(nearest, type):
         return kind
-    if nearest is GeneratorType:  # which cannot be called
-        return nearest
+    if nearest.__flags__ & _CANNOT_BE_CALLED:  # as for a generator or a pattern
+        return nearest  # type: ignore[no-any-return]
     if issubclass(nearest, Enum):
         return kind if nearest is Enum else new_class(kind.__name__, (nearest,))
     namespace = {

@@ -4,32 +4,47 @@ The student's code chooses what to ask of them, so each request is checked again
 Nothing leads on from a lent object to a frame, a module, a test case or the disk.
 """
 
+import inspect
 import io
 import os
-import random
 import re
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, MappingView
+from contextlib import suppress
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import PurePath
-from types import FunctionType, ModuleType, SimpleNamespace
+from types import CoroutineType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from grader.sandbox.host.student_errors import OURS
 from grader.sandbox.isolation.paths import library_folders
 from grader.sandbox.protocols import PROTOCOLS, is_special, supported_by
-from grader.sandbox.values import loaded_class
+from grader.sandbox.values import CLASSES, loaded_class
 
 # Library classes whose public methods touch nothing but the object itself.
 _OPEN_CLASSES = {
     *(str, bytes, int, float, list, tuple, dict, set, frozenset, deque, Enum, BaseException, OSError),
     *(SimpleNamespace, re.Match, io.StringIO, io.BytesIO),
 }
-_OPEN_MODULES = {"collections", "collections.abc", "queue", "_queue", "_thread", "uuid"}
+_OPEN_MODULES = {
+    *("collections", "collections.abc", "queue", "_queue", "_thread", "uuid", "_csv", "asyncio.queues"),
+    "sklearn.utils._bunch",
+}
 # Whose functions a mock that wraps them may call. They only calculate, or tell the time.
 _WRAPPED_MODULES = {"math", "cmath", "statistics", "datetime", "time", "random", "json"}
+# Classes whose objects are copied into the sandbox: values, which no call changes, and random generators.
+_COPIED = (
+    *("re.Pattern", "random.Random", "ipaddress.", "zoneinfo.", "numpy.random.", "numpy.poly", "sympy."),
+    *(
+        "pandas.DateOffset",
+        "pandas._libs.tslibs.offsets.",
+        "pandas.tseries.",
+        "sklearn.model_selection._split.",
+    ),
+)
+_DEEP, _DEEPEST = 300, 10_000  # frames
 _OF_A_FILE = """
     read readline readlines write writelines seek tell truncate flush close closed readable writable seekable
     isatty fileno name mode encoding buffer
@@ -120,22 +135,36 @@ def _recipe(value: Any) -> tuple[Any, ...] | None:
     kind = type(value)
     if issubclass(kind, PurePath):
         return "path", str(value)
-    if kind is re.Pattern:
-        return "pattern", value.pattern, value.flags
-    if kind is random.Random:
-        return "random", value.getstate()
-    if kind.__module__.startswith("numpy.random") and kind.__name__ == "Generator":
-        return "numpy random", "Generator", value.bit_generator.state
-    if kind.__module__.startswith("numpy.random") and kind.__name__ == "RandomState":
-        return "numpy random", "RandomState", value.get_state(legacy=False)
+    if f"{kind.__module__}.{kind.__name__}".startswith(_COPIED) and (pickled := _pickled(value)):
+        return "copy", pickled
     if kind is object or kind is loaded_class("unittest.mock", "_SentinelObject"):
         return ("token",)
+    if kind is CoroutineType:
+        return ("coroutine",)
     if issubclass(kind, BaseException):
         attributes = vars(value).items() if is_authors(value) else ()
         public = {name: each for name, each in attributes if not name.startswith("_") and name not in OURS}
         return "error", kind, value.args, public
     path = _import_path(value)
     return ("import", *path) if path else None
+
+
+def _pickled(value: Any) -> bytes:
+    """For the sandbox to unpickle, and never the other way. Empty if it holds something of the test's own."""
+    import pickle
+
+    class Pickler(pickle.Pickler):
+        def reducer_override(self, part: Any) -> Any:
+            if is_authors(part):
+                raise pickle.PicklingError
+            return NotImplemented
+
+    stream = io.BytesIO()
+    try:
+        Pickler(stream).dump(value)
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return b""
+    return stream.getvalue()
 
 
 class Lender:
@@ -165,13 +194,52 @@ class Lender:
         target = self[number]
         if operation == "describe":
             return lambda: _recipe(target) or _description(target)
+        if operation == "await" and type(target) is CoroutineType:
+            return lambda: _finish(target)
         is_double = _is_double(target)
+        if operation == "call" and type(target) is FunctionType and is_authors(target):
+            return partial(_call, target)
         if operation == "call" and (is_double or not _recipe(target)):
             return target  # type: ignore[no-any-return]
         if not is_double:
-            raise KeyError(operation)
+            return partial(_withhold, target)
         apply = _ON_ATTRIBUTES.get(operation) or PROTOCOLS[operation]
         return lambda *args: apply(target, *args)
+
+
+def _finish(coroutine: Any) -> Any:
+    """The test's event loop is waiting for the student's code, so nothing that needs it can go on."""
+    try:
+        while coroutine.send(None) is None:  # as from `sleep(0)`
+            continue
+    except StopIteration as done:
+        return done.value
+    coroutine.close()
+    raise Withheld
+
+
+def _call(function: FunctionType, /, *args: Any, **kwargs: Any) -> Any:
+    if any(value is Ellipsis for value in (*args, *kwargs.values())):  # see `_parameters`
+        raise Withheld
+    return function(*args, **kwargs)
+
+
+def _withhold(target: Any, name: object = "", *more: object) -> None:
+    """Of what can only be called, such as a partial or a connection to a database."""
+    if type(name) is str and name not in dir(target):
+        raise AttributeError(name)
+    raise Withheld
+
+
+def _parameters(function: FunctionType) -> list[tuple[Any, ...]]:
+    """For a decorator that looks at them. A default may be an expected value, so `...` stands for it."""
+    described = []
+    for each in inspect.signature(function).parameters.values():
+        more: dict[str, Any] = {} if each.default is each.empty else {"default": ...}
+        if any(each.annotation is kind for kind in CLASSES.values()):
+            more["annotation"] = each.annotation
+        described.append((each.name, int(each.kind), more))
+    return described
 
 
 def _description(value: Any) -> tuple[Any, ...]:
@@ -181,7 +249,7 @@ def _description(value: Any) -> tuple[Any, ...]:
     if not _is_double(value):
         labels = {name: getattr(value, name, None) for name in _LABELS}
         labels = {name: text for name, text in labels.items() if isinstance(text, str)}
-        return "function", labels, type(value) is FunctionType
+        return "function", labels, _parameters(value) if type(value) is FunctionType else None
     claimed = value.__class__  # a mock with a spec claims that class
     if hasattr(type(claimed), "__signature__"):  # one of the student's
         return "double", claimed.__name__, supported_by(type(value)), claimed
@@ -264,6 +332,10 @@ def call_from(
     caller: str, file: str, action: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]
 ) -> Any:
     """Call it beneath a frame with the name of the student's function, for a double that looks at the stack."""
+    with suppress(ValueError):  # the stack is not that deep
+        sys._getframe(_DEEP)
+        # Each step of a recursion that goes back and forth, as under `@memoize`, takes a dozen frames a side.
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST))
     code = _pass_on.__code__.replace(co_name=caller, co_filename=file)
     return FunctionType(code, {})(action, args, kwargs)
 

@@ -88,8 +88,7 @@ class ClassDescription(msgspec.Struct, array_like=True):
     module: _Name
     name: _Name  # qualified
     bases: list[int]
-    protocols: list[str]
-    fields: list[tuple[_Name, _Name]] | None  # of a dataclass: name and type
+    protocols: list[str]  # and "dataclass", if it is one
 
 
 class ErrorDescription(msgspec.Struct, array_like=True):

@@ -1,5 +1,6 @@
 """Which stand-in goes with which of the student's objects. There is one for each, so that `is` works."""
 
+import sys
 from abc import ABC
 from enum import Enum
 from typing import TYPE_CHECKING, Any
@@ -7,27 +8,37 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from grader.sandbox.host import classes, student_errors
-from grader.sandbox.host.messages import ClassDescription, ErrorDescription
-from grader.sandbox.host.proxy import Function, Link, Remote, ask, link_of
+from grader.sandbox.host.messages import ClassDescription, ErrorDescription, Obstacle
+from grader.sandbox.host.proxy import Function, Link, Method, Remote, ask, is_stand_in, link_of
 from grader.sandbox.host.solution import Solution
+from grader.sandbox.values import Barrier, loaded_class
 
 if TYPE_CHECKING:
     from grader.sandbox.host.session import Session
 
 _MODULE_NUMBER = 0
+_CALLABLES = {"function": Function, "method": Method}
 _TYPE_HINTS = "GenericAlias", "UnionType"
 
 
-def _is_stand_in(value: object) -> bool:
-    return issubclass(type(value), Remote | classes.Mirror)
-
-
 async def _awaited(coroutine: Remote) -> Any:
+    """It runs to its end in one step, so whatever was meant to happen meanwhile, such as a time-out, does not."""
+    asyncio = sys.modules.get("asyncio")
+    loop = asyncio._get_running_loop() if asyncio else None
+    if asyncio and loop and (len(asyncio.all_tasks()) > 1 or loop._scheduled):
+        session = link_of(coroutine).session
+        session.obstacle = session.obstacle or Obstacle(Barrier.TURNS, "")
     return ask(coroutine, "await")
 
 
+def _numpy_number(description: ClassDescription) -> type | None:
+    """Such as `np.int64`. Calling one of these makes a number and no more."""
+    kind = loaded_class("numpy", description.name) if description.module == "numpy" else None
+    return kind if kind and issubclass(kind, sys.modules["numpy"].number) else None
+
+
 class Objects:
-    """A handle is a number and what the object is: "function", "class", "error", or its class's number."""
+    """A handle is a number and what the object is: "function", "method", "class", "error", or its class's number."""
 
     def __init__(self, session: "Session", module: str, packages: set[str]) -> None:
         self.session = session
@@ -36,6 +47,7 @@ class Objects:
         self.named: dict[str, Any] = {}  # what tests took from the module, which outlives a process
         # Whether this check has passed something to a method of a result, as in `result.equals(expected)`.
         self.told_a_result = False
+        self.vouched = False  # whether, in any check, that method was one that compares
         self.forget()
 
     def forget(self) -> None:
@@ -51,7 +63,7 @@ class Objects:
         return stand_in
 
     def note_name(self, name: str, value: Any) -> None:
-        if id(value) in self.numbers and _is_stand_in(value):
+        if id(value) in self.numbers and is_stand_in(value):
             link = link_of(value)
             link.name = link.name or name
             self.named.setdefault(name, value)
@@ -67,7 +79,7 @@ class Objects:
     def number_of(self, value: Any) -> int | None:
         """None for an object of the test's. Raises WireError for one whose process has ended."""
         number = self.numbers.get(id(value))
-        if number is None and _is_stand_in(value):
+        if number is None and is_stand_in(value):
             raise self.session.refuse(
                 "it uses an object that was lost when an earlier check stopped the code"
             )
@@ -81,7 +93,7 @@ class Objects:
                 from_library = kind.__library__ not in (None, Enum, ABC)
                 is_tuple = any(base.__name__ == "tuple" for base in kind.__mro__)
                 if from_library or is_tuple or kind.__name__.endswith(_TYPE_HINTS):
-                    names.add(kind.__name__)
+                    names |= {kind.__name__, f"{kind.__name__.title()}Type"}  # as `types` calls some
         return names
 
     def resolve(self, number: int, what: int | str) -> Any:
@@ -91,7 +103,7 @@ class Objects:
             return self._class(number)
         if what == "error":
             return self._pair(number, self._error(number))
-        kind = self._class(what) if isinstance(what, int) else Function
+        kind = self._class(what) if isinstance(what, int) else _CALLABLES[what]
         if not issubclass(kind, Remote):
             raise ValueError("not the class of an object")
         stand_in = object.__new__(kind)
@@ -106,6 +118,7 @@ class Objects:
         if number not in self.classes:
             description = self.session.converted(ClassDescription, "describe class", number)
             kind: Any = student_errors.real_class(description.module, description.name, self.packages)
+            kind = kind or _numpy_number(description)
             if not kind:
                 bases = [self._class(base) for base in description.bases]
                 kind = self._pair(number, classes.mirror(self.session, description, bases, self.packages))

@@ -7,7 +7,7 @@ code are watched, and only data and the test's own doubles are passed on.
 import os
 import random
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -20,6 +20,8 @@ Change = tuple[Any, ...]  # what to do, and with what
 _RANDOM: Any = random._inst  # what its functions use, unless a test patches them
 _UNKNOWN = object()  # the original of a name that was patched before it was first seen
 _SEEDS = 2**32
+_READ_THE_ENVIRONMENT = {"environ", "getenv", "home", "expanduser", "expandvars"}
+_IMMUTABLE = 1 << 8  # among a class's `__flags__`
 _NEVER = {"sys", "builtins", "grader", "pytest", "_pytest", "unittest", "__main__"}
 
 
@@ -41,11 +43,13 @@ class Patches:
         """`words` are the names in the student's code, and `packages` the problem's own modules."""
         self.packages = packages
         self.modules = set(words)
+        if "pandas" in sys.modules:  # code can be given a table, and use its methods, without naming these
+            self.modules |= {"pandas", "DataFrame", "Series"}
         self.words = {part for word in self.modules for part in word.split(".")}
         self.originals: dict[tuple[str, str], Any] = {}
-        self.watched: list[tuple[dict[str, Any], tuple[str, str]]] = []
+        self.watched: list[tuple[Mapping[str, Any], tuple[str, str]]] = []
         self.loaded = 0  # how many modules there were when they were last looked through
-        self.environment = dict(os.environ) if self.words & {"environ", "getenv"} else None
+        self.environment = dict(os.environ) if self.words & _READ_THE_ENVIRONMENT else None
         self.generators = {"random"} if "random" in self.words else set()
         if {"numpy", "random"} <= self.words:
             self.generators.add("numpy")
@@ -84,11 +88,22 @@ class Patches:
             self.watched.append((scope, (module, name)))
             self.originals[module, name] = _UNKNOWN if self._is_double(module, scope[name]) else scope[name]
             self.told[module, name] = self.originals[module, name]
+            if issubclass(type(scope[name]), type) and not scope[name].__flags__ & _IMMUTABLE:
+                self._watch_class(f"{module}:{name}", scope[name])
         return names
+
+    def _watch_class(self, place: str, kind: type) -> None:
+        """For `patch("pathlib.Path.read_text")`. What a class inherits is patched on the class itself."""
+        scope = vars(kind)
+        for name in {name for base in kind.__mro__ for name in self.words & vars(base).keys()}:
+            if not name.startswith("_"):
+                self.watched.append((scope, (place, name)))
+                self.told[place, name] = self.originals[place, name] = scope.get(name)
 
     def _is_double(self, module: str, value: Any) -> bool:
         if type(value) is ModuleType:
             return False
+        module = module.partition(":")[0]
         if module.partition(".")[0] in self.packages and getattr(value, "__module__", None) == module:
             return False
         is_stream = type(value).__name__ in ("StringIO", "BytesIO")
@@ -118,7 +133,10 @@ class Patches:
     def _may_pass(self, module: str, value: Any) -> bool:
         if self._is_double(module, value):
             return True
-        return not callable(value) and not wire.is_reference(wire.encode(value, id))
+        if callable(value):  # such as `iter(times).__next__`. Other libraries than Python's change themselves
+            maker = str(getattr(value, "__module__", "")).partition(".")[0]
+            return module in sys.stdlib_module_names and maker not in ("grader", "_pytest")
+        return not wire.is_reference(wire.encode(value, id))
 
     def _environment_changes(self, before: dict[str, str]) -> list[Change]:
         """Only what a test has set. pytest's own variable holds the test's parameters."""

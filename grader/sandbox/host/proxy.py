@@ -6,13 +6,13 @@ A stand-in passes on whatever is done to it. It keeps its own state under `__lin
 import linecache
 import sys
 from collections.abc import Callable
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, MethodType
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from grader.sandbox.protocols import is_special
-from grader.sandbox.values import FILE, MODULE, package_of
+from grader.sandbox.protocols import ARITHMETIC, COMPARISONS, is_special
+from grader.sandbox.values import COMPARING_METHODS, FILE, MODULE, package_of
 
 if TYPE_CHECKING:
     from grader.sandbox.host.session import Session
@@ -26,6 +26,7 @@ FACTS = frozenset(
         abstractmethods isabstractmethod match_args dataclass_params sklearn_tags sklearn_is_fitted
     """.split()  # noqa: SIM905
 )
+_OPERATORS = {f"__{name}__" for name in ("ne", *COMPARISONS, *ARITHMETIC)}
 
 
 class Link:
@@ -34,6 +35,7 @@ class Link:
         self.name = ""  # by which a test took it from the student's module
         self.built = False  # the test made it by calling a class, so its methods are what is being tested
         self.told = False  # it was worked out from a test's data, which may be the expected value
+        self.compares = False  # it is a result's method, named like one by which plain data compares itself
         self.entered_at = 0  # the session's count of requests when its `with` block began
         self.claims: list[type] = []  # for a class: what its objects give as `__class__`, once that is known
 
@@ -47,9 +49,13 @@ def ask(value: Any, operation: str, /, *args: Any, **kwargs: Any) -> Any:
     link = link_of(value)
     if operation == "call" and (args or kwargs) and not (link.built or link.name):
         link.session.objects.told_a_result = True
+        if link.compares and not all(map(is_remote, [*args, *kwargs.values()])):
+            link.session.objects.vouched = True
     result = link.session.request(operation, value, *args, **kwargs)
-    if operation == "getattr" and link.built and type(result) is Function:
-        link_of(result).built = True
+    if operation == "getattr" and is_stand_in(result):
+        link_of(result).compares = args[0] in COMPARING_METHODS and not link.name
+        if link.built and issubclass(type(result), Function):
+            link_of(result).built = True
     if type(result) is str and len(result) <= _MAX_CONSTANT:
         return sys.intern(result)  # so that `game.status is solution.WON`
     return result
@@ -68,6 +74,15 @@ def is_remote(value: object) -> bool:
     return issubclass(type(value), Remote)
 
 
+def is_stand_in(value: object) -> bool:
+    """For an object, a function or a class."""
+    return issubclass(type(value), Remote | RemoteClass)
+
+
+class RemoteClass(type):
+    """See `classes.Mirror`."""
+
+
 class Remote:
     # An object that is not plain data. Its class, which mirrors the student's, adds the protocols that it has.
 
@@ -78,6 +93,8 @@ class Remote:
             return module_name(link_of(self).session, ask(self, "getattr", name))
         if name == "__annotations__":
             return ask(self, "annotations")
+        if name in _OPERATORS and link_of(self).built:  # as in `vector.__add__(1) is NotImplemented`
+            return ask(self, "getattr", name)
         if is_special(name) and name not in FACTS:
             return object.__getattribute__(self, name)
         if name == "__dict__":
@@ -92,6 +109,9 @@ class Remote:
 
     def __deepcopy__(self, memo: object) -> Any:
         return ask(self, "deepcopy")
+
+    def __reduce_ex__(self, protocol: object) -> Any:
+        raise link_of(self).session.refuse("it pickles an object that stays in the sandbox")
 
     @property
     def __signature__(self) -> Any:
@@ -133,7 +153,7 @@ class _Code(msgspec.Struct, array_like=True):
 
 
 class Function(Remote):
-    # A function or a bound method. `inspect` takes it for a real one.
+    # `inspect` takes it for a real one.
 
     __class__ = FunctionType  # type: ignore[assignment]
     __globals__: dict[str, Any] = {}
@@ -148,7 +168,7 @@ class Function(Remote):
         return self if instance is None else lambda *args, **kwargs: self(instance, *args, **kwargs)
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (type(other) is Function and bool(ask(self, "eq", other)))
+        return self is other or (type(other) is type(self) and bool(ask(self, "eq", other)))
 
     __hash__ = forward("hash")
 
@@ -168,6 +188,10 @@ class Function(Remote):
             co_varnames=code.variables,
             co_names=code.names,
         )
+
+
+class Method(Function):
+    __class__ = MethodType  # type: ignore[assignment]
 
 
 def offer_source(cells: list[str]) -> None:

@@ -123,8 +123,8 @@ class Session:
     def begin(self, record: bool = False, test_seconds: float = math.inf) -> None:
         """Start a check, with the answer loaded and a full budget. Raises Stopped if it cannot be loaded."""
         self.stopped = None
-        self._paths.stop()
         process = self._process or self._load()
+        self._paths.next_check()
         self.called = False
         self.output = self.errors = self.uncrossed = ""
         self.calls = [] if record else None
@@ -142,6 +142,11 @@ class Session:
             continue  # the student's code got there first
         os.mkdir(folder)
         return folder
+
+    def refuse_as_a_file(self, paths: set[str]) -> None:
+        """Keep tests from opening or running these, which they would take for the answer."""
+        self._paths.answer_files = paths
+        self._paths.watch()
 
     def is_shared(self, path: str) -> bool:
         return self._paths.is_shared(path)
@@ -256,10 +261,12 @@ class Session:
         if self.calls is not None and len(self.calls) < _MAX_RECORDED_CALLS and operation == "call by name":
             self.calls.append((frame, reply))
         self._take_in(reply.effects)
+        if reply.same is not None and args:
+            value = args[reply.same % len(args)]
         if reply.error:
             raise student_errors.to_raise(value, reply.error, ends_a_loop=operation == "next")
-        self._paths.note_result(value)
-        return value if reply.same is None or not args else args[reply.same % len(args)]
+        self._paths.note_result(value if reply.changed is None else [value, reply.changed])
+        return value
 
     def _encode(self, message: object, parts: list[Any] | None = None) -> bytes:
         try:
@@ -351,6 +358,6 @@ class Session:
         match handle:
             case int(number):
                 return self._lender[number]
-            case [int(number), int() | "function" | "class" | "error" as what] if number >= 0:
+            case [int(number), int() | "function" | "method" | "class" | "error" as what] if number >= 0:
                 return self.objects.resolve(number, what)
         raise ValueError("not a handle")

@@ -1,0 +1,86 @@
+"""Tests written for plain pytest that run or read the answer's file, or share its folder."""
+
+import pytest
+
+SCRIPT = "import sys\nf = int\nif __name__ == '__main__': print(sys.argv[1] {} int(input()))"
+HEAD = "import io, os, pathlib, runpy, subprocess, sys\nimport echo\ndef test_it(monkeypatch, capsys):\n    "
+
+
+@pytest.fixture
+def beside_the_authors_own(tmp_path, monkeypatch):
+    (tmp_path / "problems").mkdir()
+    (tmp_path / "problems/echo.py").write_text(SCRIPT.format("*"))
+    monkeypatch.chdir(tmp_path / "problems")
+
+
+@pytest.mark.usefixtures("beside_the_authors_own")
+@pytest.mark.parametrize(
+    "body",
+    [
+        "assert subprocess.run([sys.executable, 'echo.py', 'a'], input='2', text=True, stdout=-1).stdout == 'aa\\n'",
+        "assert subprocess.check_output([sys.executable, echo.__file__, 'a'], input=b'2') == b'aa\\n'",
+        "monkeypatch.setattr(sys, 'argv', ['', 'a']); monkeypatch.setattr(sys, 'stdin', io.StringIO('2'))\n"
+        "    runpy.run_module('echo', run_name='__main__'); assert capsys.readouterr().out == 'aa\\n'",
+        "assert '*' in open('echo.py').read()",
+    ],
+)
+def test_the_file_that_is_run_or_read_is_the_students(mark, body):
+    results = [mark(HEAD + body, SCRIPT.format(sign), "module: echo") for sign in "*+"]
+    assert [result.status for result in results] == ["correct", "incorrect"], results[0].feedback
+
+
+@pytest.mark.usefixtures("beside_the_authors_own")
+@pytest.mark.parametrize(
+    "body",
+    [
+        "assert os.system(f'echo 2 | {sys.executable} echo.py a') == 0",
+        "subprocess.Popen([sys.executable, 'echo.py', 'a'], stdin=-1).communicate(b'2')",
+        "assert '*' in pathlib.Path('echo.py').read_text()",
+    ],
+)
+def test_the_authors_file_is_never_marked_in_the_students_place(mark, body):
+    result = mark(HEAD + body, SCRIPT.format("+"), "module: echo")
+    assert result.status == "error" and "submission.run" in result.feedback
+
+
+def test_the_full_path_of_a_supplied_file_can_be_read(mark, tmp_path):
+    (tmp_path / "problems").mkdir()
+    for name in ("rain.txt", "secret.txt"):
+        (tmp_path / "problems" / name).write_text("wet")
+    tests = """
+        from pathlib import Path
+        def test_it(solution, tmp_path):
+            assert solution.f(Path(__file__).with_name("rain.txt")) == "wet"
+            (tmp_path / "rain.txt").write_text("dry")
+            assert solution.f(tmp_path / "rain.txt") == "dry"
+    """
+    source = "def f(path): return path.read_text()"
+    assert mark(tests, source, "files: [rain.txt]").status == "correct"
+    assert mark(tests.replace("rain", "secret"), source, "files: [rain.txt]").status == "review"
+
+
+@pytest.mark.parametrize(
+    "check, body",
+    [
+        ("os.path.exists('out.txt')", "open('out.txt', 'w').close()"),
+        ("os.getenv('COLOUR')", "os.environ['COLOUR'] = 'red'"),
+        ("os.getcwd().endswith('inner')", "os.mkdir('inner'); os.chdir('inner')"),
+    ],
+)
+def test_a_change_that_only_the_sandbox_sees_is_never_marked_down(mark, check, body):
+    tests = f"import os\ndef test_it(solution):\n    solution.f()\n    assert {check}"
+    assert mark(tests, f"import os\ndef f(): {body}").status == "error"
+    assert mark(tests, "def f(): pass").status == "incorrect"
+
+
+def test_a_time_out_that_could_not_interrupt_a_coroutine_goes_to_review(mark):
+    tests = """
+        import asyncio, pytest
+        def test_it(solution):
+            with pytest.raises(TimeoutError):
+                asyncio.run(asyncio.wait_for(solution.f(), 0.01))
+    """
+    assert mark(tests, "import asyncio\nasync def f(): await asyncio.sleep(0.1)").status in (
+        "review",
+        "correct",
+    )
