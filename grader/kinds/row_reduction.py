@@ -12,7 +12,7 @@ from grader.maths.parse.matrix_steps import MatrixStep, steps_in
 from grader.maths.parse.number_reader import read_numbers
 from grader.maths.values import matrices, scalars
 from grader.maths.values.matrices import Value, rows_of, shape
-from grader.maths.values.spans import Span
+from grader.maths.values.spans import Subspace
 from grader.result import Check, Result, Status
 
 HOW_TO_ANSWER = (
@@ -55,7 +55,7 @@ class RowReduction(NamedTuple):
         if self.min_steps == 1:
             yield ("goal",), "the last matrix alone, with no working, gets full marks. Add `min_steps: 2`."
         _, width = shape(self.start)
-        if Span(rows_of(self.start)).dimension == width:
+        if Subspace(rows_of(self.start)).dimension == width:
             fix = "Use a matrix with a free column, such as an augmented one."
             yield (
                 ("start",),
@@ -148,11 +148,11 @@ def _matrix(text: str) -> Value | None:
 
 def _flaw(before: Value, after: Value) -> str:
     """Why two matrices of one shape are not row-equivalent, which is to have the same row space."""
-    space = Span(rows_of(before))
+    space = Subspace(rows_of(before))
     for number, row in enumerate(rows_of(after), 1):
         if space.distance_to(row):
             return f"Row {number} is not a combination of the rows of the matrix before."
-    kept = Span(rows_of(after))
+    kept = Subspace(rows_of(after))
     for number, row in enumerate(rows_of(before), 1):
         if kept.distance_to(row):
             return f"Row {number} of the matrix before is lost: no row operation can bring it back."

@@ -69,6 +69,10 @@ def equation(left: Node, right: Node) -> Node:
     return Node("rel", (left, right), "=")
 
 
+TRUE = equation(num(0), num(0))
+FALSE = equation(num(0), num(1))
+
+
 def is_equation(node: Node) -> bool:
     """Whether it is one equation, and no longer chain."""
     return node.op == "rel" and node.text == "="
@@ -109,6 +113,10 @@ def walk(node: Node) -> Iterator[Node]:
 def has(node: Node, *ops: str) -> bool:
     """Whether one of these operations is anywhere in the tree."""
     return any(part.op in ops for part in walk(node))
+
+
+def has_inequality(node: Node) -> bool:
+    return any(part.op == "rel" and set(part.text) & set("<>!") for part in walk(node))
 
 
 def functions_in(node: Node) -> set[str]:

@@ -304,3 +304,38 @@ def test_how_to_answer_does_not_give_away_a_special_key(tmp_path, keys):
         (tmp_path / f"{name}.yaml").write_text(json.dumps(spec), encoding="utf-8")
     bank = load_bank(tmp_path)
     assert bank["a"].how_to_answer() == bank["b"].how_to_answer()
+
+
+@cases(
+    ("1/(3 pi)", {}, {"invalid": ["1/3π", "p = 1/3pi"], "incorrect": ["1/4π"]}),
+    ("log10(70)", {}, {"invalid": ["log(70)", "log 70"], "incorrect": ["log(71)"]}),
+    ("0.766", {}, {"invalid": ["cos(40)"], "correct": ["cos(40°)", "P(X = 3) = 0.766"], "incorrect": ["cos(50)"]}),
+    ("6e5", {}, {"invalid": ["6x105"], "incorrect": ["6x104"]}),
+    ("3.25", {}, {"invalid": ["3 and 1/4", "3.25 ± 0.01"], "incorrect": ["3 and 1/2", "3.5 ± 0.01"]}),
+    ("[18.5, 21.5]", {}, {"invalid": ["20 ± 1.5", "18.5 - 21.5", "18.5–21.5"], "incorrect": ["20 ± 2", "18 - 22"]}),
+    ("3000 kg", {}, {"invalid": ["3 tons"], "correct": ["3 tonnes"], "incorrect": ["4 tons"]}),
+    ("9.092 L", {}, {"invalid": ["2 gallons"], "correct": ["2.402 gal"], "incorrect": ["3 gallons"]}),
+)  # fmt: skip
+def test_a_number_that_is_right_if_read_another_way_is_asked_for_again(check, key, keys, verdicts):
+    check("numeric", key, keys, verdicts)
+
+
+@cases(
+    ("csc(x)^2", {}, {"invalid": ["csc2x"], "correct": ["dy/dx = csc^2 x", "y' = 1/sin(x)^2"], "incorrect": ["csc3x"]}),
+    ("asin(t)", {}, {"invalid": ["sin-1(t)", "invsin(t)"], "incorrect": ["cos-1(t)"]}),
+    ("(y - 2)^3", {}, {"invalid": ["(y-2)3"], "incorrect": ["(y-2)2"]}),
+    ("e^(2x) sin(x)", {}, {"invalid": ["e^2x sin x"], "incorrect": ["e^3x sin x"]}),
+    ("(x + 1)(x + 4)", {}, {"invalid": ["(x+1)x(x+4)"], "incorrect": ["(x+1)x(x+5)"]}),
+    ("x + 5", {}, {"invalid": ["x + 5, x ≠ 5", "x + 5 (x != 5)"]}),
+    ("a = 1 and b = 4", {}, {"invalid": ["a=1 b=4"], "incorrect": ["a = b = 4", "a = 2/1 = 2, b = 4"]}),
+    ("0 < t < 3", {}, {"invalid": ["t>0 t<3"], "incorrect": ["0 < 2t < 3"]}),
+    ("sin(3x)", {"holds": ["diff(answer, x, 2) + 9 answer = 0"]}, {"correct": ["cos(3x)"], "incorrect": ["cos(x)"]}),
+)  # fmt: skip
+def test_a_formula_that_lost_a_sign_or_gained_a_remark_is_asked_for_again(check, key, keys, verdicts):
+    check("expression", key, keys, verdicts)
+
+
+def test_a_long_system_is_right_in_any_order_and_scale(check):
+    key = " and ".join(f"x_{n} = {n}/2" for n in range(1, 21))
+    right = ", ".join(f"2 x_{n} = {n}" for n in range(20, 0, -1))
+    check("expression", key, {}, {"correct": [right], "incorrect": [right.replace("= 7", "= 8")]})

@@ -5,13 +5,12 @@ import re
 from grader.kinds.expression.expected import Expected
 from grader.maths.compare import antiderivatives
 from grader.maths.compare.antiderivatives import USUAL_CONSTANTS, added_constant, terms_with
-from grader.maths.compare.setting import Setting
 from grader.maths.compare.sorts import members
 from grader.maths.exceptions import MathsError
 from grader.maths.parse.wrapping import trees_in
 from grader.maths.tree import CONSTANTS, Node, has, minus, names, num, substitute
 from grader.maths.values import scalars
-from grader.maths.values.spans import Span, Vector
+from grader.maths.values.spans import Subspace, Vector
 from grader.result import Status
 
 _OF_A_GENERAL_SOLUTION = r"[ABCDK]|[Cck]_\d"
@@ -40,7 +39,7 @@ def fault(given: Node, expected: Expected) -> tuple[Status, str] | None:
 
 def _fault_in(given: Node, due: str, expected: Expected) -> tuple[Status, str] | None:
     effects = [
-        antiderivatives.effect_of(letter, given, expected.symbols, expected.domain, expected.assume)
+        antiderivatives.effect_of(letter, expected.setting(terms_with(letter, given)))
         for letter in sorted(names(given) - CONSTANTS - {expected.variable})
         if letter == due or _is_free(letter, expected)
     ]
@@ -88,7 +87,7 @@ def may_be_the_same_family(given: Node, expected: Expected) -> bool:
     is_asked_for = expected.sort == "expression" and re.search(_ASKS_FOR_A_SOLUTION, expected.prompt)
     if not (letters and is_asked_for and names(given) >= set(letters)):
         return False
-    setting = Setting([expected.tree, given], expected.symbols, expected.domain, expected.assume)
+    setting = expected.setting(expected.tree, given)
     if not setting.is_scalar or any(has(tree, "list", "seq") for tree in setting.trees):
         return False
 
@@ -96,11 +95,10 @@ def may_be_the_same_family(given: Node, expected: Expected) -> bool:
         """Its values with each constant at 1, but for one at 2, less the key's with all at 1."""
         ones = dict.fromkeys(letters, num(1))
         gap = minus(substitute(tree, ones | {raised: num(2)}), substitute(expected.tree, ones))
-        return [setting.value(gap, point) or scalars.ZERO for point in points]
+        return [value or scalars.ZERO for value in setting.values(gap, _POINTS)]
 
     try:
-        points = list(setting.points(_POINTS))
-        space = Span(member(expected.tree, letter) for letter in letters)
+        space = Subspace(member(expected.tree, letter) for letter in letters)
         return not any(space.distance_to(member(given, letter)) for letter in ("", *letters))
     except MathsError:
         return False

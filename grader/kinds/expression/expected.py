@@ -1,15 +1,16 @@
 """The key as a tree, with all that an answer is compared under."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.kinds.expression import joining
 from grader.kinds.expression.whole_letters import periodic_answer
 from grader.maths.compare.antiderivatives import names_in_logarithms, terms_with
 from grader.maths.compare.equivalence import Comparison, compare, sort_of
+from grader.maths.compare.setting import Setting
 from grader.maths.parse.solution_sets import Intervals, read_solution_set
 from grader.maths.symbols import Symbol, size_names
 from grader.maths.tree import CONSTANTS, Node, names
+from grader.maths.values.matrices import Value
 
 
 class Expected(NamedTuple):
@@ -34,11 +35,15 @@ class Expected(NamedTuple):
     def sort(self) -> str:
         return sort_of(self.tree)
 
-    def read(
-        self, text: str, symbols: Sequence[Symbol] | None = None, *, tight_products: bool = False
-    ) -> Node:
+    def setting(self, *trees: Node) -> Setting:
+        return Setting(trees, self.symbols, self.domain, self.assume)
+
+    def some_value(self, tree: Node) -> Value | None:
+        return self.setting(tree).some_value(tree)
+
+    def read(self, text: str, *, tight_products: bool = False) -> Node:
         """Reads as an answer to this key is read. Raises ReadError."""
-        symbols = self.symbols if symbols is None else symbols
+        symbols = self.symbols
         if self.up_to == "constant":
             symbols = [*symbols, Symbol("const", aliases=("constant",))]
         tree = read_solution_set(text, symbols, intervals=self.intervals, tight_products=tight_products)
@@ -46,10 +51,10 @@ class Expected(NamedTuple):
             tree = joining.as_answer_to(self.tree, tree)
         return periodic_answer(tree, self.tree, self.names)
 
-    def compare(self, given: Node) -> Comparison:
-        return self.compare_trees(self.tree, given)
+    def compare(self, given: Node, *, names_slips: bool = False) -> Comparison:
+        return self.compare_trees(self.tree, given, names_slips=names_slips)
 
-    def compare_trees(self, wanted: Node, given: Node) -> Comparison:
+    def compare_trees(self, wanted: Node, given: Node, *, names_slips: bool = False) -> Comparison:
         """Compares with something other than the key, under the same symbols and assumptions."""
         symbols = self.symbols
         if self.up_to == "constant":  # the C of ln(C x) is taken to be positive
@@ -57,4 +62,13 @@ class Expected(NamedTuple):
             positive = sorted(in_logarithms - CONSTANTS - {self.variable})
             symbols = [symbol for symbol in symbols if symbol.name not in positive]
             symbols += [Symbol(name, domain="positive") for name in positive]
-        return compare(wanted, given, symbols, self.domain, self.assume, self.up_to, self.variable)
+        return compare(
+            wanted,
+            given,
+            symbols,
+            self.domain,
+            self.assume,
+            self.up_to,
+            self.variable,
+            names_slips=names_slips,
+        )

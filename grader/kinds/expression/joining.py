@@ -4,9 +4,18 @@ from collections.abc import Iterator
 
 from grader.maths.compare.breakpoints import varies
 from grader.maths.compare.equivalence import compare
-from grader.maths.compare.meanings import has_inequality
 from grader.maths.compare.statements import plain, relations, with_subjects
-from grader.maths.tree import CONSTANTS, STATEMENTS, Node, has, is_equation, joined, names, sym
+from grader.maths.tree import (
+    CONSTANTS,
+    STATEMENTS,
+    Node,
+    has,
+    has_inequality,
+    is_equation,
+    joined,
+    names,
+    sym,
+)
 
 _BRACKETED = ("list", "set")
 _SAY_WHICH = "Join statements with `and` if all must hold at once, and with `or` if any one is a solution."
@@ -82,9 +91,20 @@ def is_understood(tree: Node, key: Node, *, takes_lists: bool) -> bool:
     """Whether an answer to a statement is a statement too, or else bare values."""
     if has(tree, "implies", "iff") and not has(key, "implies", "iff"):  # it is working, or a misspelt >=
         return False
+    if _has_run_on_chain(tree) and not _has_run_on_chain(key):
+        return False
     if not has(tree, "rel"):
         return not has(tree, "list")
     return _is_well_formed(plain(tree), takes_lists=takes_lists)
+
+
+def _has_run_on_chain(tree: Node) -> bool:
+    """Whether a chain may be two statements with nothing between them, as `x = 2 y = 3` and `x > 1 x < 5` are."""
+    for chain in relations(tree):
+        has_formula_inside = any(side.args and varies(side) for side in chain.args[1:-1])
+        if {"<", ">"} <= set(chain.text) or (has_formula_inside and "=" in chain.text.split()):
+            return True
+    return False
 
 
 def _is_well_formed(statement: Node, *, takes_lists: bool) -> bool:

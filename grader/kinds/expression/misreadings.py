@@ -1,36 +1,48 @@
 """Answers that may be right but for their notation. They get advice or a reviewer, and never a mark."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, product
 
 from grader.kinds.expression import joining, whole_letters
 from grader.kinds.expression.constants import new_constants
 from grader.kinds.expression.expected import Expected
 from grader.kinds.expression.reading import Given
-from grader.maths.compare import interval_statements, meanings
 from grader.maths.compare.antiderivatives import added_constant
-from grader.maths.compare.equivalence import members, sort_of
-from grader.maths.compare.statements import TRUE, plain, relations
+from grader.maths.compare.sorts import members, sort_of, unknowns
+from grader.maths.compare.statements import plain, relations
+from grader.maths.exceptions import ReadError
+from grader.maths.parse.respellings import ADD_BRACKETS, OF_EXPRESSIONS, respelt
 from grader.maths.symbols import greek_name
-from grader.maths.tree import CONSTANTS, STATEMENTS, Node, branches, has, is_equation, names, walk
+from grader.maths.tree import CONSTANTS, STATEMENTS, TRUE, Node, branches, has, is_equation, names
 
 _MAX_LETTERS_NAMED = 5
 _APPLIED = r"(?<![A-Za-z])[fgh]\([^()]*\)"
-_SPEAKS_OF_INTERVALS = r"(?i)\b(interval|domain|range)"
 _SPEAKS_OF_ORDER = r"(?i)(?<!any )\border|respectively|\bthen\b|vector|coordinates"
-_SPEAKS_OF_VECTORS = r"(?i)vector|\b(point|coordinates|gradient)\b"
 
 
 def advice_on_notation(given: Given, expected: Expected) -> str:
     """How to type the answer, if it is right when read another way."""
-    respelt = meanings.other_readings(given.text, expected.symbols, expected.read)
     rejoined = joining.other_joinings(given.tree) if expected.sort in ("statement", "interval") else ()
-    for other, advice in chain(respelt, rejoined):
+    for other, advice in chain(_other_readings(given.text, expected), rejoined):
         if other == given.tree:
             continue
         if expected.compare(other).same or is_mislabelled(other, expected):
             return advice
     return ""
+
+
+def _other_readings(text: str, expected: Expected) -> Iterator[tuple[Node, str]]:
+    with suppress(ReadError):
+        yield expected.read(text, tight_products=True), ADD_BRACKETS
+    with suppress(ReadError):
+        functions = [symbol._replace(function=True) for symbol in expected.symbols]
+        advice = "A letter before a bracket multiplies it here. For y(x), type y alone."
+        yield expected._replace(symbols=functions).read(text), advice
+    for other, advice in respelt(text, OF_EXPRESSIONS):
+        with suppress(ReadError):
+            yield expected.read(other), advice
 
 
 def is_mislabelled(given: Node, expected: Expected) -> bool:
@@ -61,6 +73,13 @@ def is_no_statement(given: Node, expected: Expected) -> bool:
         return False
     takes_lists = has(plain(expected.tree), "list") or any(symbol.shape for symbol in expected.symbols)
     return not joining.is_understood(given, expected.tree, takes_lists=takes_lists)
+
+
+def has_a_remark(given: Node, expected: Expected) -> bool:
+    """Whether a value is due, and a statement stands beside it, as in `x - 3, x != -3` or `x^2 + C, C ∈ R`."""
+    if expected.up_to == "constant":
+        return has(given, "rel", "seq")
+    return expected.sort == "expression" and sort_of(given) != "statement" and has(given, "rel")
 
 
 def has_the_members(given: Node, expected: Expected) -> bool:
@@ -110,41 +129,6 @@ def may_be_one_number(given: Given, expected: Expected) -> bool:
     return bool(is_repeated) and expected.tree.op not in ("list", "seq")
 
 
-def may_be_another_interval(given: Given, expected: Expected) -> bool:
-    """Whether the key is a pair that may be an interval, and the answer has other brackets."""
-    due = meanings.brackets_round(expected.text)
-    typed = meanings.brackets_round(given.text)
-    if typed == due or (typed == "vector" and not re.search(_SPEAKS_OF_INTERVALS, expected.prompt)):
-        return False
-    return _may_be_an_interval(expected)
-
-
-def with_pair_as_interval(given: Node, expected: Expected) -> Expected:
-    """A key such as `(1, 4)` as an interval, if it may be one and the answer is an inequality."""
-    brackets = meanings.brackets_round(expected.text)
-    if brackets and meanings.has_inequality(given) and _may_be_an_interval(expected):
-        return expected._replace(tree=Node("interval", expected.tree.args, brackets))
-    return expected
-
-
-def _may_be_an_interval(expected: Expected) -> bool:
-    is_pair = expected.tree.op == "list" and len(expected.tree.args) == 2 and expected.sort == "expression"
-    if expected.up_to or not is_pair or meanings.brackets_round(expected.text) == "vector":
-        return False
-    if re.search(_SPEAKS_OF_INTERVALS, expected.prompt):
-        return True
-    if re.search(_SPEAKS_OF_VECTORS, expected.prompt):
-        return False
-    low, high = expected.tree.args
-    return meanings.is_rising_pair(low, high, expected.symbols, expected.domain)
-
-
-def has_backward_interval(given: Node, expected: Expected) -> bool:
-    """Whether it has one such as (5, 3), which is empty but was hardly meant to be."""
-    ends = (part.args for part in walk(given) if part.op == "interval")
-    return any(meanings.is_rising_pair(high, low, expected.symbols, expected.domain) for low, high in ends)
-
-
 def advice_on_letters(given: Node, expected: Expected) -> str:
     """A word on the symbols that the problem does not have, if the answer uses any."""
     unknown = sorted(names(given) - expected.names - CONSTANTS - _own_letters(given, expected))
@@ -164,7 +148,7 @@ def _own_letters(given: Node, expected: Expected) -> set[str]:
     if expected.up_to == "constant":
         return new_constants(given, expected)
     if expected.sort == "interval" and sort_of(given) == "statement":
-        return interval_statements.unknowns(given, expected.tree, expected.variable)
+        return unknowns(given, expected.tree, expected.variable)
     is_always_or_never = expected.tree in (Node("set"), TRUE)  # such a key names no unknown
     return names(given) if is_always_or_never and sort_of(given) == "statement" else set()
 
@@ -176,9 +160,3 @@ def may_be_periodic(given: Node, expected: Expected) -> bool:
         return False
     answer = whole_letters.periodic_answer(given, key, names(key))
     return expected.compare_trees(key, answer).same is not False
-
-
-def may_be_meant_as_interval(given: Node, expected: Expected) -> bool:
-    """Whether an interval would do, and the answer has a pair that could not be read as one."""
-    takes_intervals = expected.sort == "interval" or meanings.has_inequality(expected.tree)
-    return takes_intervals and meanings.has_pair(given) and not meanings.has_pair(expected.tree)

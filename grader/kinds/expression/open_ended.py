@@ -8,26 +8,24 @@ from grader.kinds.expression import constants, misreadings, required_form
 from grader.kinds.expression.expected import Expected
 from grader.kinds.expression.judge import Verdict, known_mistake
 from grader.kinds.expression.reading import Given
-from grader.kinds.open_ended import ANSWER, first_unmet
+from grader.kinds.open_ended import first_unmet
 from grader.maths.compare import breakpoints
 from grader.maths.compare.conditions import Truth, truth_of
 from grader.maths.compare.equivalence import compare, sort_of
-from grader.maths.compare.setting import Setting
 from grader.maths.compare.statements import plain
 from grader.maths.exceptions import MeaningError, TooLargeError
-from grader.maths.parse.bindings import Binding, BoundFormula, read_formula
+from grader.maths.parse.bindings import Binding, BoundFormula, read_condition, read_formula
 from grader.maths.render.printer import show
 from grader.maths.symbols import Symbol, greek_name
-from grader.maths.tree import CONSTANTS, Node, as_value, call, has, names, num, sym, walk
+from grader.maths.tree import CONSTANTS, TRUE, Node, as_value, call, equation, has, names, num, sym, walk
 from grader.maths.values import matrices
-from grader.maths.values.matrices import Value, shape
+from grader.maths.values.matrices import shape
 from grader.result import Result, Status
 
 if TYPE_CHECKING:
-    from grader.kinds.expression.spec import Expression
+    from grader.kinds.expression import Expression
 
 _ARBITRARY_CONSTANT = r"[ABCDKabck](_\d)?"
-_ALWAYS = Node("rel", (num(0), num(0)), "=")
 
 
 def grade_open(problem: "Expression", expected: Expected, given: Given) -> Result:
@@ -46,11 +44,11 @@ def grade_open(problem: "Expression", expected: Expected, given: Given) -> Resul
     if not verdict:
         is_statement = expected.sort == "statement" and tree.op != "for_integers"
         return problem.checked(plain(tree) if is_statement else tree, read_as)
-    status, feedback, _ = known_mistake(problem, expected, given.tree) or Verdict(*verdict)
+    status, feedback = known_mistake(problem, expected, given.tree) or verdict
     return problem.verdict(status, feedback, read_as=read_as)
 
 
-def _unfit(problem: "Expression", expected: Expected, given: Node) -> tuple[Status, str] | None:
+def _unfit(problem: "Expression", expected: Expected, given: Node) -> Verdict | None:
     """Why the answer is not even of the sort, the letters and the form that are due."""
     if sort_of(given) != expected.sort:
         return Status.INVALID, f"That is not the kind of answer that is due. {problem.how_to_answer()}"
@@ -63,15 +61,17 @@ def _unfit(problem: "Expression", expected: Expected, given: Node) -> tuple[Stat
     return None
 
 
+def _formulas(problem: "Expression", expected: Expected, answer: Binding) -> list[BoundFormula]:
+    return [read_condition(one.condition, answer, expected.symbols) for one in problem.conditions]
+
+
 def _is_differential(problem: "Expression", expected: Expected) -> bool:
     """Whether a condition has a derivative, so that a solution may have arbitrary constants."""
-    return any(
-        has(_condition(one.condition, binding_of(expected.tree, expected), expected).tree, "diff")
-        for one in problem.conditions
-    )
+    formulas = _formulas(problem, expected, binding_of(expected.tree, expected)) if problem.holds else []
+    return any(has(formula.tree, "diff") for formula in formulas)
 
 
-def _unmet(problem: "Expression", expected: Expected, answer: Binding) -> tuple[Status, str] | None:
+def _unmet(problem: "Expression", expected: Expected, answer: Binding) -> Verdict | None:
     if not problem.holds:
         return None
     truth, condition = first_unmet(problem.conditions, lambda text: truth_for(text, answer, expected))
@@ -79,7 +79,7 @@ def _unmet(problem: "Expression", expected: Expected, answer: Binding) -> tuple[
         return Status.INCORRECT, condition.failure
     if truth is Truth.DOUBTFUL:
         return Status.REVIEW, "A condition could be neither proved nor refuted. A person will check."
-    formulas = (_condition(one.condition, answer, expected) for one in problem.conditions)
+    formulas = _formulas(problem, expected, answer)
     if answer.tree != expected.tree and any(_may_have_a_corner(one, expected) for one in formulas):
         return Status.REVIEW, "That may have no derivative where one is needed. A person will check."
     if "i" in names(answer.tree) - names(expected.tree) - expected.names and expected.domain != "complex":
@@ -104,7 +104,7 @@ def binding_of(tree: Node, expected: Expected) -> Binding:
     if sort_of(tree) != "expression":
         raise MeaningError("Only an expression, a vector or a matrix can stand in a formula")
     tree = as_value(tree)
-    value, key = _some_value(tree, expected), _some_value(as_value(expected.tree), expected)
+    value, key = expected.some_value(tree), expected.some_value(as_value(expected.tree))
     if value is None or key is None:
         raise MeaningError("Your answer has no value")
     if 1 in shape(key) and shape(value) != shape(key):
@@ -121,49 +121,33 @@ def _variable(expected: Expected) -> str:
     return usual.pop() if len(usual) == 1 else ""
 
 
-def _some_value(tree: Node, expected: Expected) -> Value | None:
-    return Setting([tree], expected.symbols, expected.domain, expected.assume).some_value(tree)
-
-
-def _condition(text: str, answer: Binding, expected: Expected) -> BoundFormula:
-    bindings = {ANSWER: answer}
-    height, width = answer.shape
-    if height == width and "I" not in expected.names:
-        bindings["I"] = Binding(call("eye", num(height)), answer.shape)
-    return read_formula(text, bindings, expected.symbols)
-
-
 def _under(formula: BoundFormula, expected: Expected) -> Expected:
     """With the symbols that a formula adds, each assumed to have its value."""
     symbols = [Symbol(name, domain="real") for name in formula.places]
-    assume = [Node("rel", (sym(name), value), "=") for name, value in formula.places.items()]
+    assume = [equation(sym(name), value) for name, value in formula.places.items()]
     return expected._replace(symbols=[*expected.symbols, *symbols], assume=[*expected.assume, *assume])
 
 
 def truth_for(condition: str, answer: Binding, expected: Expected) -> Truth:
     """Raises MathsError if the condition cannot be read, or has no meaning."""
-    formula = _condition(condition, answer, expected)
+    formula = read_condition(condition, answer, expected.symbols)
     within = _under(formula, expected)
-    _check_letters(formula.tree, within.names | names(answer.tree))
+    if unknown := names(formula.tree) - within.names - names(answer.tree) - CONSTANTS:
+        raise MeaningError(f"{greek_name(min(unknown))} is not a symbol of this problem: add it to `symbols`")
 
     def same(a: Node, b: Node) -> Truth:
-        return Truth.of(compare(a, b, within.symbols, within.domain, within.assume).same)
+        return Truth.of(compare(a, b, within.symbols, within.domain, within.assume, names_slips=False).same)
 
     def decide(left: Node, sign: str, right: Node) -> Truth:
-        if _some_value(left, within) is None or _some_value(right, within) is None:
+        if within.some_value(left) is None or within.some_value(right) is None:
             return Truth.FAILS
         if sign not in ("=", "~", "!="):
-            return same(_ALWAYS, Node("rel", (left, right), sign))
+            return same(TRUE, Node("rel", (left, right), sign))
         if left == num(0):  # on the right, it stands for zeros of any shape
             left, right = right, left
         return same(left, right).negated() if sign == "!=" else same(left, right)
 
     return truth_of(formula.tree, decide)
-
-
-def _check_letters(tree: Node, known: set[str]) -> None:
-    if unknown := names(tree) - known - CONSTANTS:
-        raise MeaningError(f"{greek_name(min(unknown))} is not a symbol of this problem: add it to `symbols`")
 
 
 def follows_from(problem: "Expression", earlier: Mapping[str, Binding], given: Given) -> bool:

@@ -64,7 +64,8 @@ def _names_the_answer(label: str, expected: Expected) -> bool:
         head, bracket, _ = name.replace("'", "").partition("(")
         is_function = bool(bracket and head) and head not in expected.names
         words = re.findall(_WORD_BUT_NO_ARTICLE, expected.prompt)
-        if is_function or is_in_a_formula or name in map(ascii_name, words):
+        is_derivative = bool(re.search("['′/]|frac", name)) and expected.up_to != "constant"
+        if is_function or is_derivative or is_in_a_formula or name in map(ascii_name, words):
             return True
     if not is_in_a_formula:
         return False

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from grader.maths.compare import periodic
-from grader.maths.compare.meanings import has_inequality
 from grader.maths.parse.lexer import TRIGONOMETRIC
 from grader.maths.symbols import Symbol
-from grader.maths.tree import CONSTANTS, Node, functions_in, names, sym
+from grader.maths.tree import CONSTANTS, Node, functions_in, has_inequality, names, sym
 
 _USUAL_IN_A_KEY = {"n", "k", "m"}
 _USUAL_IN_AN_ANSWER = {*_USUAL_IN_A_KEY, "j", "l", "p", "N", "K"}

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -74,9 +73,8 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
         key = self.read_key(answer.text)
         given = self._given(answer.text, key)
         read_as = _as_read(given)
-        if self.handout and (
-            given.no_number or key.unit or self.up_to or self.precision(key)
-        ):  # a stand-in says nothing of these
+        # The stand-in for a handout's key says nothing of these.
+        if self.handout and (given.no_number or key.unit or self.up_to or self.precision(key)):
             reason = "" if given.no_number else work_left(given.tree, self.form, self.prompt)
             return self.verdict(Status.INVALID if reason else Status.REVIEW, reason, read_as=read_as)
         status, feedback = judge(self, key, given)
@@ -91,26 +89,17 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
             if result.status is Status.INCORRECT and (feedback := foreseen(self, key, given)):
                 return replace(result, feedback=feedback)
             return result
-        if status is Status.INCORRECT and (advice := self._advice_on_signs(answer.text, key)):
-            status, feedback = Status.INVALID, advice
+        if status is Status.INCORRECT and not self.checker:
+            from grader.kinds.numeric.retyping import advice_on_notation
+
+            if advice := advice_on_notation(self, key, given, answer.text):
+                status, feedback = Status.INVALID, advice
         return self.verdict(status, feedback, read_as=read_as)
 
     @property
     def may_be_a_change(self) -> bool:
         """Whether the spec leaves it open that a temperature is a step on its scale, and not a point."""
         return self.difference is None and bool(re.search(_SPEAKS_OF_A_CHANGE, self.prompt))
-
-    def _advice_on_signs(self, text: str, key: Numbers) -> str:
-        """What to type, if the answer is right when one of its signs is meant another way."""
-        if key.unit or self.checker:
-            return ""
-        for key_text, typed, advice in signs.other_meanings(self.answer, text, self.unit):
-            with suppress(MathsError):
-                given = read_numbers(typed, shape(key.value), self.labels, self.prompt)
-                status, _ = judge(self, read_numbers(key_text), given)
-                if status is Status.CORRECT:
-                    return advice
-        return ""
 
     def read_key(self, answer: str = "") -> Numbers:
         """`answer` is what it will be held against, which may make a unit of its degrees. Raises MathsError."""
@@ -144,7 +133,7 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
 
     def conversion(self, key: Numbers, given: Numbers) -> Conversion:
         """Raises UnitFault if the answer's unit is wrong, and Unreadable if it is in doubt."""
-        if not key.unit:
+        if given.unit == key.unit:
             return NO_CONVERSION
         from grader.kinds.numeric.quantities import conversion
 

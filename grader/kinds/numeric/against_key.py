@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from grader.errors import Unreadable
 from grader.kinds.numeric import wrong_values
-from grader.kinds.numeric.conversion import Conversion, UnitFault
+from grader.kinds.numeric.conversion import NO_CONVERSION, Conversion, UnitFault
 from grader.kinds.numeric.fit import Fit, fit_of, is_finer_than
 from grader.kinds.numeric.worked_out import work_left
 from grader.kinds.open_ended import first_unmet
@@ -117,7 +117,7 @@ def _accepted(spec: "Numeric", key: Numbers, given: Numbers, change: Conversion)
     if precision := spec.precision(key):
         from grader.kinds.numeric.precision import judge_digits
 
-        keeps_the_digits = not change.moves_zero if precision.figures else change.changes_nothing
+        keeps_the_digits = not change.shift if precision.figures else change == NO_CONVERSION
         if not keeps_the_digits:
             return Status.INVALID, "The digits depend on the unit. Use the one that the question asks for."
         if given.rivals:
@@ -129,7 +129,7 @@ def _accepted(spec: "Numeric", key: Numbers, given: Numbers, change: Conversion)
 def _converted_target(spec: "Numeric", key: Numbers, change: Conversion) -> Target:
     """A whole key stays exact under a prefix. In feet or minutes it is a measurement like any other."""
     target = target_of(spec, key)
-    if change.changes_nothing:
+    if change == NO_CONVERSION:
         return target
     if not spec.tolerance and not change.is_decimal:
         target = target._replace(margins=closeness.default_margins(key.value, exact_integers=False))
@@ -144,7 +144,7 @@ def _against_conditions(spec: "Numeric", key: Numbers, given: Numbers, change: C
         return None
     for value in (given.value, *given.rivals) if spec.holds else ():
         numbers = given._replace(value=change.back(value))
-        if not change.changes_nothing:
+        if change != NO_CONVERSION:
             numbers = numbers._replace(tree=Node("seq"))  # its digits say nothing of the converted value
         try:
             truth, condition = first_unmet(
@@ -200,7 +200,7 @@ def _outside_the_tolerance(spec: "Numeric", key: Numbers, given: Numbers, change
     target = _converted_target(spec, key, change)
     is_exact = _is_exact(spec, key) and change.is_decimal
     # 0.1% of 293 K is far more than 0.1% of 20 °C.
-    fit = fit_of(given, target, is_exact=is_exact, has_margins=not change.moves_zero)
+    fit = fit_of(given, target, is_exact=is_exact, has_margins=not change.shift)
     if fit in _UNDER_THE_DEFAULT_TOLERANCE:
         if spec.tolerance:
             return Status.INCORRECT, _TOO_COARSE

@@ -9,7 +9,7 @@ from grader.maths.parse.number_reader import Numbers
 from grader.maths.values import matrices, scalars
 from grader.maths.values.matrices import Value, shape
 from grader.maths.values.scalars import Scalar
-from grader.maths.values.spans import Span, Vector, length
+from grader.maths.values.spans import Subspace, Vector, length
 from grader.result import Status
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def vectors_of(value: Value) -> Sequence[Vector]:
 
 def is_basis(value: Value) -> bool:
     vectors = vectors_of(value)
-    return len(vectors[0]) > 1 and Span(vectors).dimension == len(vectors)
+    return len(vectors[0]) > 1 and Subspace(vectors).dimension == len(vectors)
 
 
 def judge_basis(spec: "Numeric", key: Numbers, given: Numbers) -> tuple[Status, str]:
@@ -41,13 +41,18 @@ def judge_basis(spec: "Numeric", key: Numbers, given: Numbers) -> tuple[Status, 
             return Status.INVALID, f"I can't tell what your vectors are. {HOW_TO_ANSWER}"
         return Status.INCORRECT, f"Each vector needs {size} entries."
 
-    space, found = Span(basis), Span()
+    space, found = Subspace(basis), Subspace()
     # Rounding an entry takes a vector out of the space only as far as that entry's axis stands out of it.
     reaches = [space.distance_to(matrices.entries(axis)) for axis in matrices.units(size, 1)]
+    # The key's own rounding, and the spec's tolerance, allow some distance too.
+    relative = scalars.divide(length(leeway.fair(key)), min(map(length, basis), key=scalars.by_size))
+    absolute = scalars.ZERO
+    if spec.tolerance:
+        relative, absolute = scalars.add(relative, spec.tolerance.relative), spec.tolerance.absolute
     fair, generous = [], []
     leeways = (_in_rows(kind(given), size) for kind in (leeway.fair, leeway.generous))
     for vector, close, loose in zip(vectors, *leeways, strict=True):
-        allowed = _allowance(spec, key, vector)
+        allowed = scalars.add(scalars.multiply(relative, length(vector)), absolute)
         fair.append(scalars.add(allowed, scalars.inner(close, reaches)))
         generous.append(scalars.add(allowed, scalars.total(loose)))
     for index, vector in enumerate(vectors):
@@ -73,15 +78,6 @@ def judge_basis(spec: "Numeric", key: Numbers, given: Numbers) -> tuple[Status, 
 
 def _in_rows(values: list[Scalar], size: int) -> list[Vector]:
     return [values[start : start + size] for start in range(0, len(values), size)]
-
-
-def _allowance(spec: "Numeric", key: Numbers, vector: Vector) -> Scalar:
-    """How far from the space a vector may lie, by the key's rounding and the spec's tolerance."""
-    shortest = min(map(length, vectors_of(key.value)), key=scalars.by_size)
-    relative, absolute = scalars.divide(length(leeway.fair(key)), shortest), scalars.ZERO
-    if spec.tolerance:
-        relative, absolute = scalars.add(relative, spec.tolerance.relative), spec.tolerance.absolute
-    return scalars.add(scalars.multiply(relative, length(vector)), absolute)
 
 
 def _blur(vectors: Sequence[Vector], margins: list[Scalar]) -> Scalar:

@@ -26,15 +26,13 @@ def faults_of(spec: "Numeric") -> Iterator[Fault]:
         yield ("answer",), f"`answer` cannot be read. {error}."
         return
     if key.unit:
-        from grader.maths.values.unit_names import readings
+        from grader.maths.values.unit_names import check_known
 
         try:
-            readings(key.unit)
+            check_known(key.unit)
         except MathsError as error:
-            yield (
-                ("answer",),
-                f"`answer` cannot be read. {error}, or put text that is not converted under `unit`.",
-            )
+            fix = "put text that is not converted under `unit`"
+            yield ("answer",), f"`answer` cannot be read. {error}, or {fix}."
             return
     found = [*_of_the_key(spec, key), *_of_the_precision(spec, key)]
     found = found or list(spec.open_faults())
@@ -56,10 +54,7 @@ def _of_the_key(spec: "Numeric", key: Numbers) -> Iterator[Fault]:
         name = "holds" if spec.holds else "checker"
         yield (name,), f"`{name}` alone decides what is right. Remove `up_to` and `order`."
     if key.no_number and (key.unit or spec.is_open or spec.up_to or spec.precision(key)):
-        yield (
-            ("answer",),
-            "an `answer` of ∞ or DNE can have no unit, conditions, `up_to` or rounding. Remove them.",
-        )
+        yield ("answer",), "∞ and DNE can have no unit, conditions, `up_to` or rounding. Remove them."
     if spec.labels and len(spec.labels) != len(entries(key.value)):
         yield ("labels",), "give one label for each value of `answer`."
     if spec.difference and not key.unit:
@@ -90,18 +85,13 @@ def _of_the_mistakes(spec: "Numeric", key: Numbers) -> Iterator[Fault]:
         if status is Status.CORRECT and not spec.checker:
             fix = "Add a condition" if spec.holds else "Tighten `tolerance`"
             fault = f"the mistake `{mistake.answer}` would be marked right."
-            yield (
-                ("mistakes", index),
-                f"{fault} {fix}, or remove the mistake.",
-            )
+            yield ("mistakes", index), f"{fault} {fix}, or remove the mistake."
 
 
 def warnings_of(spec: "Numeric", context: Context) -> Iterator[Fault]:
     key = spec.read_key()
     if spec.form != "arithmetic" and spec.refuses(spec.key()):
-        tried = (
-            f"`form: {spec.form}` refuses `answer` as it is written, so `{spec.key_in_decimals()}` was tried."
-        )
+        tried = f"`form: {spec.form}` refuses `answer` as written, so `{spec.key_in_decimals()}` was tried."
         yield ("answer",), f"{tried} Write `answer` in the form that the spec asks of students."
 
     zero = Answer.typed(spec.written(key._replace(value=scalars.ZERO), str))

@@ -51,18 +51,15 @@ def fit_of(given: Numbers, target: Target, *, is_exact: bool, has_margins: bool 
 
 
 def _likely_scalings(key: Value, given: Value) -> list[Value]:
-    """The key at each scale that makes an entry the whole number that was given, and at a length of 1."""
-    factors = set()
-    for typed, due in zip(entries(given), entries(key), strict=False):
-        if typed and due and scalars.is_integer(typed):
-            factors.add(scalars.divide(typed, due))
-    scaled = [matrices.multiply(factor, key) for factor in factors]
-    return [*scaled, matrices.divide(key, matrices.norm(key))]
+    """The key at a length of 1, and at the scale that gives the largest whole number that was typed."""
+    pairs = zip(entries(given), entries(key), strict=True)
+    wholes = [(typed, due) for typed, due in pairs if typed and due and scalars.is_integer(typed)]
+    typed, due = max(wholes, key=lambda pair: abs(pair[0]), default=(scalars.ONE, matrices.norm(key)))
+    return [matrices.divide(key, matrices.norm(key)), matrices.multiply(scalars.divide(typed, due), key)]
 
 
 def _fit_of_part(exact: Scalar, typed: Digits, margin: Scalar, *, has_wholes: bool) -> Fit:
-    gap = abs(scalars.subtract(exact, typed.value))
-    if scalars.compare(gap, margin) <= 0:
+    if closeness.is_within(typed.value, exact, margin):
         return Fit.CLOSE
     figures = typed.figures_of(exact)
     if not figures:
@@ -78,10 +75,8 @@ def _fit_of_part(exact: Scalar, typed: Digits, margin: Scalar, *, has_wholes: bo
 def is_finer_than(key: Numbers, given: Value, target: Target) -> bool:
     """Whether the key looks rounded, to three digits or more, and the answer rounds to it."""
     real_parts = rounding.digits_of(key.tree, key.value)[::2]
-    margins = []
-    for digits, margin in zip(real_parts, target.margins, strict=True):
-        has_decimals = 0 < digits.place < 1
-        if has_decimals and digits.figures >= ENOUGH_FIGURES:
-            margin = max(digits.place / 2, margin, key=scalars.by_size)
-        margins.append(margin)
+    margins = [
+        max(digits.leeway(ENOUGH_FIGURES), margin, key=scalars.by_size)
+        for digits, margin in zip(real_parts, target.margins, strict=True)
+    ]
     return target._replace(margins=margins).admits(given)

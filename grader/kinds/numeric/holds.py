@@ -5,15 +5,14 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from grader.kinds.numeric import leeway
-from grader.kinds.open_ended import ANSWER
 from grader.maths.compare.closeness import is_within
 from grader.maths.compare.conditions import Truth, truth_of
 from grader.maths.exceptions import UndefinedError
-from grader.maths.parse.bindings import Binding, read_formula
+from grader.maths.parse.bindings import ANSWER, Binding, read_condition
 from grader.maths.parse.number_reader import Numbers
-from grader.maths.tree import Node, call, functions_in, minus, names, num, sym
+from grader.maths.tree import Node, functions_in, minus, names, sym
 from grader.maths.values import matrices, scalars
-from grader.maths.values.evaluate import Evaluator
+from grader.maths.values.evaluate import evaluate, holds
 from grader.maths.values.matrices import Value, entries, shape
 from grader.maths.values.scalars import ONE, ZERO, Scalar
 
@@ -27,10 +26,7 @@ _MOST_ROUNDING = Fraction(1, 100)
 
 def truth_for(condition: str, given: Numbers, tolerance: "Tolerance | None") -> Truth:
     """DOUBTFUL if more digits are needed. Raises MathsError if the condition has no meaning for these numbers."""
-    height, width = shape(given.value)
-    bindings = {ANSWER: Binding(sym(ANSWER), (height, width))}
-    if height == width:
-        bindings["I"] = Binding(call("eye", num(height)), (height, width))
+    formula = read_condition(condition, Binding(sym(ANSWER), shape(given.value)))
 
     def decide(left: Node, sign: str, right: Node) -> Truth:
         try:
@@ -39,15 +35,15 @@ def truth_for(condition: str, given: Numbers, tolerance: "Tolerance | None") -> 
             if sign == "!=":
                 return _inequality(left, right, given, tolerance)
             relation = Node("rel", (left, right), sign)
-            return Truth.of(Evaluator().holds(relation, {ANSWER: given.value}))
+            return Truth.of(holds(relation, {ANSWER: given.value}))
         except UndefinedError:
             return Truth.FAILS
 
-    return truth_of(read_formula(condition, bindings).tree, decide)
+    return truth_of(formula.tree, decide)
 
 
 def _value(tree: Node, answer: Value) -> Value:
-    return Evaluator().value(tree, {ANSWER: answer})
+    return evaluate(tree, {ANSWER: answer})
 
 
 def _inequality(left: Node, right: Node, given: Numbers, tolerance: "Tolerance | None") -> Truth:
@@ -74,9 +70,8 @@ def _equality(left: Node, right: Node, given: Numbers, tolerance: "Tolerance | N
         return Truth.HOLDS
     if _are_within(gaps, _spread(difference, given.value, leeway.generous(given))):
         return Truth.DOUBTFUL
-    is_rounded_rank = "rank" in functions_in(difference) and any(
-        leeway.fair(given)
-    )  # it jumps with the last digit
+    # A rank jumps with the last digit.
+    is_rounded_rank = "rank" in functions_in(difference) and any(leeway.fair(given))
     return Truth.DOUBTFUL if is_rounded_rank else Truth.FAILS
 
 

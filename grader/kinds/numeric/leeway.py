@@ -34,7 +34,6 @@ def _by_entry(numbers: Numbers) -> list[tuple[Digits, Digits]]:
 def _half_a_digit(parts: Sequence[Digits], figures: int, least_share: Fraction) -> Scalar:
     margins = [ZERO]
     for digits in parts:
-        has_decimals = 0 < digits.place < 1
-        if has_decimals and digits.figures >= figures:
-            margins += [digits.place / 2, scalars.multiply(abs(digits.value), least_share)]
+        if half := digits.leeway(figures):
+            margins += [half, scalars.multiply(abs(digits.value), least_share)]
     return max(margins, key=scalars.by_size)

@@ -8,7 +8,8 @@ from grader.maths.compare.closeness import Target
 from grader.maths.exceptions import MeaningError
 from grader.maths.values import matrices, scalars, unit_names
 from grader.maths.values.matrices import Value
-from grader.maths.values.units import Factors, Unit
+from grader.maths.values.unit_names import Unit
+from grader.maths.values.units import Factors
 
 _PREFIX_STEPS = [Fraction(1000) ** power for power in range(-5, 6) if power]
 
@@ -18,10 +19,9 @@ def conversion(key: Factors, given: Factors, *, is_difference: bool) -> Conversi
     if not given:
         raise UnitFault("The unit is missing. Type it after the number.")
     source = unit_names.readings(key)[0]
-    target = source if given == key else _reading_like(source, given)
-    if is_difference:
-        source, target = source._replace(zero=scalars.ZERO), target._replace(zero=scalars.ZERO)
-    return Conversion(source, target)
+    target = _reading_like(source, given)
+    shift = scalars.ZERO if is_difference else scalars.subtract(source.zero, target.zero)
+    return Conversion(scalars.divide(source.size, target.size), scalars.divide(shift, target.size))
 
 
 def _reading_like(due: Unit, given: Factors) -> Unit:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from grader.maths.parse.lexer import E_AS_A_POWER_OF_TEN, TYPE_TIMES_E
-
 _DEGREES = r"°|º|\^\{?\\circ\}?|[Dd]eg(?:rees?)?"
 _PERCENT = r"\\?%|[Pp]er ?cent"
 _SIGNS = f"{_PERCENT}|{_DEGREES}"
@@ -39,10 +37,8 @@ def _spellings(unit: str) -> str:
     return re.escape(unit)
 
 
-def other_meanings(key: str, text: str, unit: str) -> Iterator[tuple[str, str, str]]:
-    """The key and the answer as they may have been meant, with what to type if so."""
-    if re.search(E_AS_A_POWER_OF_TEN, text):
-        yield key, re.sub(E_AS_A_POWER_OF_TEN, "*e", text), TYPE_TIMES_E
+def other_signs(key: str, text: str, unit: str) -> Iterator[tuple[str, str, str]]:
+    """The key and the answer with each % and ° as it may have been meant, and what to type if so."""
     if re.search(_SIGNS, text + key) and not re.fullmatch(_SIGNS, unit):
         yield re.sub(_SIGNS, "", key), re.sub(_SIGNS, "", text), _DOUBTFUL_SIGN  # as mere units
         yield re.sub(_DEGREES, "°", key), re.sub(_DEGREES, "°", text), _DOUBTFUL_SIGN  # as factors

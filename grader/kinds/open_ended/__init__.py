@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.errors import Unreadable
-from grader.kinds.base import Answer, Context, Fault, Problem, Spec, Typed
+from grader.kinds.base import Answer, Fault, Problem, Spec, Typed
 from grader.maths.compare.conditions import Truth
 from grader.maths.exceptions import MathsError
 from grader.maths.tree import Node
@@ -16,8 +16,6 @@ from grader.result import Result, Status
 
 if TYPE_CHECKING:
     from grader.maths.parse.bindings import Binding
-
-ANSWER = "answer"  # the name by which a condition knows what was typed
 
 
 class Condition(Spec, frozen=True):
@@ -80,17 +78,15 @@ class OpenEnded(Problem, frozen=True, kw_only=True):
             yield ("follows",), "`follows` belongs in a part, where it names earlier parts. Remove it."
 
     def _fault_in(self, condition: str) -> str:
-        if ANSWER not in condition:
+        if "answer" not in condition:
             return "a condition must mention `answer`. Put one that holds a comma in quotes, or after a dash."
         try:
             truth = self.truth_for_key(condition)
         except (MathsError, Unreadable) as error:
             return f"this condition cannot be worked out. {error}."
-        return (
-            "`answer` itself does not meet this condition. Correct one of them."
-            if truth is Truth.FAILS
-            else ""
-        )
+        if truth is Truth.FAILS:
+            return "`answer` itself does not meet this condition. Correct one of them."
+        return ""
 
     def checked(self, tree: Node, read_as: str) -> Result:
         """The Result for an answer that meets every condition: right, unless a `checker` says otherwise."""
@@ -105,4 +101,4 @@ class OpenEnded(Problem, frozen=True, kw_only=True):
             return super().files()
         from grader.kinds.open_ended.author_function import Checker
 
-        return [*super().files(), *Checker(self).files(Context())]
+        return [*super().files(), *Checker(self).files()]

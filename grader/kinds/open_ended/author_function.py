@@ -53,11 +53,11 @@ class Checker:
         feedback = outcome["message"] or _PLAIN_FEEDBACK[status]
         return Result(problem.id, status, score, problem.points, feedback, [], read_as=read_as)
 
-    def files(self, context: Context) -> list[Path]:
+    def files(self) -> list[Path]:
         """The checker, what it reads for the key and the mistakes, and what is in the folders that it lists."""
         with reads.recording() as found:
             for probe in self.problem.probes():
-                self.problem.judged(Answer.typed(probe.answer), context)
+                self.problem.judged(Answer.typed(probe.answer), Context())
         paths = {self.file, *map(Path, found)}
         for folder in filter(reads.is_listing, found):
             paths.update(Path(folder).glob("[!.]*"))

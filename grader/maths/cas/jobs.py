@@ -126,7 +126,7 @@ def compare_solutions(given: Sequence[Any], first: Any, second: Any) -> Comparis
         has_solutions = has_solutions or bool(setting.truth(expected, point))
         # v = d/t and d = vt part only at d = t = 0, which is a gap in a curve and no lost solution.
         is_a_gap = is_one_equation and on_boundaries > 1
-        if refuted := refute(expected, answer, setting, iter([point]), undefined_is_false=not is_a_gap):
+        if refuted := refute(expected, answer, setting, [point], undefined_is_false=not is_a_gap):
             return refuted
     is_about_roots = (
         is_algebraic and is_one_equation and breakpoints.varies(expected) and breakpoints.varies(answer)

@@ -3,7 +3,7 @@
 Whether two antiderivatives agree is for `trial.SlopeTrial`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 from typing import Literal
@@ -12,7 +12,6 @@ from grader.maths.compare.breakpoints import varies
 from grader.maths.compare.setting import Setting
 from grader.maths.compare.slips import slip
 from grader.maths.parse.lexer import LOGARITHMS
-from grader.maths.symbols import Symbol
 from grader.maths.tree import CONSTANTS, Node, call, is_call, joined, names, num, sym, walk
 from grader.maths.values import matrices, scalars
 
@@ -71,12 +70,9 @@ def with_absolute_values(tree: Node) -> Node:
     return tree._replace(args=args)
 
 
-def effect_of(
-    letter: str, answer: Node, symbols: Sequence[Symbol], domain: str, assume: Sequence[Node]
-) -> Literal["none", "any constant", "unclear"]:
+def effect_of(letter: str, setting: Setting) -> Literal["none", "any constant", "unclear"]:
     """What a letter that leaves the derivative alone can add: `2C` and `ln(C x)` can add anything."""
-    terms = terms_with(letter, answer)
-    setting = Setting([terms], symbols, domain, assume)
+    (terms,) = setting.trees
     effect: Literal["none", "unclear"] = "unclear"
     for point in setting.points(_POINTS):
         for tried in (_EVENLY_SPACED, _EVEN_IN_RATIO):
@@ -105,6 +101,5 @@ def slip_in_integrating(expected: Node, answer: Node, variable: str, setting: Se
 
 def _agree_at_points(wanted: Node, answer: Node, setting: Setting) -> bool:
     """Good enough for naming a slip, on which no mark rests."""
-    points = setting.points(_POINTS_FOR_A_SLIP)
-    pairs = [(setting.value(wanted, point), setting.value(answer, point)) for point in points]
-    return bool(pairs) and all(None not in pair and matrices.equal(*pair) for pair in pairs)
+    pairs = zip(*(setting.values(tree, _POINTS_FOR_A_SLIP) for tree in (wanted, answer)), strict=True)
+    return all(None not in pair and matrices.equal(*pair) for pair in pairs)

@@ -8,12 +8,12 @@ from typing import Any
 
 from grader.maths.compare import periodic
 from grader.maths.compare.antiderivatives import slip_in_integrating, terms_with
+from grader.maths.compare.evidence import fingerprint
 from grader.maths.compare.expressions import compare_expressions
-from grader.maths.compare.interval_statements import as_statements
 from grader.maths.compare.limits import compare_no_numbers
 from grader.maths.compare.setting import MAX_STEPS, POINTS_FOR_A_VALUE, SAME, Comparison, Setting
 from grader.maths.compare.slips import slip
-from grader.maths.compare.sorts import members, sort_of
+from grader.maths.compare.sorts import members, sort_of, unknowns
 from grader.maths.compare.statements import compare_statements, plain
 from grader.maths.compare.trial import start_trial
 from grader.maths.exceptions import MathsError, MeaningError, OutOfTimeError, TooLargeError
@@ -33,7 +33,7 @@ from grader.maths.tree import (
     sym,
 )
 
-__all__ = ["Comparison", "ask_sympy", "compare", "flaw", "members", "sort_of"]
+__all__ = ["Comparison", "ask_sympy", "compare", "flaw", "sort_of"]
 
 _SORTS = {
     "statement": "an equation or inequality",
@@ -54,6 +54,8 @@ def compare(
     assume: Sequence[Node] = (),
     up_to: str = "",
     variable: str = "",
+    *,
+    names_slips: bool = True,
 ) -> Comparison:
     """Never raises: what cannot be decided within the limits has `same` None.
 
@@ -67,6 +69,7 @@ def compare(
     ]
     symbols = [one._replace(domain="natural") if one in loose else one for one in symbols]
     comparer = _Comparer(symbols, domain, [plain(one) for one in assume], up_to, variable)
+    comparer.names_slips = names_slips
     try:
         found = comparer.compare(expected, answer)
     except MeaningError as error:
@@ -119,6 +122,7 @@ class _Comparer:
     ) -> None:
         self.symbols, self.domain, self.assume = symbols, domain, assume
         self.up_to, self.variable = up_to, variable
+        self.names_slips = False
         self.seconds_used = 0.0
         self.steps_left = MAX_STEPS
 
@@ -132,7 +136,7 @@ class _Comparer:
         self.seconds_used += seconds
         return result
 
-    def compare(self, expected: Node, answer: Node, *, explain: bool = True) -> Comparison:
+    def compare(self, expected: Node, answer: Node) -> Comparison:
         if expected == answer:
             return SAME
         if "for_integers" in (expected.op, answer.op):
@@ -158,7 +162,7 @@ class _Comparer:
             return compare_no_numbers(no_number(expected), no_number(answer))
         if self.up_to == "constant":
             return self.antiderivatives(expected, answer)
-        return self.expressions(as_value(expected), as_value(answer), explain)
+        return self.expressions(as_value(expected), as_value(answer))
 
     @contextmanager
     def setting(self, *trees: Node) -> Iterator[Setting]:
@@ -172,10 +176,10 @@ class _Comparer:
         with self.setting(expected, answer) as setting:
             return compare_statements(expected, answer, setting, self.ask)
 
-    def expressions(self, expected: Node, answer: Node, explain: bool) -> Comparison:
+    def expressions(self, expected: Node, answer: Node) -> Comparison:
         with self.setting(expected, answer) as setting:
             found = compare_expressions(start_trial(expected, answer, setting, self.up_to, ""), self.ask)
-            if found.same is False and explain and not self.up_to:
+            if found.same is False and self.names_slips and not self.up_to:
                 return found.after(slip(expected, answer, setting))
             return found
 
@@ -190,23 +194,31 @@ class _Comparer:
             found = compare_expressions(
                 start_trial(wanted, given, setting, "constant", self.variable), self.ask
             )
-        if found.same is not False:
+        if found.same is not False or not self.names_slips:
             return found
         with self.setting(wanted, answer) as setting, suppress(MathsError):
             found = found.after(slip_in_integrating(wanted, answer, self.variable, setting))
         return found
 
     def intervals(self, expected: Node, answer: Node) -> Comparison:
-        statements = as_statements(expected, answer, self.variable)
-        if statements is None:
+        """Compares them as statements about MEMBER, which also replaces the unknown of an inequality."""
+        letters = unknowns(expected, answer, self.variable) | unknowns(answer, expected, self.variable)
+        if len(letters) > 1:
             return Comparison(None, "It is not clear which letter the inequality is about.")
-        wanted, given, unknown = statements
+        unknown = letters.pop() if letters else self.variable
+
+        def about_member(tree: Node) -> Node:
+            if sort_of(tree) == "statement":
+                return plain(substitute(tree, {unknown: sym(MEMBER)}))
+            return plain(membership(sym(MEMBER), tree))
+
         # What is declared or assumed of the unknown holds for the members of the interval.
         declared = {symbol.name: symbol for symbol in self.symbols}
         member = declared.get(unknown, Symbol(unknown, domain="real"))._replace(name=MEMBER)
-        assume = [substitute(one, {unknown: sym(MEMBER)}) for one in self.assume]
-        comparer = _Comparer([*self.symbols, member], self.domain, assume, "", "")
-        return comparer.statements(plain(wanted), plain(given))
+        comparer = _Comparer(
+            [*self.symbols, member], self.domain, list(map(about_member, self.assume)), "", ""
+        )
+        return comparer.statements(about_member(expected), about_member(answer))
 
     def periodic(self, expected: Node, answer: Node) -> Comparison:
         wanted, given = periodic.solutions(expected), periodic.solutions(answer)
@@ -232,37 +244,41 @@ class _Comparer:
     def lists(self, expected: Sequence[Node], answer: Sequence[Node]) -> Comparison:
         if len(expected) != len(answer):
             return Comparison(False, "The number of entries is not right.")
-        verdict = SAME
-        for at, pair in enumerate(zip(expected, answer, strict=True), 1):
-            found = self.compare(*pair)
-            if found.same is False:
-                return Comparison(False, f"Entry {at} is wrong. {found.reason}")
-            if found.same is None:
-                verdict = found
-        return verdict
+        return _all_same(
+            found.after(f"Entry {at} is wrong.") if found.same is False else found
+            for at, found in enumerate(map(self.compare, expected, answer), 1)
+        )
 
     def sets(self, expected: list[Node], answer: list[Node]) -> Comparison:
-        @cache
-        def compared(wanted: Node, given: Node) -> Comparison:
-            return self.compare(wanted, given, explain=False)
+        self.names_slips = False
+        compared = cache(self.compare)
+        values = cache(lambda tree: fingerprint(tree, self.symbols, self.domain))
 
-        extra = (
-            _any_same((compared(wanted, given) for wanted in expected), "One of your values does not belong.")
-            for given in answer
-            if given not in expected
-        )
-        missing = (
-            _any_same((compared(wanted, given) for given in answer), "A value is missing.")
-            for wanted in expected
-            if wanted not in answer
-        )
-        verdict = SAME
-        for found in chain(extra, missing):
-            if found.same is False:
-                return found
-            if found.same is None:
-                verdict = found
-        return verdict
+        def likeliest_first(trees: list[Node], like: Node) -> list[Node]:
+            return sorted(trees, key=lambda tree: values(tree) != values(like))
+
+        def belongs(given: Node) -> Comparison:
+            found = (compared(wanted, given) for wanted in likeliest_first(expected, given))
+            return _any_same(found, "One of your values does not belong.")
+
+        def is_given(wanted: Node) -> Comparison:
+            found = (compared(wanted, given) for given in likeliest_first(answer, wanted))
+            return _any_same(found, "A value is missing.")
+
+        extra = (belongs(given) for given in answer if given not in expected)
+        missing = (is_given(wanted) for wanted in expected if wanted not in answer)
+        return _all_same(chain(extra, missing))
+
+
+def _all_same(comparisons: Iterable[Comparison]) -> Comparison:
+    """The first that is refuted, or else one that is undecided."""
+    verdict = SAME
+    for found in comparisons:
+        if found.same is False:
+            return found
+        if found.same is None:
+            verdict = found
+    return verdict
 
 
 def _any_same(comparisons: Iterable[Comparison], fault: str) -> Comparison:

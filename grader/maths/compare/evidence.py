@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from grader.maths.compare import breakpoints
-from grader.maths.compare.setting import Setting
-from grader.maths.exceptions import MathsError, MeaningError, TooLargeError, UndefinedError
+from grader.maths.compare.setting import FEW_POINTS, Setting
+from grader.maths.exceptions import MathsError
 from grader.maths.parse.lexer import TRIGONOMETRIC
 from grader.maths.symbols import Symbol
 from grader.maths.tree import Node, walk
@@ -18,7 +18,6 @@ from grader.maths.values import scalars
 from grader.maths.values.evaluate import Evaluator, Point
 from grader.maths.values.matrices import Value, entries, written
 
-_POINTS = 9
 _FINGERPRINT_DIGITS = 12
 _ALGEBRAIC = {"det", "trace", "transpose", "inv", "dot", "outer", "diag", "eye", "mean", "sum", "prod"}
 _ALGEBRAIC |= {"conj", "Re", "Im", "binomial", "factorial"}
@@ -44,7 +43,7 @@ def fingerprint(tree: Node, symbols: Sequence[Symbol], domain: str) -> str:
     """Its values at some points, which equal expressions share. Empty where points are no evidence."""
     setting = Setting([tree], symbols, domain, ())
     try:
-        values = [setting.value(tree, point) for point in setting.points(_POINTS)]
+        values = list(setting.values(tree))
         if None in values or breakpoints.boundaries(tree) or not samples_suffice(setting):
             return ""
     except MathsError:
@@ -68,9 +67,9 @@ def _inexact_parts(node: Node) -> Iterator[Node]:
 def _is_always_extreme(part: Node, setting: Setting) -> bool:
     """Whether, wherever it has a value, that comes by way of a huge or a tiny number."""
     is_extreme = False
-    for point in setting.points(_POINTS):
+    for point in setting.points(FEW_POINTS):
         watcher, before = _Watcher(), scalars.extremes()
-        with suppress(MeaningError, TooLargeError, UndefinedError):
+        with suppress(MathsError):
             watcher.value(part, point)
             is_extreme = watcher.saw_extreme or scalars.extremes() > before
             if not is_extreme:

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.maths.compare import breakpoints, evidence
-from grader.maths.compare.setting import SAME, UNDECIDED, Comparison, Setting
+from grader.maths.compare.setting import FEW_POINTS, SAME, UNDECIDED, Comparison, Setting
 from grader.maths.compare.trial import Trial, start_trial
 from grader.maths.tree import Node, functions_in
 from grader.maths.values import scalars
 
 ENOUGH_POINTS = 6
 CONFIRMING_DIGITS = 400
-_SMOOTH_POINTS = 9
 _PIECEWISE_POINTS = 24
 _SEARCHED_POINTS = 200  # for a formula that has a value at few of them
 _NOT_SMOOTH = {"gcd", "lcm", "atan"}
@@ -37,14 +36,14 @@ def compare_expressions(trial: Trial, ask: Ask) -> Comparison:
         return trial.doubt
     if regions.same and evidence.samples_suffice(setting):
         return _confirm(trial, ask)
-    if _is_proved(trial, ask):
+    if ask("is_zero", trial.difference()):
         return SAME
     return regions if regions.same is None else UNDECIDED
 
 
 def _refute_by_sampling(trial: Trial, is_smooth: bool) -> Comparison | None:
     setting = trial.setting
-    if refuted := trial.refute(setting.points(_SMOOTH_POINTS if is_smooth else _PIECEWISE_POINTS)):
+    if refuted := trial.refute(setting.points(FEW_POINTS if is_smooth else _PIECEWISE_POINTS)):
         return refuted
     if trial.off_the_reals and (refuted := trial.refute(setting.points(_SEARCHED_POINTS, "halves"))):
         return refuted
@@ -59,10 +58,6 @@ def _refute_by_sampling(trial: Trial, is_smooth: bool) -> Comparison | None:
     if trial.too_large and not trial.off_the_reals:
         raise trial.too_large
     return trial.off_the_reals or trial.unusable
-
-
-def _is_proved(trial: Trial, ask: Ask) -> bool:
-    return bool(ask("is_zero", trial.difference()))
 
 
 def _unseen(boundaries: set[Node], trial: Trial) -> list[Node]:
@@ -84,8 +79,7 @@ def _unseen(boundaries: set[Node], trial: Trial) -> list[Node]:
 
 def is_seen_to_change_sign(boundary: Node, setting: Setting) -> bool:
     free = Setting([boundary], setting.symbols, setting.domain, ())
-    values = (free.value(boundary, point) for point in free.points(_SMOOTH_POINTS))
-    signs = {value > 0 for value in values if value and scalars.is_real(value)}
+    signs = {value > 0 for value in free.values(boundary) if value and scalars.is_real(value)}
     return signs == {True, False}
 
 
@@ -99,4 +93,4 @@ def _confirm(trial: Trial, ask: Ask) -> Comparison:
                 return refuted
             if len(fine.agreed) > agreed and scalars.lost_terms() == lost:
                 return SAME
-    return SAME if _is_proved(trial, ask) else UNDECIDED
+    return SAME if ask("is_zero", trial.difference()) else UNDECIDED

@@ -17,6 +17,7 @@ from grader.maths.values.matrices import Matrix, Value
 from grader.maths.values.roots import roots
 
 MAX_STEPS = 300_000
+FEW_POINTS = 9
 POINTS_FOR_A_VALUE = 50
 _MAX_SHOWN = 10
 _MAX_WHOLE = 400  # so that a factorial of twice as much is still exact
@@ -61,12 +62,13 @@ class Setting:
         sized = {symbol.name for symbol in symbols if self.shown & size_names([symbol])}
         used = (self.shown | families | sized) - size_names(symbols)
         self.symbols = [known.get(name, Symbol(name)) for name in sorted(used)]
+        self._domains = {symbol.name: symbol.domain for symbol in self.symbols}
         self.is_scalar = not any(symbol.shape or symbol.family for symbol in self.symbols)
         self.mentions_i = "i" not in known and any("i" in names(tree) for tree in trees)
-        self.is_complex = self.mentions_i or "complex" in (domain, *(one.domain for one in self.symbols))
+        self.is_complex = self.mentions_i or "complex" in (domain, *self._domains.values())
 
     def domain_of(self, name: str) -> str:
-        return next((one.domain for one in self.symbols if one.name == name), "") or self.domain
+        return self._domains.get(name) or self.domain
 
     def points(self, count: int, style: str = "mixed") -> Iterator[Point]:
         """Up to `count` points that meet the assumptions.
@@ -80,7 +82,6 @@ class Setting:
     def _allowed_points(self, count: int, style: str) -> Iterator[Point]:
         random = Random(1)
         scales = self._scales()
-        free = {symbol.name for symbol in self.symbols}
         counted = set().union(*map(counts, self.trees))
 
         def adjusted(name: str, value: Value, turn: int) -> Value:
@@ -89,7 +90,7 @@ class Setting:
                 return value
             if style == "wholes" and domain in ("integer", "natural"):
                 return _further(value, domain, [] if name in counted else scales, turn, random)
-            if name not in free or domain not in ("real", "positive", "complex"):
+            if name not in self._domains or domain not in ("real", "positive", "complex"):
                 return value
             if style == "halves":
                 return random.choice(_POSITIVE_HALVES if domain == "positive" else _HALVES)
@@ -161,10 +162,14 @@ class Setting:
             self.too_large = error
             return None
 
+    def values(self, expression: Node, count: int = FEW_POINTS) -> Iterator[Value | None]:
+        """Its value at each of the first points, which are the same for every expression."""
+        return (self.value(expression, point) for point in self.points(count))
+
     def some_value(self, expression: Node) -> Value | None:
         """Its value at the first point where it has one. Raises TooLargeError if size is why it has none."""
-        for point in self.points(POINTS_FOR_A_VALUE):
-            if (value := self.value(expression, point)) is not None:
+        for value in self.values(expression, POINTS_FOR_A_VALUE):
+            if value is not None:
                 return value
         if self.too_large:
             raise self.too_large

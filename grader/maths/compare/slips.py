@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from grader.maths.compare import closeness
 from grader.maths.compare.setting import Setting
-from grader.maths.exceptions import MeaningError, TooLargeError, UndefinedError
+from grader.maths.exceptions import MathsError
 from grader.maths.tree import Node
 from grader.maths.values import matrices, scalars
 from grader.maths.values.matrices import Matrix, Value, entries, equal, shape
@@ -17,16 +17,15 @@ _NEAR = Fraction(1, 10**5)
 
 def slip(expected: Node, answer: Node, setting: Setting, subject: str = "It") -> str:
     """A sentence that tells nothing of the key's form, or nothing if the error has no name."""
-    points = setting.points(_POINTS)
-    pairs = [(setting.value(expected, point), setting.value(answer, point)) for point in points]
-    pairs = [pair for pair in pairs if None not in pair]
+    values = zip(setting.values(expected, _POINTS), setting.values(answer, _POINTS), strict=True)
+    pairs = [pair for pair in values if None not in pair]
     if len(pairs) < (_FEWEST_POINTS if setting.symbols else 1):
         return ""
 
     def always(test: Callable[[Value, Value], bool]) -> bool:
         try:
             return all(test(wanted, given) for wanted, given in pairs)
-        except (MeaningError, TooLargeError, UndefinedError):
+        except MathsError:
             return False
 
     if always(is_near):
@@ -40,11 +39,10 @@ def slip(expected: Node, answer: Node, setting: Setting, subject: str = "It") ->
     first_wanted, first_given = pairs[0]
     varies = not always(lambda wanted, _: equal(wanted, first_wanted))
     factors = closeness.factors(first_given, first_wanted, "scale")
-    if (
-        varies
-        and factors
-        and always(lambda wanted, given: equal(wanted, matrices.multiply(factors[0], given)))
-    ):
+    is_multiple = factors and always(
+        lambda wanted, given: equal(wanted, matrices.multiply(factors[0], given))
+    )
+    if varies and is_multiple:
         return f"{subject} is out by a constant factor."
     if isinstance(first_wanted, Matrix):
         return _wrong_entry(pairs)

@@ -1,6 +1,6 @@
 """What sort of thing a tree is, which decides how it is compared."""
 
-from grader.maths.tree import NOT_NUMBERS, NUMBER_SETS, STATEMENTS, Node, branches, has, names
+from grader.maths.tree import CONSTANTS, NOT_NUMBERS, NUMBER_SETS, STATEMENTS, Node, branches, has, names
 
 
 def sort_of(tree: Node) -> str:
@@ -33,3 +33,13 @@ def members(tree: Node) -> list[Node]:
     listed = tree.args if tree.op in ("set", "seq", "or", "and") else (tree,)
     spread = [branches(one) if one.op not in ("set", *STATEMENTS) else [one] for one in listed]
     return list(dict.fromkeys(member for group in spread for member in group))
+
+
+def unknowns(statement: Node, number_set: Node, variable: str) -> set[str]:
+    """The letters that a statement may be about, if it says the same as the set."""
+    if sort_of(statement) != "statement":
+        return set()
+    letters = names(statement) - names(number_set) - CONSTANTS
+    if variable:
+        return letters & {variable}
+    return {"x"} if "x" in letters else letters

@@ -75,7 +75,7 @@ class Trial:
             if self.setting.is_complex or key_is_real:
                 self.agreed.append(point)
             return None
-        if not (self._is_sure(self.expected, point) and self._is_sure(self.answer, point)):
+        if not self._are_sure(point):
             return None
         different = Comparison(False, self._counterexample(point, wanted, given))
         if self.setting.is_complex or (key_is_real and answer_is_real):
@@ -84,6 +84,9 @@ class Trial:
         if key_is_real or answer_is_real:
             return self._one_is_not_real(different, key_is_real)
         return None
+
+    def _are_sure(self, point: Point) -> bool:
+        return self._is_sure(self.expected, point) and self._is_sure(self.answer, point)
 
     def _is_sure(self, tree: Node, point: Point) -> bool:
         """Whether rounding can't have made the value, as it makes 1 - tanh²(500) zero."""
@@ -122,9 +125,7 @@ class Trial:
         found = f"{self.setting.place(point)} your answer is {describe(given)}"
         if self.up_to == "scale" and isinstance(wanted, Matrix):
             return f"{found}, which points in the wrong direction."
-        is_constant = all(
-            self.setting.value(self.expected, other) == wanted for other in self.setting.points(3)
-        )
+        is_constant = all(other == wanted for other in self.setting.values(self.expected, 3))
         if is_constant or self.up_to:
             return f"{found}, which is not right."
         if is_near(wanted, given):
@@ -145,24 +146,28 @@ class SlopeTrial(Trial):
     def _slope(self, tree: Node) -> Node:
         return Node("diff", (tree, sym(self.variable)))
 
+    def _stepped(self, point: Point, steps: int) -> Point:
+        return {**point, self.variable: scalars.add(point[self.variable], steps * _STEP)}
+
+    def _refute_at(self, point: Point) -> Comparison | None:
+        return super()._refute_at(self._stepped(point, 1))  # off any boundary that the point lies on
+
     def _compare_values(self, point: Point, wanted: Value, given: Value) -> Comparison | None:
-        here = point[self.variable]
-        near, far = ({**point, self.variable: scalars.add(here, steps * _STEP)} for steps in (1, 2))
         lost = scalars.lost_terms()
-        key_near, key_far = (self.setting.value(self.expected, one) for one in (near, far))
-        given_near, given_far = (self.setting.value(self.answer, one) for one in (near, far))
-        if None in (key_near, key_far, given_near, given_far) or not self._key_is_real(near):
+        further = self._stepped(point, 1)
+        wanted_next, given_next = (self.setting.value(tree, further) for tree in (self.expected, self.answer))
+        if None in (wanted_next, given_next) or not self._key_is_real(point):
             return None
-        if not scalars.close(scalars.subtract(key_far, key_near), scalars.subtract(given_far, given_near)):
-            is_rounding = scalars.close(scalars.add(key_far, given_near), scalars.add(given_far, key_near))
+        if not scalars.close(scalars.subtract(wanted_next, wanted), scalars.subtract(given_next, given)):
+            is_rounding = scalars.close(scalars.add(wanted_next, given), scalars.add(given_next, wanted))
             is_rounding = is_rounding or scalars.lost_terms() > lost
-            if is_rounding or not (self._is_sure(self.expected, near) and self._is_sure(self.answer, near)):
+            if is_rounding or not self._are_sure(point):
                 return None
-            return self._other_slope(point)
-        if not self._counts(given_near):
+            return self._other_slope(self._stepped(point, -1))
+        if not self._counts(given):
             return self._not_real(point)
         self.agreed.append(point)
-        self._look_for_jump(near)
+        self._look_for_jump(point)
         return None
 
     def _key_is_real(self, point: Point) -> bool:
@@ -194,7 +199,7 @@ class SlopeTrial(Trial):
         """x + sign(x) has the slope of x. So where a rule changes, the constant must be seen to stay."""
         if self.doubt or not (_may_jump(self.expected) or _may_jump(self.answer)):
             return
-        first = {**point, self.variable: scalars.add(self.agreed[0][self.variable], _STEP)}
+        first = {**point, self.variable: self.agreed[0][self.variable]}
         values = [
             self.setting.value(tree, one) for tree in (self.expected, self.answer) for one in (first, point)
         ]

@@ -8,9 +8,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from grader.maths.parse.reader import read
-from grader.maths.symbols import Symbol, ascii_name
-from grader.maths.tree import Node, substitute, sym
+from grader.maths.symbols import Symbol, Vocabulary, ascii_name
+from grader.maths.tree import Node, call, num, substitute, sym
 
+ANSWER = "answer"  # the name by which a condition knows what was typed
 _PRIMES_AND_ARGUMENT = r"(?P<primes>['′]*)(?:\((?P<argument>(?:[^()]|\([^()]*\))*)\))?"
 
 
@@ -35,6 +36,15 @@ class BoundFormula(NamedTuple):
 def read_formula(text: str, bindings: Mapping[str, Binding], symbols: Sequence[Symbol] = ()) -> BoundFormula:
     reader = _BindingReader(bindings, symbols)
     return BoundFormula(reader.read(text), reader.places)
+
+
+def read_condition(text: str, answer: Binding, symbols: Sequence[Symbol] = ()) -> BoundFormula:
+    """A formula in `answer`, and in the identity `I` if that is square and the letter is free."""
+    bindings = {ANSWER: answer}
+    height, width = answer.shape
+    if height == width and "I" not in Vocabulary(symbols):
+        bindings["I"] = Binding(call("eye", num(height)), answer.shape)
+    return read_formula(text, bindings, symbols)
 
 
 class _BindingReader:

@@ -1,7 +1,7 @@
 """Reads sets of real numbers: intervals, their unions and differences, and `x ∈` any of them."""
 
 from grader.maths.parse.operands import OperandReader
-from grader.maths.tree import INFINITY, Node, equation, infinite_sign, joined, neg, num
+from grader.maths.tree import FALSE, INFINITY, Node, equation, infinite_sign, joined, neg
 
 REALS = Node("interval", (neg(INFINITY), INFINITY), "()")
 
@@ -74,7 +74,7 @@ def membership(member: Node, number_set: Node) -> Node:
             return Node("and", (membership(member, whole), Node("not", (membership(member, removed),))))
         case Node("set", values) if values:
             return joined("or", [equation(member, value) for value in values])
-    return equation(num(0), num(1))
+    return FALSE
 
 
 def _between(low: Node, member: Node, high: Node, brackets: str) -> Node:

@@ -14,6 +14,7 @@ from grader.maths.symbols import greek_name
 from grader.maths.tree import names
 
 _EQUALS = r"(?<![<>!=])(?:==?|:=?|[≈∝∈]|\\(?:approx|propto)|\b(?:is|are|equals)\b)(?![<>])"
+_EQUALS += r"(?![^()=]{1,20}\)\s*[=≈])"  # but not the first of P(X = 2) = 0.5
 _BETWEEN = r"[,;\n]\s*(?:and\b)?|\s(?:and|or)\b|\s(?=[^\W\d]|\\)"
 _ROUGHLY = r"(?i)(?:\b(?:about|approximately|approx\b\.?|roughly)|(?<![^\s(\[,])~)\s*"
 _MAX_LABEL = 100
@@ -25,22 +26,7 @@ _WORD = (
 _WORDS = rf"{_WORD}(?:(?:,\s*|\s+){_WORD}|(?<=[^\W\d]{{3}}) \d\b)*"
 _DERIVATIVE = r"[d∂]\w+\s*/\s*[d∂]\w+"
 # These name a property of a matrix or of data, which is not itself the number that is due.
-_SUMMARIES = {
-    "det",
-    "rank",
-    "trace",
-    "norm",
-    "mean",
-    "max",
-    "min",
-    "sum",
-    "prod",
-    "inv",
-    "array",
-    "grad",
-    "diff",
-    "set",
-}
+_SUMMARIES = "det rank trace norm mean max min sum prod inv array grad diff set"
 _ARITHMETIC = {"or", "squared", "cubed", "twice", "half", "double", "times", "plus", "minus"}
 
 
@@ -103,7 +89,7 @@ def is_name(text: str) -> bool:
 
 def _is_function(word: str) -> bool:
     name = FUNCTIONS.get(word) or FUNCTIONS.get(word.lower())
-    return name is not None and name not in _SUMMARIES
+    return name is not None and name not in _SUMMARIES.split()
 
 
 def _combines_members(text: str) -> bool:

@@ -14,8 +14,6 @@ from grader.maths.symbols import ACCENTS, GREEK, Vocabulary, ascii_name
 MAX_DIGITS = 400
 MAX_EXPONENT = 9999
 INDEX_LETTERS = "ijk"
-E_AS_A_POWER_OF_TEN = r"(?<=\d)e(?=[-+]\d)"  # where it may also have been meant as the number e
-TYPE_TIMES_E = "An e between digits is a power of ten here. For the number e, type it as in 3*e - 2."
 _MAX_LETTERS_IN_A_PRODUCT = 3  # a longer run of undeclared letters is more likely a word
 _MAX_WORD_SHOWN = 30
 

@@ -13,6 +13,7 @@ _ARGUMENT_COUNTS: dict[str, tuple[int, ...]] = {
     **dict.fromkeys(("diff", "root", "binomial", "dot", "outer", "mod", "gcd", "lcm"), (2,)),
 }
 _EXTREMES = ("max", "min", "argmax", "argmin")
+_ORDERS_OF_DERIVATIVES = ("1", "2", "3")
 _MAKE_MATRICES = ("eye", "diag", "outer")
 
 
@@ -247,6 +248,11 @@ class OperandReader(Cursor, ABC):
             return Node("set", tuple(args))
         if name == "array" and len(args) > 1:  # matrix([1, 2], [3, 4])
             return Node("list", tuple(args))
+        match name, args:
+            case "diff", [body, variable, Node("num", _, order)] if order in _ORDERS_OF_DERIVATIVES:
+                for _ in range(int(order)):
+                    body = self.checked_call(name, [body, variable])
+                return body
         name = "log" if name == "log10" and len(args) == 2 else name  # lg(8, 2)
         counts = _ARGUMENT_COUNTS.get(name, (1,))
         if not args or (len(args) not in counts and name not in (*_EXTREMES, "diag")):

@@ -9,7 +9,7 @@ from grader.maths.parse.cursor import CLOSERS, mark_derivatives, separate_entrie
 from grader.maths.parse.intervals import REALS, IntervalReader, membership
 from grader.maths.parse.lexer import tokenise
 from grader.maths.symbols import Symbol, Vocabulary
-from grader.maths.tree import Node, call, equation, is_equation, joined, num, sym
+from grader.maths.tree import TRUE, Node, call, is_equation, joined, num, sym
 
 MAX_LENGTH = 10_000
 MAX_NESTING = 40
@@ -70,7 +70,7 @@ def in_words(text: str) -> Node | None:
     """The statement that always holds, or the one that never does, if that is what `text` says."""
     words = " ".join(text.lower().split())
     if re.fullmatch(r"(always )?true|all( reals| (real )?(numbers|values))?", words):
-        return equation(num(0), num(0))
+        return TRUE
     return Node("set") if re.fullmatch(r"false|none|no (real )?(solutions?|roots?)", words) else None
 
 

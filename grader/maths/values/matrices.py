@@ -46,7 +46,7 @@ def diagonal(values: Sequence[Scalar]) -> Value:
 
 
 def identity(size: int) -> Value:
-    _check_side(size)
+    _check_side(size)  # before a list of that length is made
     return diagonal([ONE] * size)
 
 

@@ -30,6 +30,11 @@ class Digits(NamedTuple):
             return 0
         return len(str(int(scalars.floor(scalars.divide(abs(self.value), self.place)))))
 
+    def leeway(self, figures: int) -> Fraction:
+        """Half of the last digit, if it is a decimal with at least that many figures. Any other is exact."""
+        has_decimals = 0 < self.place < 1
+        return self.place / 2 if has_decimals and self.figures >= figures else ZERO
+
     def figures_of(self, exact: Scalar) -> int:
         """To how many figures this is `exact` correctly rounded; 0 if it is not. A half may go either way."""
         if not self.figures:

@@ -11,7 +11,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import cmp_to_key, reduce
 from typing import Any
 
 from grader.maths.exceptions import TooLargeError, UndefinedError
@@ -173,10 +173,7 @@ def subtract(a: Scalar, b: Scalar) -> Scalar:
 
 
 def total(values: Sequence[Scalar]) -> Scalar:
-    result = ZERO
-    for value in values:
-        result = add(result, value)
-    return result
+    return reduce(add, values, ZERO)
 
 
 def multiply(a: Scalar, b: Scalar) -> Scalar:

@@ -13,32 +13,32 @@ from grader.maths.values.scalars import Scalar
 Vector = Sequence[Scalar]
 
 
-class Span:
+class Subspace:
     def __init__(self, vectors: Iterable[Vector] = ()) -> None:
-        self._orthogonal: list[Vector] = []
+        self._axes: list[tuple[Vector, Vector]] = []
+        """Each orthogonal axis, and the row that gives a vector's share of it."""
         for vector in vectors:
             self.add(vector)
 
     @property
     def dimension(self) -> int:
-        return len(self._orthogonal)
+        return len(self._axes)
 
     def add(self, vector: Vector) -> None:
         rest = self._part_outside(vector)
         if any(rest):
-            self._orthogonal.append(rest)
+            conjugate = [entry.conjugate() for entry in rest]
+            square = scalars.inner(conjugate, rest)
+            self._axes.append((rest, [scalars.divide(entry, square) for entry in conjugate]))
 
     def distance_to(self, vector: Vector) -> Scalar:
         """Exactly 0 for a vector that lies in the space."""
         return length(self._part_outside(vector))
 
     def _part_outside(self, vector: Vector) -> Vector:
-        for axis in self._orthogonal:
-            conjugate = [entry.conjugate() for entry in axis]
-            share = scalars.divide(scalars.inner(conjugate, vector), scalars.inner(conjugate, axis))
-            along = [scalars.multiply(share, entry) for entry in axis]
-            vector = list(map(scalars.subtract, vector, along))
-        return vector
+        weights = [scalars.ONE, *(-scalars.inner(row, vector) for _, row in self._axes)]
+        columns = zip(vector, *(axis for axis, _ in self._axes), strict=True)
+        return [scalars.inner(weights, column) for column in columns]
 
 
 def length(vector: Vector) -> Scalar:
@@ -46,4 +46,4 @@ def length(vector: Vector) -> Scalar:
 
 
 def rank(value: Value) -> Scalar:
-    return Fraction(Span(matrices.rows_of(value)).dimension)
+    return Fraction(Subspace(matrices.rows_of(value)).dimension)

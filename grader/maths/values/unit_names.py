@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import islice, pairwise, product
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.maths.exceptions import MeaningError
 from grader.maths.values import scalars
-from grader.maths.values.scalars import ONE, ZERO
-from grader.maths.values.units import Factor, Factors, Powers, Unit
+from grader.maths.values.scalars import ONE, ZERO, Scalar
+from grader.maths.values.units import Factor, Factors
 
 _PREFIXES = ("", "T", "G", "M", "k", "c", "m", "u", "n", "p")
 _METRIC = "m g s A K mol cd N J W Pa V C F H T S Wb ohm Hz L l eV Bq Gy Sv bar cal rad M"
@@ -33,6 +33,7 @@ _MEANINGS = {
     "gauss": ("course_gauss",),
     "AU": ("astronomical_unit",),
     **dict.fromkeys(("Cal", "Calorie", "Calories"), ("kilocalorie",)),
+    "UKgal": ("imperial_gallon",),
     "Torr": ("torr",),
     "gm": ("gram",),
     "kgs": ("kilogram",),
@@ -45,10 +46,37 @@ _MAX_READINGS = 500
 _LONGEST_SYMBOL = 3  # a longer word is a name, in which capitals do not matter
 
 
+Powers = tuple[tuple[str, Fraction], ...]
+
+
+class Unit(NamedTuple):
+    size: Scalar
+    """In pint's root units."""
+    dimension: Powers
+    """The power of each root unit, but for the radian."""
+    zero: Scalar = ZERO
+    """Where its scale starts, as that of °C does at 273.15 K."""
+    angle: Fraction = ZERO
+    """The power of the radian."""
+    has_hertz: bool = False
+    is_logarithmic: bool = False
+
+    @property
+    def is_temperature(self) -> bool:
+        return self.dimension == (("kelvin", ONE),)
+
+
 def readings(unit: Factors) -> list[Unit]:
     """Each thing that the words may mean, the likeliest first."""
     choices = product(*map(_readings_of, unit))
     return [_combined(sum(choice, ())) for choice in islice(choices, _MAX_READINGS)]
+
+
+def check_known(unit: Factors) -> None:
+    """Raises MeaningError at a word that means nothing. Everyday symbols are known without loading pint."""
+    for factor in unit:
+        if factor.word not in _EVERYDAY:
+            _readings_of(factor)
 
 
 def is_familiar(word: str) -> bool:
