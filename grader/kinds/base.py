@@ -169,7 +169,7 @@ class Problem(Spec, frozen=True, kw_only=True):
             return None
         if not 0 < text.strip().count("\n") < _MOST_SIGNED_LINES:
             return None
-        from grader.kinds.parts.trimmings import unsigned  # late, to spare one line its many patterns
+        from grader.kinds.trimmings import unsigned  # late, to spare one line its many patterns
 
         bare = unsigned(text, self.written_as)
         return None if bare.strip() in ("", text.strip()) else Answer.typed(bare)

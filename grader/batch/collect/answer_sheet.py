@@ -15,7 +15,7 @@ from grader.batch.collect.catalogue import Catalogue
 from grader.errors import Unreadable
 from grader.kinds.base import Answer
 from grader.kinds.parts.entries import BULLET, fold, is_afterthought, value_of
-from grader.kinds.parts.trimmings import (
+from grader.kinds.trimmings import (
     FREE_FORM,
     is_bare_answer,
     is_trimming,

@@ -22,7 +22,7 @@ from grader.batch.collect.platforms.plain import handin_of
 from grader.batch.collect.text_box import page_text
 from grader.errors import GraderError, Unreadable
 from grader.kinds.base import MAX_ANSWER_BYTES
-from grader.kinds.parts.trimmings import may_answer
+from grader.kinds.trimmings import may_answer
 from grader.reports.gradebook import Notice, Student
 from grader.result import Status
 

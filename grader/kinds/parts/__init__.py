@@ -11,7 +11,7 @@ from msgspec.structs import force_setattr
 from grader.errors import Faulty, Unreadable
 from grader.kinds.base import Answer, Context, Fault, Key, Problem
 from grader.kinds.parts.entries import Entry, fold, split
-from grader.kinds.parts.trimmings import is_bare_answer, may_answer
+from grader.kinds.trimmings import is_bare_answer, may_answer
 from grader.result import Check, Result, Status
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import msgspec
 import yaml
 
-from grader.kinds.parts.trimmings import (
+from grader.kinds.trimmings import (
     FREE_FORM,
     is_trimming,
     may_answer,
