@@ -103,7 +103,7 @@ class Setting:
         drawn = sampling.points(self.symbols, self.domain, seed=_SEEDS[style])
         for turn, point in enumerate(islice(drawn, tries if self.symbols else 1)):
             point = {name: adjusted(name, value, turn) for name, value in point.items()}
-            moved = self._onto_assumed_equations(point, random)
+            moved = self.moved_onto(self.assume, point, random)
             if self.allows(moved):
                 yield moved
 
@@ -113,8 +113,9 @@ class Setting:
         numbers = {Fraction(part.text) for part in parts if part.op == "num"} | {Fraction(100)}
         return sorted(number for number in numbers if _SMALLEST_SCALE < number < _LARGEST_SCALE)
 
-    def _onto_assumed_equations(self, point: Point, random: Random) -> Point:
-        pending = list(self.assume)
+    def moved_onto(self, statements: Sequence[Node], point: Point, random: Random) -> Point:
+        """The point moved onto each of their equations in turn. A later move may undo an earlier one."""
+        pending = list(statements)
         while pending:
             match pending.pop(0):
                 case Node("rel", (left, _), "=") as equation:

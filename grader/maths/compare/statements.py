@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import product
+from random import Random
 
 from grader.maths.compare import breakpoints, evidence
 from grader.maths.compare.expressions import Ask
@@ -15,6 +16,7 @@ from grader.maths.tree import (
     Node,
     between_cases,
     branches,
+    has,
     infinite_sign,
     is_equation,
     joined,
@@ -121,7 +123,9 @@ def _is_moved_across(expected: Node, answer: Node, ask: Ask) -> bool:
 
 
 def _moved(points: list[Point], expected: Node, answer: Node, setting: Setting) -> Iterator[Point]:
-    """Points on each relation, and first on those that only one of the statements has."""
+    """Points on all of a system, then on each relation, and first on those that only one statement has."""
+    for point, system in product(points[:1], (one for one in (expected, answer) if has(one, "and"))):
+        yield from filter(setting.allows, [setting.moved_onto([system], point, Random(0))])
     shared = set(relations(expected)) & set(relations(answer))
     found = sorted(relations(expected, answer), key=lambda relation: relation in shared)
     for point, relation in product(points[:_POINTS_MOVED], found):
