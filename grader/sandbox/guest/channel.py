@@ -18,8 +18,7 @@ _ERROR_FIELDS = "errno", "strerror", "filename", "filename2", "name", "code", "a
 
 
 class Channel:
-    def __init__(self, requests: int, replies: int, module: ModuleType) -> None:
-        self.requests, self.replies = open(requests, "rb"), open(replies, "wb")  # noqa: SIM115
+    def __init__(self, module: ModuleType) -> None:
         self.objects: list[Any] = [module]  # what the other side holds references to
         self.numbers = {id(module): 0}
         self.borrowed: dict[int, Any] = {}  # by the other side's numbers, which are negative
@@ -29,6 +28,9 @@ class Channel:
         self.turn = threading.RLock()
         self.answer: Callable[[bytes], None]
         self.effects: Callable[[], Any]
+
+    def connect(self, requests: int, replies: int) -> None:
+        self.requests, self.replies = wire.streams(requests, replies)
 
     def send(self, message: object, parts: list[Any] | None = None) -> None:
         self.replies.write(wire.encode(message, self.refer, parts))

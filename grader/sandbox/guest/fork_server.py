@@ -4,18 +4,19 @@ The server is new, single-threaded and has an empty environment. It never sees a
 submission, so none is in the memory that its children inherit.
 """
 
+import _signal  # type: ignore[import-not-found]
+import _socket
 import gc
 import json
 import os
-import signal
-import socket
 import sys
-from contextlib import suppress
+import threading
 from typing import Any, NoReturn
 
-from grader.sandbox.guest import preload, runner
+from grader.sandbox.guest import preload
+from grader.sandbox.guest.runner import Runner, rehearse
 from grader.sandbox.isolation import levels, scratch
-from grader.sandbox.isolation.confine import confine
+from grader.sandbox.isolation.confine import Confinement
 from grader.sandbox.isolation.paths import Grants
 
 if sys.platform == "linux":
@@ -24,30 +25,30 @@ if sys.platform == "linux":
 _TMPFS = "/dev/shm"  # covered in a private mount namespace, so there is no folder to leave behind
 _MAX_DESCRIPTOR = 2**16
 _MAX_REQUEST_BYTES = 2**16
+_TWO_DESCRIPTORS = 8  # bytes
 
 
 def serve(tmpfs: bool) -> NoReturn:
     """For each request on standard input, end the last child and fork the next."""
     os.setsid()  # here, since some builds of Python cannot ask posix_spawn for it
     os.closerange(3, _MAX_DESCRIPTOR)
-    control = socket.socket(fileno=0)
+    control = _socket.socket(fileno=0)
     workspace = _Workspace(tmpfs and _private_tmpfs())
-    preload.keep_late_modules()
-    preload.warm_up_numpy()
-    runner.rehearse()
+    rehearse()
+    space_for_pipes = _socket.CMSG_SPACE(_TWO_DESCRIPTORS)
     child = 0
     try:
         while True:
-            message, pipes, _, _ = socket.recv_fds(control, _MAX_REQUEST_BYTES, maxfds=2)
+            message, attached, _, _ = control.recvmsg(_MAX_REQUEST_BYTES, space_for_pipes)
             if child:
-                os.kill(child, signal.SIGKILL)
+                os.kill(child, _signal.SIGKILL)
                 os.waitpid(child, 0)
                 child = 0
                 workspace.clean()
             if not message:
                 break
-            if pipes:
-                child = workspace.fork(message, pipes)
+            for _, _, pipes in attached:
+                child = workspace.fork(message, *memoryview(pipes).cast("i"))
     finally:
         scratch.remove(workspace.shared)
         os._exit(0)
@@ -55,12 +56,10 @@ def serve(tmpfs: bool) -> NoReturn:
 
 def run_once(message: str) -> NoReturn:
     """Be the student's process, with requests on standard input and replies on standard output."""
-    pipes = [os.dup(0), os.dup(1)]
+    requests, replies = os.dup(0), os.dup(1)
     workspace = _Workspace(False, os.getcwd())
-    preload.keep_late_modules()
-    preload.warm_up_numpy()
     workspace.prepare(message.encode())
-    workspace.enter(pipes)
+    workspace.enter(requests, replies)
 
 
 def _private_tmpfs() -> bool:
@@ -73,95 +72,92 @@ def _private_tmpfs() -> bool:
 
 
 class _Workspace:
-    """A scratch folder and a ruleset, which one student's process after another moves into."""
+    """A scratch folder, a confinement and a runner, which one student's process after another moves into.
+
+    Each page of memory that a child writes to, if only to count a reference, is copied, and that is most of what
+    a child costs. So whatever is the same for all of them is made here, beforehand.
+    """
 
     def __init__(self, tmpfs: bool, folder: str = "") -> None:
+        preload.keep_late_modules()
+        preload.warm_up_numpy()
         self.tmpfs = tmpfs
         self.shared = folder or scratch.make_folder()  # on disk, where the tests can see it too
         self.folder = _TMPFS if tmpfs else self.shared
         self.room = 1
+        os.chdir(self.folder)
         os.environ.update(HOME=self.folder, TMPDIR=self.folder, TEMP=self.folder)
         if "tempfile" in sys.modules:
             sys.modules["tempfile"].tempdir = None  # type: ignore[attr-defined]
         self.null = os.open(os.devnull, os.O_RDWR)
+        self.die_with_parent = linux.die_with_parent() if sys.platform == "linux" else None
         self.prepared = b""
-        self.request: dict[str, Any] = {}
         self.rules: int | None = None
-        self.failure = ""
 
     def prepare(self, message: bytes) -> None:
-        if message == self.prepared:
-            return
         self.prepared = message
-        self.request = json.loads(message)
+        request = json.loads(message)
+        level = request["level"]
+        preload.import_libraries(request["libraries"], request["font_cache"], level != levels.SECCOMP)
+        self.reads_its_maps = "sklearn" in request["libraries"]  # it looks in /proc/self/maps for its BLAS
+        self.has_threads = threading.active_count() > 1
+        if self.tmpfs and request["room"] != self.room:
+            self.room = request["room"]
+            size, entries = scratch.MAX_BYTES * self.room, scratch.MAX_ENTRIES * self.room
+            linux.mount_tmpfs(_TMPFS, size, entries, again=True)
+        self.runner = Runner("" if self.tmpfs else self.folder, self.shared, confined=level != levels.NONE)
         self.failure = ""
-        level = self.request["level"]
-        preload.import_libraries(
-            self.request["libraries"], self.request["font_cache"], level != levels.SECCOMP
-        )
-        if self.tmpfs and self.request["room"] != self.room:
-            self.room = self.request["room"]
-            linux.mount_tmpfs(
-                _TMPFS, scratch.MAX_BYTES * self.room, scratch.MAX_ENTRIES * self.room, again=True
-            )
-        if self.rules is not None:
-            os.close(self.rules)
-            self.rules = None
         try:
-            if level in (levels.LANDLOCK, levels.SECCOMP):
-                linux.prepare(files=level == levels.LANDLOCK)
-            if level == levels.LANDLOCK:
-                self.rules = linux.ruleset(
-                    Grants.for_python(self.request["private"]), [self.folder, self.shared]
-                )
+            self.confinement = self._confinement(request)
         except OSError as error:
             self.failure = str(error.strerror)
         gc.freeze()  # a child's collector must not touch, and so copy, every inherited page
 
-    def fork(self, message: bytes, pipes: list[int]) -> int:
-        self.prepare(message)
-        child = os.fork()
+    def _confinement(self, request: dict[str, Any]) -> Confinement:
+        if self.rules is not None:
+            os.close(self.rules)
+            self.rules = None
+        if request["level"] == levels.LANDLOCK:
+            self.rules = linux.ruleset(Grants.for_python(request["private"]), [self.folder, self.shared])
+        return Confinement(request["level"], request["memory"], self.rules, request["room"])
+
+    def fork(self, message: bytes, requests: int, replies: int) -> int:
+        # A child that reads its maps adds a rule of its own, so the next needs a new ruleset.
+        if message != self.prepared or self.reads_its_maps:
+            self.prepare(message)
+        child = os.fork() if self.has_threads else linux.fork_without_hooks()
+        if child < 0:
+            raise OSError("cannot fork")
         if child == 0:
-            self.enter(pipes)
-        for pipe in pipes:
-            os.close(pipe)
-        if self._reads_its_maps():
-            self.prepared = b""  # that child adds a rule of its own, so the next needs a new ruleset
+            self.enter(requests, replies)
+        os.close(requests)
+        os.close(replies)
         return child
 
-    def _reads_its_maps(self) -> bool:
-        """scikit-learn looks in /proc/self/maps for its BLAS."""
-        return "sklearn" in self.request["libraries"]
-
     def clean(self) -> None:
-        for folder in {self.folder, self.shared}:
-            scratch.empty(folder)
+        scratch.empty(self.shared)
+        if self.tmpfs:
+            scratch.empty(self.folder)
 
-    def enter(self, pipes: list[int]) -> NoReturn:
+    def enter(self, requests: int, replies: int) -> NoReturn:
         try:
             for standard in (0, 1, 2):
                 os.dup2(self.null, standard)
-            os.chdir(self.folder)
             gc.enable()
-            failure = self.failure or self._confine()
-            confined = self.request["level"] != levels.NONE
-            runner.serve(
-                pipes[0], pipes[1], failure, "" if self.tmpfs else self.folder, self.shared, confined
-            )
+            self.runner.serve(requests, replies, self.failure or self._confine())
         finally:
             os._exit(0)
 
     def _confine(self) -> str:
         """Why the level does not hold, or nothing."""
+        if self.die_with_parent and self.die_with_parent() < 0:
+            return "its process could outlive the grader"
         try:
-            if sys.platform == "linux":
-                linux.die_with_parent()
-            if self.rules is not None and self._reads_its_maps():
+            if self.rules is not None and self.reads_its_maps:
                 linux.allow(self.rules, "/proc/self/maps")
-            escapes = confine(self.request["level"], self.request["memory"], self.rules, self.request["room"])
+            escapes = self.confinement.apply()
         except OSError as error:
             return str(error.strerror)
         if self.rules is not None:
-            with suppress(OSError):
-                os.close(self.rules)
+            os.close(self.rules)
         return f"a canary could still {' and '.join(escapes)}" if escapes else ""

@@ -14,7 +14,7 @@ from typing import Any
 from grader.sandbox import twins, wire
 from grader.sandbox.guest import adapters, as_script, forbidden, plots, surroundings
 from grader.sandbox.guest.channel import Channel, text_of
-from grader.sandbox.guest.obstacles import Lookout, Obstacle, home
+from grader.sandbox.guest.obstacles import Lookout, Obstacle
 from grader.sandbox.guest.operations import OPERATIONS
 from grader.sandbox.guest.script import Script, bound_by
 from grader.sandbox.values import FILE, MODULE, Barrier
@@ -31,7 +31,8 @@ def rehearse() -> None:
     scope: dict[str, Any] = {}
     for _, code in script.statements:
         exec(code, scope)
-    runner = _Runner(os.open(os.devnull, os.O_RDONLY), os.open(os.devnull, os.O_WRONLY), "", confined=False)
+    runner = Runner("", "", confined=False)
+    runner.channel.connect(os.open(os.devnull, os.O_RDONLY), os.open(os.devnull, os.O_WRONLY))
     runner.tripwire = forbidden.Tripwire([], {}, [])
     function = runner.channel.number(scope["f"])
     request = wire.encode(("call by name", (scope["f"], "f", scope["np"].eye(3)), {}), lambda _: function)
@@ -39,30 +40,16 @@ def rehearse() -> None:
         for _ in range(10):
             runner.channel.send((script.outline(), script.names(), {"k": 1.0}))
             runner.answer(request, outermost=True)
-    home.cache_clear()
 
 
-def serve(requests: int, replies: int, failure: str, scratch: str, shared: str, confined: bool) -> None:
-    """Say whether confinement held, then answer requests until the pipe closes, which raises EOFError."""
-    runner = _Runner(requests, replies, shared, confined)
-    channel = runner.channel
-    channel.turn.acquire()
-    channel.send((os.getpid(), time.process_time(), failure, scratch, shared))
-    if failure:
-        return
-    while (message := wire.decode(channel.read(), int))[0] == "file":
-        runner.has_files = True
-        surroundings.add_to_file(*message[1:])
-    runner.load(*message[1:])
-    while True:
-        runner.answer(channel.read(), outermost=True)
+class Runner:
+    """A fork server makes one, and each of its children serves with its own copy."""
 
-
-class _Runner:
-    def __init__(self, requests: int, replies: int, shared: str, confined: bool) -> None:
+    def __init__(self, scratch: str, shared: str, confined: bool) -> None:
+        self.folders = scratch, shared
         self.confined = confined
         self.module = ModuleType(MODULE)
-        self.channel = Channel(requests, replies, self.module)
+        self.channel = Channel(self.module)
         self.channel.answer, self.channel.effects = self.answer, self._effects
         self.surroundings = surroundings.Surroundings()
         self.met: list[Obstacle] = []  # by the current statement or call
@@ -83,6 +70,21 @@ class _Runner:
             "run": self._run,
             "run as": lambda name: as_script.run_as(name, self.statements, str(self.module.__file__)),
         }
+
+    def serve(self, requests: int, replies: int, failure: str) -> None:
+        """Say whether confinement held, then answer requests until the pipe closes, which raises EOFError."""
+        channel = self.channel
+        channel.connect(requests, replies)
+        channel.turn.acquire()
+        channel.send((os.getpid(), time.process_time(), failure, *self.folders))
+        if failure:
+            return
+        while (message := wire.decode(channel.read(), int))[0] == "file":
+            self.has_files = True
+            surroundings.add_to_file(*message[1:])
+        self.load(*message[1:])
+        while True:
+            self.answer(channel.read(), outermost=True)
 
     def _meet(self, obstacle: Obstacle) -> None:
         """During a call the other side is told at once, since the code may now hang or crash."""

@@ -43,7 +43,7 @@ class Process:
         self.level = level
         self.received = 0
         requests, replies, self._end = launch.start(level, memory, list(private), libraries, room)
-        self._requests, self._replies = open(requests, "wb"), open(replies, "rb")  # noqa: SIM115
+        self._replies, self._requests = wire.streams(replies, requests)
         self._watchdog: Watchdog | None = None
         try:
             pid, used, failure, self.scratch, self.shared = wire.decode(wire.read_frame(self._replies), int)

@@ -3,7 +3,8 @@
 import ctypes
 import os
 import struct
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 
 from grader.sandbox.isolation import seccomp
 from grader.sandbox.isolation.paths import Grants
@@ -31,12 +32,26 @@ _MS_NOSUID, _MS_NODEV, _MS_NOEXEC = 2, 4, 8
 _MS_REMOUNT = 32
 
 
+# `os.fork` would also run Python's after-fork hooks, which a process with one thread has no use for, and they
+# touch, and so copy, some fifty pages. Unlike `CDLL`, `PyDLL` keeps the interpreter's lock during the call.
+fork_without_hooks: Callable[[], int] = ctypes.PyDLL(None).fork
+
+
+def _bound(name: str, *arguments: int | bytes | None) -> Callable[[], int]:
+    """A call to the C library, ready to be made."""
+    words = [ctypes.c_long(each) if isinstance(each, int) else each for each in arguments]
+    return partial(getattr(_libc, name), *words)
+
+
+def _failure(name: str) -> OSError:
+    return OSError(ctypes.get_errno(), f"{name}: {os.strerror(ctypes.get_errno())}")
+
+
 def _call(name: str, *arguments: int | bytes | None) -> int:
     """Call the C library. Raises OSError."""
-    words = [ctypes.c_long(each) if isinstance(each, int) else each for each in arguments]
-    result: int = getattr(_libc, name)(*words)
+    result = _bound(name, *arguments)()
     if result < 0:
-        raise OSError(ctypes.get_errno(), f"{name}: {os.strerror(ctypes.get_errno())}")
+        raise _failure(name)
     return result
 
 
@@ -77,36 +92,40 @@ def allow(rules: int, path: str, rights: int = _READ) -> None:
         os.close(target)
 
 
-@cache
-def _capset_number() -> int:
-    return seccomp.numbers(os.uname().machine)["capset"]
+def die_with_parent() -> Callable[[], int]:
+    """The call that has the kernel end a process when its parent ends."""
+    return _bound("prctl", _PR_SET_PDEATHSIG, _SIGKILL, 0, 0, 0)
 
 
-def prepare(files: bool) -> None:
-    """Do once, before forking, the work that `confine` would repeat in each process."""
-    if os.uname().machine not in seccomp.ARCHITECTURES or struct.calcsize("P") != 8:
-        raise OSError(0, "the system call filter is written for 64-bit x86 and Arm only")
-    seccomp.template(files)
-    _capset_number()
-    if not hasattr(_libc, "prctl"):  # asking also binds it, once for every child
-        raise OSError(0, "the C library has no prctl")
+class Lockdown:
+    """Gives up every capability, enters the ruleset if there is one, and installs the filter. Raises OSError.
 
+    It is made once, before forking, and applied by each process to itself.
+    """
 
-def die_with_parent() -> None:
-    _call("prctl", _PR_SET_PDEATHSIG, _SIGKILL, 0, 0, 0)
+    def __init__(self, rules: int | None) -> None:
+        machine = os.uname().machine
+        if machine not in seccomp.ARCHITECTURES or struct.calcsize("P") != 8:
+            raise OSError(0, "the system call filter is written for 64-bit x86 and Arm only")
+        self._filter = seccomp.Filter(files=rules is not None)
+        code = self._filter.code
+        address = ctypes.addressof(ctypes.c_char.from_buffer(code))
+        program = struct.pack("HP", len(code) // seccomp.INSTRUCTION_BYTES, address)
+        this_process, no_capabilities = struct.pack("Ii", _LINUX_CAPABILITY_VERSION_3, 0), bytes(24)
+        self._steps = {
+            "capset": _bound("syscall", seccomp.numbers(machine)["capset"], this_process, no_capabilities),
+            "no_new_privs": _bound("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0),
+        }
+        if rules is not None:
+            self._steps["Landlock"] = _bound("syscall", _RESTRICT_SELF, rules, 0)
+        self._steps["seccomp"] = _bound("prctl", _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, program, 0, 0)
 
-
-def confine(rules: int | None) -> None:
-    """Give up every capability, enter the ruleset if there is one, and install the filter. For good."""
-    no_capabilities = bytes(24)
-    _call("syscall", _capset_number(), struct.pack("Ii", _LINUX_CAPABILITY_VERSION_3, 0), no_capabilities)
-    _call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    if rules is not None:
-        _call("syscall", _RESTRICT_SELF, rules, 0)
-    code = seccomp.program(files=rules is not None)
-    address = ctypes.cast(ctypes.c_char_p(code), ctypes.c_void_p).value
-    program = struct.pack("HP", len(code) // seccomp.INSTRUCTION_BYTES, address)
-    _call("prctl", _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, program, 0, 0)
+    def apply(self) -> None:
+        """For good."""
+        self._filter.set_pid(os.getpid())
+        for name, step in self._steps.items():
+            if step() < 0:
+                raise _failure(name)
 
 
 def enter_private_mounts() -> None:

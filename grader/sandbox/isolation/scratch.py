@@ -45,8 +45,8 @@ def overfull(folder: str, room: int = 1) -> bool:
 
 def empty(folder: str) -> None:
     """Unlike `shutil.rmtree`, this survives any depth and any mode: it lifts what is nested to the top."""
-    while entries := list(scandir(folder)):
-        for entry in entries:
+    while os.listdir(folder):
+        for entry in list(scandir(folder)):
             if not entry.is_dir(follow_symlinks=False):
                 os.unlink(entry.path)
                 continue

@@ -50,13 +50,22 @@ def numbers(machine: str, table: str = _HARMLESS + _FILES + _GUARDED + _UNFILTER
     return {name: int(number) for name, number in zip(words[::3], column, strict=True) if number != "-"}
 
 
-def program(files: bool) -> bytes:
-    """The BPF program for this process."""
-    return template(files).replace(struct.pack("I", _OWN_PID), struct.pack("I", os.getpid()))
+class Filter:
+    """The BPF program, as `code`. It is changed in place, so its address stays the same."""
+
+    def __init__(self, files: bool) -> None:
+        self.code = bytearray(_program(files))
+        self._words = memoryview(self.code).cast("I")
+        self._pid_places = [place for place, word in enumerate(self._words) if word == _OWN_PID]
+
+    def set_pid(self, pid: int) -> None:
+        """The one process that may be signalled."""
+        for place in self._pid_places:
+            self._words[place] = pid
 
 
 @cache
-def template(files: bool) -> bytes:
+def _program(files: bool) -> bytes:
     machine = os.uname().machine
     known = numbers(machine)
     bodies = {known[name]: body for name, body in _guards(files).items() if name in known}
