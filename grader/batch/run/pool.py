@@ -79,6 +79,8 @@ class Worker:
         if self.core is not None and sys.platform == "linux":
             with suppress(OSError):  # it only saves time
                 os.sched_setaffinity(self.process.pid, {self.core})
+                # Now neither the worker nor its sandbox interrupts the other by writing to it.
+                os.sched_setscheduler(self.process.pid, os.SCHED_BATCH, os.sched_param(0))
         threading.Thread(target=self._watch, args=(self.process,), daemon=True).start()
         assert self.process.stdout
         if self.process.stdout.readline():

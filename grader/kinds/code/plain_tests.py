@@ -25,7 +25,10 @@ def plain_tests(module: ModuleType, fixtures: Fixtures) -> list[CollectedTest] |
     """The module's tests, or None if it needs pytest."""
     tests = []
     for name, value in vars(module).items():
-        if name.startswith(PYTESTS_NAMES) or is_fixture(value) or _is_test_case(value):
+        if name.startswith(PYTESTS_NAMES):
+            return None
+        is_unusual = callable(value) and type(value) is not FunctionType
+        if is_unusual and (is_fixture(value) or _is_test_case(value)):
             return None
         if not name.startswith("test"):
             continue

@@ -1,5 +1,7 @@
 """How the reference solution fares under a problem's tests, which shows when a failure is the author's."""
 
+import os
+
 from grader import reads
 from grader.errors import Unreadable
 from grader.kinds.base import Answer
@@ -15,8 +17,9 @@ _known: dict[tuple[bytes, str], tuple[Outcomes | None, reads.Reads]] = {}
 def other_reference(attempt: Attempt) -> Answer | None:
     """The problem's reference, unless there is none or it is this very answer."""
     file = attempt.problem.reference_file
-    reference = Answer.from_file(file) if file else None
-    return reference if reference and reference.data != attempt.answer.data else None
+    if not file or (data := file.read_bytes()) == attempt.answer.data:
+        return None
+    return Answer(data, file.name, os.path.abspath(file))
 
 
 def reference_outcomes(reference: Answer, attempt: Attempt) -> Outcomes | None:

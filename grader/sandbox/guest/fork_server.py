@@ -7,11 +7,11 @@ submission, so none is in the memory that its children inherit.
 import _signal  # type: ignore[import-not-found]
 import _socket
 import gc
-import json
+import marshal
 import os
 import sys
 import threading
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from grader.sandbox.guest import preload
 from grader.sandbox.guest.runner import Runner, rehearse
@@ -54,11 +54,11 @@ def serve(tmpfs: bool) -> NoReturn:
         os._exit(0)
 
 
-def run_once(message: str) -> NoReturn:
+def run_once(message: bytes) -> NoReturn:
     """Be the student's process, with requests on standard input and replies on standard output."""
     requests, replies = os.dup(0), os.dup(1)
     workspace = _Workspace(False, os.getcwd())
-    workspace.prepare(message.encode())
+    workspace.prepare(message)
     workspace.enter(requests, replies)
 
 
@@ -96,30 +96,28 @@ class _Workspace:
 
     def prepare(self, message: bytes) -> None:
         self.prepared = message
-        request = json.loads(message)
-        level = request["level"]
-        preload.import_libraries(request["libraries"], request["font_cache"], level != levels.SECCOMP)
-        self.reads_its_maps = "sklearn" in request["libraries"]  # it looks in /proc/self/maps for its BLAS
+        level, memory, private, libraries, room, font_cache = marshal.loads(message)
+        preload.import_libraries(libraries, font_cache, level != levels.SECCOMP)
+        self.reads_its_maps = "sklearn" in libraries  # it looks in /proc/self/maps for its BLAS
         self.has_threads = threading.active_count() > 1
-        if self.tmpfs and request["room"] != self.room:
-            self.room = request["room"]
-            size, entries = scratch.MAX_BYTES * self.room, scratch.MAX_ENTRIES * self.room
-            linux.mount_tmpfs(_TMPFS, size, entries, again=True)
+        if self.tmpfs and room != self.room:
+            linux.mount_tmpfs(_TMPFS, scratch.MAX_BYTES * room, scratch.MAX_ENTRIES * room, again=True)
+        self.room = room
         self.runner = Runner("" if self.tmpfs else self.folder, self.shared, confined=level != levels.NONE)
         self.failure = ""
         try:
-            self.confinement = self._confinement(request)
+            self.confinement = self._confinement(level, memory, private)
         except OSError as error:
             self.failure = str(error.strerror)
         gc.freeze()  # a child's collector must not touch, and so copy, every inherited page
 
-    def _confinement(self, request: dict[str, Any]) -> Confinement:
+    def _confinement(self, level: str, memory: int, private: list[str]) -> Confinement:
         if self.rules is not None:
             os.close(self.rules)
             self.rules = None
-        if request["level"] == levels.LANDLOCK:
-            self.rules = linux.ruleset(Grants.for_python(request["private"]), [self.folder, self.shared])
-        return Confinement(request["level"], request["memory"], self.rules, request["room"])
+        if level == levels.LANDLOCK:
+            self.rules = linux.ruleset(Grants.for_python(private), [self.folder, self.shared])
+        return Confinement(level, memory, self.rules, self.room)
 
     def fork(self, message: bytes, requests: int, replies: int) -> int:
         # A child that reads its maps adds a rule of its own, so the next needs a new ruleset.

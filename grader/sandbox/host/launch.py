@@ -2,6 +2,7 @@
 
 import _socket
 import atexit
+import marshal
 import os
 import sys
 
@@ -27,6 +28,7 @@ _ENVIRONMENT = {
 }
 # Python or numpy may need these to start.
 _PASSED_ON = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+_WITHOUT_REFERENCES = 2  # the version of `marshal` in which equal values give equal bytes
 
 
 def _command(call: str) -> list[str]:
@@ -74,7 +76,7 @@ class _ForkServer:
 
 # Idle servers. Those that have loaded heavy libraries are slower to fork, so they are kept apart.
 _idle: dict[bool, list[_ForkServer]] = {False: [], True: []}
-_reserved: dict[str, "Started"] = {}  # at most one, by its request
+_reserved: dict[bytes, "Started"] = {}  # at most one, by its request
 
 
 def warm_up() -> None:
@@ -139,11 +141,10 @@ def start(level: str, memory: int, private: list[str], libraries: list[str], roo
     return requests, replies, end
 
 
-def _request(level: str, memory: int, private: list[str], libraries: list[str], room: int) -> str:
-    import json
-
-    request = {"level": level, "memory": memory, "private": private, "libraries": libraries, "room": room}
-    return json.dumps(request | {"font_cache": _font_cache() if "matplotlib" in libraries else ""})
+def _request(level: str, memory: int, private: list[str], libraries: list[str], room: int) -> bytes:
+    """What a process is to be like. Only we write to a server, so it may trust this."""
+    font_cache = _font_cache() if "matplotlib" in libraries else ""
+    return marshal.dumps((level, memory, private, libraries, room, font_cache), _WITHOUT_REFERENCES)
 
 
 def _font_cache() -> str:
@@ -152,13 +153,13 @@ def _font_cache() -> str:
     return os.path.join(caches, "eigengrade", "matplotlib")
 
 
-def _fork(idle: list[_ForkServer], message: str, *pipes: int) -> "Callable[[], None]":
+def _fork(idle: list[_ForkServer], message: bytes, *pipes: int) -> "Callable[[], None]":
     spare = idle or _idle[False]  # a light server can become a heavy one
     server = spare.pop() if spare else _ForkServer()
     if not server.alive():
         server.socket.close()
         server = _ForkServer()
-    server.send(message.encode(), *pipes)
+    server.send(message, *pipes)
 
     def end() -> None:
         try:
@@ -170,7 +171,9 @@ def _fork(idle: list[_ForkServer], message: str, *pipes: int) -> "Callable[[], N
     return end
 
 
-def _spawn(level: str, private: list[str], message: str, requests: int, replies: int) -> "Callable[[], None]":
+def _spawn(
+    level: str, private: list[str], message: bytes, requests: int, replies: int
+) -> "Callable[[], None]":
     import subprocess
 
     folder = scratch.make_folder()
