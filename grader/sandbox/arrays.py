@@ -13,10 +13,13 @@ import numpy as np
 DTYPE = re.compile(r"[<>|][biufcSUMm][1-9]\d{0,7}(\[(?!0)\w{1,4}\])?")  # those that hold no pointers
 _MAX_DIMENSIONS = 32
 _MAX_EMPTY_ROWS = 2_000_000
+_SMALL = 100_000  # bytes, which are quicker to copy than to make a view of
+
+is_plain = lru_cache(maxsize=64)(DTYPE.fullmatch)
 
 
 def to_bytes(array: Any) -> Any:
-    return array.ravel().view(np.uint8).data
+    return array.tobytes() if array.nbytes < _SMALL else array.ravel().view(np.uint8).data
 
 
 def from_bytes(shape: list[Any], name: str, take: Callable[[int], memoryview]) -> Any:
@@ -25,7 +28,7 @@ def from_bytes(shape: list[Any], name: str, take: Callable[[int], memoryview]) -
     data = take(_count(shape) * dtype.itemsize)
     if dtype.kind == "U" and np.frombuffer(data, dtype.byteorder + "u4").max(initial=0) > sys.maxunicode:
         raise ValueError("not a character")
-    return np.frombuffer(data, dtype).reshape(shape).copy()
+    return np.ndarray(shape, dtype, data).copy()
 
 
 def traits_of(value: Any, numbers: dict[int, int]) -> dict[str, Any]:
@@ -100,8 +103,11 @@ def float64(number: float) -> Any:
 
 
 def _count(shape: list[Any]) -> int:
-    if len(shape) > _MAX_DIMENSIONS or not all(type(side) is int and side >= 0 for side in shape):
+    if len(shape) > _MAX_DIMENSIONS:
         raise ValueError("not a shape")
+    for side in shape:
+        if type(side) is not int or side < 0:
+            raise ValueError("not a shape")
     if 0 in shape and math.prod(filter(None, shape)) > _MAX_EMPTY_ROWS:
         raise ValueError("an empty array that would take for ever to walk")
     return int(math.prod(shape))

@@ -27,7 +27,7 @@ News = list[tuple[int, Any]]  # a twin's key, and its contents now, or None once
 
 def holders(values: Sequence[Any]) -> list[int]:
     """How many references there are to each value, on a scale where ALONE means only the sequence's own."""
-    return [sys.getrefcount(value) for value in values]
+    return list(map(sys.getrefcount, values))
 
 
 [ALONE] = holders([[]])

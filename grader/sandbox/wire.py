@@ -38,9 +38,15 @@ _TAGS: dict[type, str] = {kind: kind.__name__ for kind in _COLLECTION_TYPES}
 _COLLECTIONS = {tag: kind for kind, tag in _TAGS.items()}
 _PARSERS = {kind.__name__: parse for kind, (_, parse) in TEXTUAL.items()}
 _MUTABLE = {"list", "set", "deque", "defaultdict", "array", "objects", "bytearray", "table", *MAPPINGS}
-_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+# What `json.dumps` makes anew on each call, which takes longer than writing a short message.
+_json_pieces = json.encoder.c_make_encoder(  # type: ignore[attr-defined]
+    None, None, json.encoder.encode_basestring_ascii, None, ":", ",", False, False, True
+)
+_read_json = json.JSONDecoder().raw_decode
+_SMALL = 2**63  # a larger integer is written as text
 _MALFORMED = ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RuntimeError, struct.error
 _EXTENDABLE = int, float, str, bytes, list, tuple, set, frozenset, dict, deque, Enum
+_TOO_DEEP = f"is nested more than {MAX_DEPTH} deep, or contains itself"
 _PLAIN_PACKAGES = {*sys.stdlib_module_names, "numpy", "grader"}
 
 
@@ -51,7 +57,7 @@ class WireError(Exception):
 def encode(value: Any, refer: Callable[[Any], Any], parts: list[Any] | None = None) -> bytes:
     """A frame. `refer` gives a handle for each object that is not plain data, and only the handle crosses."""
     writer = _Writer(refer, [] if parts is None else parts)
-    tree = _to_json(writer.write(value, 0)).encode()
+    tree = "".join(_json_pieces(writer.write(value, 0), 0)).encode()
     size = sum(map(len, writer.buffers))
     _check_size(len(tree) + size, tree)
     return b"".join([_LENGTHS.pack(len(tree), size), tree, *writer.buffers])
@@ -80,18 +86,25 @@ def decode(frame: bytes, resolve: Callable[[Any], Any], parts: list[Any] | None 
         tree = frame[_LENGTHS.size : end]
         _check_size(len(frame) - _LENGTHS.size, tree)
         reader = _Reader(memoryview(frame)[end:], resolve, [] if parts is None else parts)
-        return reader.read(json.loads(tree.decode()), 0)
+        return reader.root(tree.decode())
     except _MALFORMED as error:
         raise WireError("is not plain data") from error
+
+
+def arguments(keywords: tuple[str, ...] | None, values: list[Any]) -> tuple[list[Any], dict[str, Any]]:
+    """A request is one flat tuple: an operation, the `keywords` of its last few values, and the `values`."""
+    if not keywords:
+        return values, {}
+    return values[: -len(keywords)], dict(zip(keywords, values[-len(keywords) :], strict=True))
 
 
 def is_reference(frame: bytes) -> bool:
     return frame.startswith(b'["reference"', _LENGTHS.size)
 
 
-def is_message(frame: bytes, name: str) -> bool:
+def is_message(frame: bytes, name: bytes) -> bool:
     """Whether it holds a tuple that starts with this name."""
-    return frame.startswith(f'["tuple",["{name}"'.encode(), _LENGTHS.size)
+    return frame.startswith(b'["tuple",["' + name + b'"', _LENGTHS.size)
 
 
 @cache
@@ -117,17 +130,13 @@ def _check_size(size: int, tree: bytes = b"") -> None:
         raise WireError(f"holds more than {MAX_ITEMS:,} items outside arrays")
 
 
-def _deeper(depth: int) -> int:
-    if depth >= MAX_DEPTH:
-        raise WireError(f"is nested more than {MAX_DEPTH} deep, or contains itself")
-    return depth + 1
-
-
 class _Writer:
     def __init__(self, refer: Callable[[Any], Any], parts: list[Any]) -> None:
         self.refer, self.parts = refer, parts
         self.buffers: list[Any] = []
-        self.numbers = {id(part): number for number, part in enumerate(parts)}
+        self.numbers: dict[int, int] = {}  # by `id`
+        for number, part in enumerate(parts):
+            self.numbers[id(part)] = number
         self.once: dict[int, list[Any]] = {}  # the node of each part that has been met only once
 
     def write(self, value: Any, depth: int) -> Any:
@@ -136,7 +145,7 @@ class _Writer:
         if kind in _AS_THEY_ARE:
             return value
         if kind is int:
-            return value if -(2**63) < value < 2**63 else ["int", hex(value)]
+            return value if -_SMALL < value < _SMALL else ["int", hex(value)]
         if kind is tuple:
             return ["tuple", self.items(value, depth)]
         node = self.node(value, depth)
@@ -157,12 +166,14 @@ class _Writer:
             return ["list", self.items(value, depth)]
         if kind is dict:
             return ["dict", self.items(value, depth), self.items(value.values(), depth)]
-        if (numpy := sys.modules.get("numpy")) and issubclass(kind, numpy.ndarray | numpy.generic):
+        if (numpy := sys.modules.get("numpy")) and issubclass(kind, (numpy.ndarray, numpy.generic)):
             return self.array(value, numpy, depth)
         if issubclass(kind, tuple) and hasattr(value, "_fields"):
             return self.record(value, depth)
         if issubclass(kind, _EXTENDABLE):
             return self.reference(value) if _has_behaviour(kind) else self.as_its_base(value, depth)
+        if kind is not type and callable(value):
+            return self.reference(value)
         if "pandas" in sys.modules and any(package_of(base) == "pandas" for base in kind.__mro__):
             return self.pandas(value, depth)
         return self.other(value)
@@ -219,7 +230,7 @@ class _Writer:
             return ["timedelta", value.days, value.seconds, value.microseconds]
         if kind is type and value in CLASSES.values():
             return ["class", value.__name__]
-        if kind.__module__ == "numpy.dtypes" and _late("arrays").DTYPE.fullmatch(value.str):
+        if kind.__module__ == "numpy.dtypes" and _late("arrays").is_plain(value.str):
             return ["dtype", value.str]
         if value is NotImplemented or value is Ellipsis:
             return [repr(value)]
@@ -229,8 +240,12 @@ class _Writer:
         return self.reference(value)
 
     def items(self, values: Iterable[Any], depth: int) -> list[Any]:
-        depth = _deeper(depth)
-        return [item if type(item) in _AS_THEY_ARE else self.write(item, depth) for item in values]
+        if depth >= MAX_DEPTH:
+            raise WireError(_TOO_DEEP)
+        nodes = []
+        for item in values:  # for a few items, a loop is faster than a comprehension
+            nodes.append(item if type(item) in _AS_THEY_ARE else self.write(item, depth + 1))
+        return nodes
 
     def array(self, value: Any, numpy: Any, depth: int) -> Any:
         """A subclass crosses as a bare array, so an overridden `==` stays behind."""
@@ -241,7 +256,7 @@ class _Writer:
             return self.reference(value)
         if type(value) is not numpy.ndarray and hasattr(value, "mask"):
             return ["masked", self.items([array, numpy.ma.getmaskarray(value).view()], depth)]
-        if not arrays.DTYPE.fullmatch(dtype := array.dtype.str):
+        if not arrays.is_plain(dtype := array.dtype.str):
             return ["objects", array.shape, self.items(array.ravel().tolist(), depth)]
         self.buffers.append(arrays.to_bytes(array))
         if isinstance(value, numpy.generic):
@@ -260,13 +275,11 @@ class _Reader:
         self.given = len(parts)  # those that came with the request
         self.first: dict[int, Any] = {}  # each shared part's node
 
-    def read(self, node: Any, depth: int) -> Any:
-        if type(node) in _PLAIN_NODES:
-            return node
-        value = self.node(node, depth)
-        if node[0] in _MUTABLE:
-            self.parts.append(value)
-        return value
+    def root(self, text: str) -> Any:
+        node, end = _read_json(text)
+        if end != len(text):
+            raise ValueError("more than one tree")
+        return self.items([node], depth=-1)[0]
 
     def shared(self, number: int, node: list[Any], depth: int) -> Any:
         value = self.node(node, depth)
@@ -286,8 +299,6 @@ class _Reader:
         match node:
             case ["list" | "tuple" as tag, items] if type(items) is list:
                 return _COLLECTIONS[tag](self.items(items, depth))
-            case ["dict", [], []]:  # most calls' keyword arguments
-                return {}
             case ["reference", handle]:
                 return self.resolve(handle)
             case ["float64", float(number)]:
@@ -307,7 +318,7 @@ class _Reader:
                 return deque(self.items(items, depth), most)
             case ["defaultdict", keys, values, factory]:
                 entries = self.node(["dict", keys, values], depth)
-                return defaultdict(self.read(factory, _deeper(depth)), entries)
+                return defaultdict(self.items([factory], depth)[0], entries)
             case ["record", list(fields), list(items), *origin]:
                 source = self.node(["reference", *origin], depth) if origin else None
                 return Record.of(fields, self.items(items, depth), source)
@@ -345,9 +356,18 @@ class _Reader:
                 return CLASSES[name]
         raise ValueError("unknown node")
 
-    def items(self, nodes: list[Any], depth: int) -> list[Any]:
-        depth = _deeper(depth)
-        return [node if type(node) in _PLAIN_NODES else self.read(node, depth) for node in nodes]
+    def items(self, nodes: Iterable[Any], depth: int) -> list[Any]:
+        if depth >= MAX_DEPTH:
+            raise WireError(_TOO_DEEP)
+        values = []
+        for node in nodes:
+            if type(node) in _PLAIN_NODES:
+                values.append(node)
+                continue
+            values.append(self.node(node, depth + 1))
+            if node[0] in _MUTABLE:
+                self.parts.append(values[-1])
+        return values
 
     def keys(self, nodes: list[Any], depth: int) -> list[Any]:
         keys = self.items(nodes, depth)

@@ -59,7 +59,8 @@ def _block(lines: tuple[str, ...], start: int) -> str:
 
 def _calls(attempt: Attempt) -> Iterator[str]:
     for frame, reply in attempt.session.calls or ():
-        _, (_, name, *args), kwargs = wire.decode(frame, lambda _: ...)
+        _, keywords, *values = wire.decode(frame, lambda _: ...)
+        (_, name, *args), kwargs = wire.arguments(keywords, values)
         arguments = [*map(_shown, args), *(f"{key}={_shown(value)}" for key, value in kwargs.items())]
         yield f"called: {name}({', '.join(arguments)})"
         if reply.error:

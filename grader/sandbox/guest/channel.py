@@ -78,9 +78,9 @@ class Channel:
             effects = self.effects()
             offer = self.twins.offer(dict(enumerate(args)))
             self.send(("Callback", operation, number, args, kwargs, offer, _caller(), effects))
-            while not (wire.is_message(frame := self.read(), "return") or wire.is_message(frame, "raise")):
+            while not (wire.is_message(frame := self.read(), b"return") or wire.is_message(frame, b"raise")):
                 self.answer(frame)
-            outcome, (value, offer, news), _ = wire.decode(frame, self.resolve)
+            outcome, value, offer, news = wire.decode(frame, self.resolve)
             self.twins.hear(news)
             [value] = self.twins.accept(offer, [value])
         if outcome == "raise":

@@ -97,7 +97,8 @@ class Tripwire:
             sys.settrace(self._on_call)
 
     def __exit__(self, *error: object) -> None:
-        sys.settrace(None)
+        if sys.gettrace():
+            sys.settrace(None)
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         if (file := frame.f_code.co_filename) in self.lines:

@@ -11,6 +11,8 @@ from importlib.util import decode_source
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from numpy import ndarray
+
 from grader.sandbox import twins, wire
 from grader.sandbox.guest import adapters, as_script, forbidden, plots, surroundings
 from grader.sandbox.guest.channel import Channel, text_of
@@ -20,6 +22,7 @@ from grader.sandbox.guest.script import Script, bound_by
 from grader.sandbox.values import FILE, MODULE, Barrier
 
 _MAX_ERROR_TEXT = 2000
+_SMALL_ARRAY = 100_000  # bytes
 _Failure = tuple[list[str], str, int, str]
 
 
@@ -35,7 +38,7 @@ def rehearse() -> None:
     runner.channel.connect(os.open(os.devnull, os.O_RDONLY), os.open(os.devnull, os.O_WRONLY))
     runner.tripwire = forbidden.Tripwire([], {}, [])
     function = runner.channel.number(scope["f"])
-    request = wire.encode(("call by name", (scope["f"], "f", scope["np"].eye(3)), {}), lambda _: function)
+    request = wire.encode(("call by name", None, scope["f"], "f", scope["np"].eye(3)), lambda _: function)
     with runner.channel.requests, runner.channel.replies, runner.channel.turn:
         for _ in range(10):
             runner.channel.send((script.outline(), script.names(), {"k": 1.0}))
@@ -206,41 +209,46 @@ class Runner:
         return *self.surroundings.printed(), code
 
     def _effects(self) -> tuple[Any, ...] | None:
+        if self.surroundings.is_quiet() and not self.channel.twins:
+            return None
         effects = *self.surroundings.effects(), self.channel.twins.news()
         return effects if any(effects) else None
 
     def answer(self, frame: bytes, outermost: bool = False) -> None:
+        """Perform a request, and send the other side's `Reply`."""
         channel = self.channel
         parts: list[Any] = []
         request = wire.decode(frame, channel.resolve, parts)
-        operation, args, kwargs = request
-        values = [*args, *kwargs.values()]
+        operation, keywords, *values = request
+        args, kwargs = wire.arguments(keywords, values)
+        snapshot = _snapshot(parts)
         holders_before = twins.holders(values)
         outcome, error = self._perform(operation, args, kwargs, outermost)
-        # What the student's code still holds may change later, and the test's copy must then follow.
-        holders = twins.holders(values) + twins.holders(outcome)
-        values += outcome
-        counts = enumerate(zip([*holders_before, twins.ALONE], holders, strict=True))
-        held = {place: values[place] for place, (before, now) in counts if now > before}
+        held = _held(values, holders_before, outcome)
         [value] = outcome
-        if twins.is_a_window(value, values):
-            held[len(values) - 1] = value
-        same = next((index for index, argument in enumerate(args) if argument is value), None)
-        if same is not None:
-            value, held = None, {}
-        effects = self._effects()
-        reply = "Reply", error, self.tripwire.tripped
+        same = None
+        for index, argument in enumerate(args):
+            if argument is value:
+                value, same, held = None, index, {}
+                break
+        tripped, effects = self.tripwire.tripped, self._effects()
         try:
-            unchanged = wire.encode(request, channel.as_it_came) == frame
-            changed = None if unchanged else (args, kwargs)
-            offer = channel.twins.offer(held) if operation != "catch up" else []
-            channel.send((*reply, effects, value, same, offer, changed), parts)
+            if snapshot is None:
+                unchanged = wire.encode(request, channel.as_it_came) == frame
+            else:
+                unchanged = _snapshot(parts) == snapshot
+            changed = None if unchanged else tuple(values)
+            offer = channel.twins.offer(held) if held and operation != "catch up" else []
+            if error or tripped or effects or same is not None or offer or changed:
+                channel.send(("Reply", value, error, tripped, effects, same, offer, changed), parts)
+            else:
+                channel.send(("Reply", value), parts)
         except (wire.WireError, MemoryError):
             too_large = True
-            channel.send((*reply, None, None, None, [], None, too_large))
+            channel.send(("Reply", None, error, tripped, None, None, [], None, too_large))
 
     def _perform(
-        self, operation: str, args: tuple[Any, ...], kwargs: dict[str, Any], outermost: bool
+        self, operation: str, args: list[Any], kwargs: dict[str, Any], outermost: bool
     ) -> tuple[list[Any], _Failure | None]:
         """The value or the exception, alone in a list so that its holders can be counted."""
         if outermost:
@@ -256,6 +264,30 @@ class Runner:
         finally:
             if outermost:
                 self.channel.turn.acquire()
+
+
+def _snapshot(parts: list[Any]) -> list[Any] | None:
+    """What shows a change in a request's containers sooner than writing it again, if all are small arrays."""
+    snapshot = []
+    for part in parts:
+        if type(part) is not ndarray or part.nbytes > _SMALL_ARRAY or part.dtype.hasobject:
+            return None
+        snapshot.append((part.shape, part.dtype, part.tobytes()))
+    return snapshot
+
+
+def _held(values: list[Any], holders_before: list[int], outcome: list[Any]) -> dict[int, Any]:
+    """The arguments, and then the result, that the student's code still holds, by place.
+
+    It may change them later, and the test's copies must then follow.
+    """
+    held = {}
+    if (holders := twins.holders(values)) != holders_before:
+        counts = enumerate(zip(holders_before, holders, strict=True))
+        held = {place: values[place] for place, (before, now) in counts if now > before}
+    if twins.holders(outcome) != [twins.ALONE] or twins.is_a_window(outcome[0], values):
+        held[len(values)] = outcome[0]
+    return held
 
 
 def _spoilt(unfinished: dict[str, Obstacle], script: Script, scope: dict[str, Any]) -> Obstacle | None:

@@ -94,6 +94,11 @@ class Surroundings:
                 sys.stdout.flush()
         return self.output.take(), self.errors.take()
 
+    def is_quiet(self) -> bool:
+        """Whether there are surely no `effects`."""
+        printed = self.output.data or self.errors.data or sys.stdout is not self.streams[0]
+        return not (printed or self.warnings or self.logs or self.states)
+
     def effects(self) -> tuple[Any, ...]:
         """All but the last field of the other side's `Effects`."""
         warned, logged = self.warnings, self.logs

@@ -74,10 +74,10 @@ class Callback(msgspec.Struct, tag=True, array_like=True):
 
 
 class Reply(msgspec.Struct, tag=True, array_like=True):
-    error: Failure | None
-    tripped: str
+    value: Any
+    error: Failure | None = None
+    tripped: str = ""
     effects: Effects | None = None
-    value: Any = None
     same: int | None = None  # the value is this very argument
     offer: Offer = []  # among the arguments and then the value
     changed: Any = None  # the arguments again; reading them is what updates the test's own

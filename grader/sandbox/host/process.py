@@ -10,6 +10,7 @@ import msgspec
 from grader.errors import NoIsolation
 from grader.sandbox import wire
 from grader.sandbox.host import launch
+from grader.sandbox.host.messages import Reply
 from grader.sandbox.host.watchdog import StopReason, Watchdog
 from grader.sandbox.isolation import levels
 
@@ -96,14 +97,15 @@ class Process:
             raise Stopped(self.watchdog.reason or StopReason.ENDED) from None
 
     def receive(self, shape: Any, resolve: Callable[[Any], Any] = int, parts: list[Any] | None = None) -> Any:
-        """The next message, which must have the type `shape`. A reply starts from its request's `parts`."""
+        """The next message, which must have the type `shape`, or be the Reply to a request with these `parts`."""
         self.watchdog.waiting = True
         try:
             frame = wire.read_frame(self._replies)
             self.received += len(frame)
             self.watchdog.waiting = False
-            known = parts.copy() if parts and wire.is_message(frame, "Reply") else None
-            return msgspec.convert(wire.decode(frame, resolve, known), shape)
+            if parts is not None and wire.is_message(frame, b"Reply"):
+                return msgspec.convert(wire.decode(frame, resolve, parts.copy()), Reply)
+            return msgspec.convert(wire.decode(frame, resolve), shape)
         except (EOFError, OSError):
             raise Stopped(self.watchdog.reason or StopReason.ENDED) from None
         except wire.WireError as error:

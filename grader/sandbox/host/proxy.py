@@ -89,6 +89,8 @@ class Remote:
     __array_ufunc__ = None  # so that numpy leaves an operator to this object
 
     def __getattribute__(self, name: str) -> Any:
+        if name == "__link__":
+            return object.__getattribute__(self, name)
         if name == "__module__":
             return module_name(link_of(self).session, ask(self, "getattr", name))
         if name == "__annotations__":

@@ -34,7 +34,7 @@ _COPIES = 5  # of a call's arguments, which carrying them there and back takes o
 _PIECE = 2**20  # bytes of a file in one message, so that receiving it takes little of that memory
 
 _ProgressOrLoaded = int | Loaded
-_DuringACall = Callback | Obstacle | Reply
+_DuringACall = Callback | Obstacle
 _Shape = TypeVar("_Shape")
 
 
@@ -201,7 +201,7 @@ class Session:
 
     def request(self, operation: str, /, *args: Any, **kwargs: Any) -> Any:
         """Do something in the student's process, as if here: its result, exception and changes come back."""
-        if not self._turn.acquire(blocking=False):  # the call under way may be waiting for this one
+        if not self._turn.acquire(False):  # the call under way may be waiting for this one
             self.obstacle = self.obstacle or Obstacle(Barrier.TURNS, "")
             self._turn.acquire()
         try:
@@ -235,7 +235,7 @@ class Session:
             changes = self._patches.changes(self._paths.shared if self._has_shared else "")
             if self._patches.generators and self._tests_may_seed():
                 changes += self._patches.random_changes()
-        news = self._twins.news()
+        news = self._twins.news() if self._twins else []
         if changes or news:
             self._call("catch up", (tuple(changes), tuple(news)), {})
 
@@ -248,10 +248,13 @@ class Session:
         if not self._process:
             raise self.stopped or Stopped(StopReason.ENDED)
         parts: list[Any] = []
-        frame = self._encode((operation, args, kwargs), parts)
+        values = *args, *kwargs.values()
+        frame = self._encode((operation, tuple(kwargs) or None, *values), parts)
         try:
             reply = self._exchange(self._process, frame, parts)
-            *_, value = self._twins.accept(reply.offer, [*args, *kwargs.values(), reply.value])
+            value = reply.value
+            if reply.offer:
+                *_, value = self._twins.accept(reply.offer, [*values, value])
         except Stopped as stop:
             raise self._stop(stop) from None
         except IndexError:
@@ -260,7 +263,8 @@ class Session:
             self.tripped = reply.tripped
         if self.calls is not None and len(self.calls) < _MAX_RECORDED_CALLS and operation == "call by name":
             self.calls.append((frame, reply))
-        self._take_in(reply.effects)
+        if reply.effects:
+            self._take_in(reply.effects)
         if reply.same is not None and args:
             value = args[reply.same % len(args)]
         if reply.error:
@@ -280,7 +284,7 @@ class Session:
     def _exchange(self, process: Process, frame: bytes, parts: list[Any]) -> Reply:
         process.send(frame)
         while True:
-            message: _DuringACall = process.receive(_DuringACall, self._resolve, parts)
+            message: Reply | _DuringACall = process.receive(_DuringACall, self._resolve, parts)
             if process.received > MAX_RECEIVED or (isinstance(message, Reply) and message.too_large):
                 raise Stopped(StopReason.UNSENDABLE, "is too large, or too deeply nested, to hand back")
             if isinstance(message, Reply):
@@ -295,10 +299,8 @@ class Session:
                 raise
             process.send(answer)
 
-    def _take_in(self, effects: Effects | None) -> None:
+    def _take_in(self, effects: Effects) -> None:
         """Print, warn and log on this side, where the test's own tools are listening."""
-        if not effects:
-            return
         self._twins.hear(effects.twins)
         self._paths.note_result([effects.output, effects.errors])
         if self._patches and effects.drawn_from:
@@ -326,7 +328,8 @@ class Session:
             args = self._twins.accept(call.offer, call.args)
         except LookupError:
             raise Stopped(StopReason.UNSENDABLE, "is not plain data") from None
-        self._take_in(call.effects)
+        if call.effects:
+            self._take_in(call.effects)
         outer = len(self._paths.passed)
         self._paths.note_arguments([*args, *call.kwargs.values()])
         try:
@@ -344,7 +347,7 @@ class Session:
         finally:
             del self._paths.passed[outer:]
         offer = self._twins.offer({0: value}) if call.operation == "getattr" else []
-        return self._encode((outcome, (value, offer, self._twins.news()), {}))
+        return self._encode((outcome, value, offer, self._twins.news()))
 
     def _refer(self, value: Any) -> int:
         number = self.objects.number_of(value)
