@@ -64,7 +64,7 @@ def encode(value: Any, refer: Callable[[Any], Any], parts: list[Any] | None = No
 
 
 def streams(reading: int, writing: int) -> tuple[IO[bytes], IO[bytes]]:
-    """For two descriptors. It takes half the time of `open`."""
+    """For two descriptors, with fewer system calls than `open` makes."""
     return io.BufferedReader(io.FileIO(reading, "r")), io.BufferedWriter(io.FileIO(writing, "w"))
 
 

@@ -33,4 +33,5 @@ def check(points: float = 1.0, visible: bool = False) -> Callable[[_Test], _Test
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("grader.testing.comparers"), name)
+    globals()[name] = getattr(import_module("grader.testing.comparers"), name)
+    return globals()[name]

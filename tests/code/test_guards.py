@@ -231,6 +231,9 @@ def test_system_call_numbers_match_libseccomp(machine):
 
 
 def test_the_canary_notices_a_level_that_does_not_hold(tmp_path):
-    code = "from grader.sandbox.isolation.confine import *; print(len(Confinement('sandbox-exec', 2**30, None).apply()))"
+    code = (
+        "from grader.sandbox.isolation.confine import Confinement\n"
+        "print(len(Confinement('sandbox-exec', 2**30, None).apply()))"
+    )
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True)
     assert done.stdout == b"5\n"

@@ -14,7 +14,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache, wraps
 from importlib.util import decode_source, source_from_cache
 from pathlib import Path
@@ -55,19 +55,14 @@ def isolated(tests: Path, work: Callable[[], _Value]) -> _Value:
     """Call `work`, which loads and runs the tests in this file. Calls must not be nested."""
     global _run
     _listen()
-    with _one_at_a_time, ExitStack() as stack:
-        run = _Run(str(tests))
-        stack.callback(run.undo)
-        stack.enter_context(_settings_kept())
-        stack.enter_context(seeded())
-        nowhere = stack.enter_context(open(os.devnull, "w", encoding="utf-8", errors="replace"))
-        stack.enter_context(redirect_stdout(nowhere))
-        stack.enter_context(redirect_stderr(nowhere))
-        stack.enter_context(warnings.catch_warnings(action="ignore"))
-        stack.enter_context(run.helpers)
-        for name in ("stat", "lstat", "access"):  # looking for a file raises no audit event
-            stack.callback(setattr, os, name, getattr(os, name))
-            setattr(os, name, _reporting(getattr(os, name)))
+    with (
+        _one_at_a_time,
+        _Run(str(tests)) as run,
+        _settings_kept(),
+        seeded(),
+        warnings.catch_warnings(action="ignore"),
+        run.helpers,
+    ):
         reads.report(os.path.abspath(tests))
         _run = run
         try:
@@ -100,11 +95,14 @@ def authors_code(source: bytes, file: str) -> CodeType:
     """A test file or a conftest, compiled. From now on, what its code reads and writes is followed."""
     if _run:
         _run.helpers.files |= {file, os.path.abspath(file)}
+        _run.sources[file] = source
     return compiled(source, file)
 
 
 def authors_lines(file: str) -> tuple[str, ...]:
     """The lines of a file for which `is_authors` holds, even if the tests have left the working folder."""
+    if _run and file in _run.sources:
+        return lines_of(_run.sources[file])
     with io.FileIO(os.path.join(_run.start if _run else "", file)) as source:
         return lines_of(source.read())
 
@@ -132,10 +130,14 @@ class _Run:
         self.ignored: tuple[str, ...] = ()  # folders, each with a closing slash
         self.looked_at: set[str] = set()
         self.logs: set[str] = set()  # files that were only added to
+        self.sources: dict[str, bytes] = {}  # of the test file and the conftests
         self.helpers = Helpers(tests, self.read)
         self.written = Written(self.helpers.folders[0])
 
-    def undo(self) -> None:
+    def __enter__(self) -> "_Run":
+        return self
+
+    def __exit__(self, *error: object) -> None:
         # A log that the tests never read carries nothing to the next answer, and its author wants it.
         if self.logs:
             for path in self.logs - set(map(os.path.realpath, self.looked_at)):
@@ -244,15 +246,22 @@ def _reporting(look: Callable[..., _Value]) -> Callable[..., _Value]:
 
 @contextmanager
 def _settings_kept() -> Iterator[None]:
+    """Meanwhile nothing is printed, and looking for a file, which raises no audit event, is reported."""
+    streams, looks = (sys.stdout, sys.stderr), (os.stat, os.lstat, os.access)
     folder, path, depth = os.getcwd(), list(sys.path), sys.getrecursionlimit()
     switching = sys.getswitchinterval()
     names = vars(builtins).copy()
     # Undecoded, since decoding it twice would be a twentieth of the time that an answer takes.
     raw_environment = vars(os.environ)["_data"]
     environment = raw_environment.copy()
+    nowhere = io.TextIOWrapper(io.BufferedWriter(io.FileIO(os.devnull, "w")), "utf-8", "replace")
     try:
+        sys.stdout = sys.stderr = nowhere
+        os.stat, os.lstat, os.access = map(_reporting, looks)
         yield
     finally:
+        os.stat, os.lstat, os.access = looks
+        sys.stdout, sys.stderr = streams
         os.chdir(folder)
         sys.path[:] = path
         sys.setrecursionlimit(depth)
@@ -263,3 +272,4 @@ def _settings_kept() -> Iterator[None]:
         if raw_environment != environment:
             os.environ.clear()
             os.environ.update({os.fsdecode(name): os.fsdecode(value) for name, value in environment.items()})
+        nowhere.close()
