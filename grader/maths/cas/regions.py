@@ -1,7 +1,8 @@
 """A point in every region that some formulas cut space into, boundaries included. For the worker only.
 
 This is a cylindrical algebraic decomposition. SymPy projects the polynomials down one variable at
-a time; the points are then built back up from their roots, to many digits.
+a time; the points are then built back up from their roots, to many digits. SymPy has nothing
+for that in several variables, and z3 does not take π, e or logarithms.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,5 +1,6 @@
 """Arithmetic on values: scalars, and explicit matrices of them. A 1 × 1 matrix is a scalar.
 
+SymPy is not used: it is slow to load, and gives a singular matrix of irrational entries a determinant that is not 0.
 Raises MeaningError where shapes do not fit, and TooLargeError for a matrix past MAX_SIDE.
 """
 

@@ -1,4 +1,7 @@
-"""The distinct roots of a polynomial in one variable, exact where that is easy."""
+"""The distinct roots of a polynomial in one variable, exact where that is easy.
+
+The coefficients are rounded and the roots often repeated, which SymPy's `nroots` miscounts or fails on.
+"""
 
 from fractions import Fraction
 
