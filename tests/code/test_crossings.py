@@ -338,6 +338,25 @@ CASES = {
         "import time\nwith mock.patch('time.process_time_ns', iter([1, 4]).__next__): assert s.f() == 3",
         "import time\nf = lambda: -time.process_time_ns() + <1|2> * time.process_time_ns()",
     ),
+    "mock exits": (
+        "with pytest.raises(SystemExit): s.f(mock.Mock(side_effect=SystemExit))",
+        "def f(leave):\n try: leave()\n except <Exception|BaseException>: pass",
+    ),
+    "mock interrupts": (
+        "assert s.f(mock.Mock(side_effect=KeyboardInterrupt)) == 'bye'",
+        "def f(ask):\n try: ask()\n except KeyboardInterrupt: return '<bye|>'",
+    ),
+    "context": (
+        "with pytest.raises(OSError) as e: s.f()\nassert type(e.value.__context__) is KeyError",
+        "def f():\n try: <{}|[]>[0]\n except LookupError: raise OSError",
+    ),
+    "same method": ("seen = []; assert s.f(seen.append, seen.append)", "f = lambda a, b: a <==|!=> b"),
+    "formula": (
+        "import sympy; x = sympy.Symbol('x', positive=True); r = s.f(x)\n"
+        "assert r[0] == sympy.pi * sympy.cos(x) / 3 and r[1] == sympy.eye(2) and r[2] != 2 * x + 2\n"
+        "assert sympy.simplify(r[2] - 2 * x) == 2",
+        "import sympy as y\nf = lambda x: (y.diff(y.pi * y.<sin|cos>(x) / 3), y.eye(2), y.factor(2 * x + 2))",
+    ),
     "masked": ("assert s.f(np.ma.array([1, 2], mask=[1, 0])).sum() == 4", "f = lambda a: 2 * a<|.data>"),
 }  # fmt: skip
 

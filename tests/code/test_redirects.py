@@ -2,6 +2,8 @@
 
 import pytest
 
+from grader import Answer, grade
+
 SCRIPT = "import sys\nf = int\nif __name__ == '__main__': print(sys.argv[1] {} int(input()))"
 HEAD = "import io, os, pathlib, runpy, subprocess, sys\nimport echo\ndef test_it(monkeypatch, capsys):\n    "
 
@@ -41,6 +43,39 @@ def test_the_file_that_is_run_or_read_is_the_students(mark, body):
 def test_the_authors_file_is_never_marked_in_the_students_place(mark, body):
     result = mark(HEAD + body, SCRIPT.format("+"), "module: echo")
     assert result.status == "error" and "submission.run" in result.feedback
+
+
+@pytest.mark.parametrize(
+    "again", ["sys.modules.pop('greet'); import greet", "importlib.reload(greet)"], ids=["import", "reload"]
+)
+def test_importing_a_script_runs_it_with_the_tests_patches(make_problem, tmp_path, again):
+    (tmp_path / "problems").mkdir()
+    (tmp_path / "problems/p_tests.py").write_text(
+        "import importlib, sys\n"
+        "def test_it(monkeypatch, capsys):\n"
+        "    monkeypatch.setattr('builtins.input', iter('ab').__next__)\n"
+        f"    import greet; {again}\n"
+        "    assert capsys.readouterr().out == 'A\\nB\\n'\n"
+    )
+    problem = make_problem("code", "module: greet\ntests: p_tests.py")
+    answers = [Answer.typed(f"print(input().{case}())") for case in ("upper", "lower")]
+    assert [grade(problem, answer).status for answer in answers] == ["correct", "incorrect"]
+
+
+def test_an_interrupt_that_the_code_lets_through_fails_one_check_only(mark):
+    tests = """
+        from unittest import mock
+        def test_first(solution, capsys): solution.f(mock.Mock(side_effect=KeyboardInterrupt))
+        def test_next(solution, capsys): solution.f(int)
+    """
+    assert [check.status for check in mark(tests, "def f(g): g()").checks] == ["incorrect", "correct"]
+
+
+def test_tests_find_their_data_by_its_relative_path(mark, tmp_path):
+    (tmp_path / "problems").mkdir()
+    (tmp_path / "problems/cases.txt").write_text("2")
+    tests = "def test_it(solution):\n    assert solution.f() == open('cases.txt').read()"
+    assert mark(tests, "f = lambda: '2'").status == "correct"
 
 
 def test_the_full_path_of_a_supplied_file_can_be_read(mark, tmp_path):

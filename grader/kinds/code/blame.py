@@ -5,7 +5,6 @@ expected values, and an exception's text is the student's to choose.
 """
 
 import re
-import signal
 from collections.abc import Iterator
 from contextlib import suppress
 from types import ModuleType, TracebackType
@@ -18,7 +17,7 @@ from grader.kinds.code.unreachable import why_unreachable
 from grader.result import Status
 from grader.sandbox import wire
 from grader.sandbox.host.process import Stopped
-from grader.sandbox.host.student_errors import failure_of
+from grader.sandbox.host.student_errors import failure_of, traces
 from grader.sandbox.host.watchdog import StopReason
 from grader.sandbox.values import MODULE
 
@@ -75,13 +74,15 @@ def _unreachable(error: BaseException, attempt: Attempt) -> str:
     if _looked_in_the_wrong_folder(attempt):
         return "it looks for a file that the code wrote in its own folder. Use `monkeypatch.chdir(tmp_path)`"
     classes = attempt.session.objects.inexact_classes()
-    return why_unreachable(error, authors_lines(file)[int(line) - 1], attempt.source.text, classes)
+    last = [trace for trace in traces(error) if is_authors(_file(trace))][-1:]
+    start = last[0].tb_frame.f_code.co_firstlineno if last else int(line)
+    return why_unreachable(error, authors_lines(file)[start - 1 : int(line)], attempt.source.text, classes)
 
 
 def _looked_in_the_wrong_folder(attempt: Attempt) -> bool:
     """The student's code can spoil the question, or lie, and gains nothing."""
     with suppress(Stopped, Exception):
-        if missed := missed_files():
+        if missed := [name for name in missed_files() if name not in attempt.session.program.supplied]:
             return attempt.session.converted(bool, "has any file", missed)
     return False
 
@@ -125,24 +126,14 @@ def is_assertion(error: BaseException) -> bool:
     return isinstance(error, AssertionError) or (is_pytests(error, "Failed") and bool(place_of(error)))
 
 
-def is_interruption(error: BaseException) -> bool:
-    """Ctrl-C, or a signal handler's exit: these are meant for the whole run."""
-    if failure_of(error):
-        return False
-    if isinstance(error, SystemExit):
-        handlers = [getattr(signal.getsignal(number), "__code__", None) for number in signal.valid_signals()]
-        return any(trace.tb_frame.f_code in handlers for trace in _traces(error))
-    return isinstance(error, KeyboardInterrupt)
-
-
 def authors_words(error: BaseException) -> str:
     """The message that the author gave to `assert`, to `fail` or to one of unittest's assertions."""
     if error.args and isinstance(error.args[0], FormattedMessage):
         return error.args[0].authors_part[:MAX_MESSAGE].strip()
-    traces = list(_traces(error))
-    if traces and _is_fail(traces[-1]):
-        traces.pop()
-    if traces and is_authors(_file(traces[-1])) and is_assertion(error):
+    steps = list(traces(error))
+    if steps and _is_fail(steps[-1]):
+        steps.pop()
+    if steps and is_authors(_file(steps[-1])) and is_assertion(error):
         return str(error)[:MAX_MESSAGE]
     return ""
 
@@ -194,7 +185,7 @@ def variables(error: BaseException) -> dict[str, Any]:
 
 
 def _failing_words(error: BaseException) -> Iterator[tuple[TracebackType, list[str]]]:
-    for trace in _traces(error):
+    for trace in traces(error):
         if is_authors(_file(trace)):
             instruction = trace.tb_lasti // 2  # each takes two bytes
             start, end, _, _ = list(trace.tb_frame.f_code.co_positions())[instruction]
@@ -206,15 +197,8 @@ def place_of(error: BaseException) -> str:
     """The last file and line of the author's that an exception passed through, if any."""
     if isinstance(error, SyntaxError) and is_authors(error.filename or ""):
         return f"{error.filename}:{error.lineno}"
-    places = [f"{_file(trace)}:{trace.tb_lineno}" for trace in _traces(error) if is_authors(_file(trace))]
+    places = [f"{_file(trace)}:{trace.tb_lineno}" for trace in traces(error) if is_authors(_file(trace))]
     return places[-1] if places else ""
-
-
-def _traces(error: BaseException) -> Iterator[TracebackType]:
-    trace = error.__traceback__
-    while trace:
-        yield trace
-        trace = trace.tb_next
 
 
 def _file(trace: TracebackType) -> str:

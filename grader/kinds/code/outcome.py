@@ -7,13 +7,14 @@ from typing import NamedTuple, TypeVar
 
 from grader.errors import Faulty, SpecError, Unreadable
 from grader.kinds.code.attempt import Attempt
-from grader.kinds.code.blame import Blame, authors_fault, blame, is_interruption, is_pytests, place_of
+from grader.kinds.code.blame import Blame, authors_fault, blame, is_pytests, place_of
 from grader.kinds.code.cases import Case
 from grader.kinds.code.clean_slate import isolated
 from grader.kinds.code.detail import detail
 from grader.kinds.code.suite import GradedTest, Suite
 from grader.result import Check, Status
 from grader.sandbox.host.process import LevelFailed, Stopped
+from grader.sandbox.host.student_errors import is_interruption
 from grader.sandbox.host.watchdog import StopReason
 
 _Value = TypeVar("_Value")

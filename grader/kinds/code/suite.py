@@ -119,7 +119,7 @@ class Suite:
             packages.insert(0, name)
         sys.path += [root, folder] if packages else [folder]
         module = ModuleType(".".join([*packages, file.stem]))
-        module.__file__ = str(file)
+        module.__file__ = os.path.join(folder, file.name)
         module.__package__ = ".".join(packages)
         self._stack.enter_context(_importable(module.__name__, module))
         source = file.read_bytes()

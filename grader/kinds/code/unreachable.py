@@ -21,9 +21,18 @@ _APART = [
     ("working folder", r"\bgetcwd\(|\.cwd\(", r"\bchdir\("),
     ("environment", r"\benviron\b|\bgetenv\(", r"\benviron(\[.*\] *=[^=]|\.(update|setdefault|pop)\b)"),
     ("standard output", r"\breadouterr\(", r"\bredirect_std|\bsys\.std(out|err) *=[^=]"),
-    ("numpy settings", r"\berrstate\(|\bFloatingPointError\b", ""),
+    ("classes of Python's own", r"\bjson\.dumps?\(", r"(?m)^ *class \w+\(.*\b(dict|list|str|int|\w*Dict)\b"),
+    ("very same NaN", r"(\bis|assertIs\(.*,|== *[\[({].*) *\bmath\.nan\b", ""),
     ("log records", r"\.(exc_info|exc_text|funcName|lineno)\b|\brecords\b.*\.(args|msg)\b", r"\blogging\b"),
     ("interpreter's workings", r"\b(EnumMeta|EnumType|ABCMeta|__closure__|__globals__)\b", ""),
+]
+# The same, for what any line of the test up to that one may have set in motion.
+_APART_EARLIER = [
+    ("numpy settings", r"\b(errstate|seterr)\(", ""),
+    ("objects' lifetimes", r"\bgc\.collect\(|\bdel \w+ *[;\n]", r"\b(__del__|weakref)\b"),
+    ("pieces in which text is printed", r"""(patch\(.sys\.|patch\.object\(sys, .)std(out|err).\)""", ""),
+    ("state of a generator", r"\b(?!random\b)\w+\.(seed|[gs]etstate)\(|\bbit_generator\.state\b", ""),
+    ("time between calls", r"\bsleep\(", r"\b(Thread|Timer|create_task)\("),
 ]
 
 
@@ -42,8 +51,11 @@ def first_unreachable(lines: tuple[str, ...]) -> tuple[int, str] | None:
     return None
 
 
-def why_unreachable(error: BaseException, line: str, answer: str, inexact_classes: set[str]) -> str:
-    """Why the test's failure at this line says nothing of this answer, or nothing if it may."""
+def why_unreachable(
+    error: BaseException, lines: tuple[str, ...], answer: str, inexact_classes: set[str]
+) -> str:
+    """Why a test's failure says nothing of this answer, if so. `lines` are the test's, up to the one that failed."""
+    line = "".join(lines[-1:])
     if _ABOUT_HINTS.search(line) and any(name.endswith(("Alias", "UnionType")) for name in inexact_classes):
         return "it compares a type hint that stays in the sandbox"
     if _ABOUT_THE_TRUE_CLASS.search(line) and inexact_classes.intersection(re.findall(r"\w+", line)):
@@ -51,7 +63,8 @@ def why_unreachable(error: BaseException, line: str, answer: str, inexact_classe
     asks_for_a_class = isinstance(error, AttributeError) or "isinstance" in line.lower()
     if asks_for_a_class and re.search(_SUBCLASS_OF_DATA, answer):
         return "it looks into a subclass of an array or a table, which crosses as its base"
-    for what, asking, changing in _APART:
-        if re.search(asking, line) and re.search(changing, answer):
-            return f"it asks about the {what}, which the sandbox does not share with it"
+    for table, text in ((_APART, line), (_APART_EARLIER, "".join(lines))):
+        for what, asking, changing in table:
+            if re.search(asking, text) and re.search(changing, answer):
+                return f"it relies on the {what}, which the sandbox does not share with it"
     return ""

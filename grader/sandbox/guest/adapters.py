@@ -7,6 +7,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib.machinery import BuiltinImporter, ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
@@ -105,6 +106,8 @@ def read_copies(supplied: list[str]) -> None:
         return real_open(file, *args, **kwargs)
 
     builtins.open = io.open = open_or_copy
+    with suppress(KeyError, AttributeError):  # `np.loadtxt` has kept the real one
+        sys.modules["numpy.lib._datasource"]._file_openers._file_openers[None] = open_or_copy
 
 
 def _is_refused(path: str) -> bool:

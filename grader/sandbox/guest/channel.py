@@ -102,7 +102,8 @@ class Channel:
         attributes |= {name: value for name, value in vars(error).items() if not is_special(name)}
         if hasattr(error, "__notes__"):
             attributes["__notes__"] = error.__notes__
-        return self.number(type(error)), error.args, text_of(error), attributes, error.__cause__
+        before = error.__cause__, error.__context__
+        return self.number(type(error)), error.args, text_of(error), attributes, *before
 
 
 def text_of(error: BaseException) -> str:

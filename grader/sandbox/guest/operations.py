@@ -14,6 +14,7 @@ from typing import Any
 
 from grader.sandbox.guest.adapters import read_copies
 from grader.sandbox.guest.obstacles import home
+from grader.sandbox.guest.script import Script
 from grader.sandbox.protocols import PROTOCOLS, is_special
 
 # What an object may stand for -> how to get that. The first that fits counts.
@@ -122,6 +123,25 @@ def _fields(kind: type) -> list[tuple[Any, ...]]:
     return described
 
 
+def _formula(value: Any) -> tuple[Any, ...] | None:
+    """One of SymPy's, as a tree for the other side to build."""
+    sympy = sys.modules["sympy"]
+    if isinstance(value, sympy.MatrixBase):
+        return "matrix", value.rows, value.cols, list(map(_formula, value))
+    if not isinstance(value, sympy.Basic):
+        return None
+    if type(value) is sympy.Symbol:
+        return "symbol", value.name, value.assumptions0
+    if isinstance(value, sympy.Rational):
+        return "rational", int(value.p), int(value.q)
+    if isinstance(value, sympy.Float):
+        return ("float", float(value)) if value == sympy.Float(float(value)) else None
+    if not value.args:
+        return "constant", type(value).__name__
+    sort = "function" if isinstance(value, sympy.core.function.AppliedUndef) else "operation"
+    return sort, type(value).__name__, list(map(_formula, value.args))
+
+
 def _code(function: FunctionType) -> tuple[Any, ...]:
     code = function.__code__
     counts = code.co_argcount, code.co_kwonlyargcount
@@ -134,6 +154,12 @@ def _subclass(name: str, bases: tuple[type, ...], members: dict[str, Any]) -> ty
         for key, (decorator, values) in members.items()
     }
     return new_class(name, bases, exec_body=lambda body: body.update(namespace))
+
+
+def _import_again(module: Any, cells: list[str], notebook: bool) -> None:
+    """As `importlib.reload` does."""
+    for _, code in Script(cells, notebook).statements:
+        exec(code, vars(module))
 
 
 @cache
@@ -160,8 +186,10 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "annotations": _annotations,
     "code": _code,
     "fields": _fields,
+    "formula": _formula,
     "subclass": _subclass,
     "inherited": lambda subclass, name, target: getattr(super(subclass, target), name),
+    "import again": _import_again,
     "read copies": read_copies,
     "has any file": lambda paths: any(os.path.lexists(home() + path) for path in paths),
     "await": lambda target: _event_loop().run_until_complete(target),

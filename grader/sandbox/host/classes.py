@@ -39,7 +39,7 @@ _LIBRARIES = (
 )
 _CANNOT_BE_CALLED = 1 << 7  # among a class's `__flags__`
 _OF_ANY_OBJECT = {"__repr__", "__str__", "__format__", "__hash__"}  # which every stand-in passes on
-_CLASS_FACTS = FACTS - {"__name__", "__qualname__"} | {"__flags__"}
+_CLASS_FACTS = FACTS - {"__name__", "__qualname__"} | {"__flags__", "__new__"}
 # What a test's subclass keeps on this side, and does not hand to the student's base class.
 _LOCAL = {"__classcell__", "__qualname__", "__dict__", "__weakref__", "__orig_bases__", "__class__"}
 

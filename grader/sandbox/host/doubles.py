@@ -15,7 +15,7 @@ from contextlib import suppress
 from enum import Enum
 from functools import lru_cache, partial
 from pathlib import PurePath
-from types import CoroutineType, FunctionType, ModuleType, SimpleNamespace
+from types import BuiltinMethodType, CoroutineType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 from grader.sandbox.host.student_errors import OURS
@@ -36,7 +36,8 @@ _OPEN_MODULES = {
 _WRAPPED_MODULES = {"math", "cmath", "statistics", "datetime", "time", "random", "json"}
 # Classes whose objects are copied into the sandbox: values, which no call changes, and random generators.
 _COPIED = (
-    *("re.Pattern", "random.Random", "ipaddress.", "zoneinfo.", "numpy.random.", "numpy.poly", "sympy."),
+    *("re.Pattern", "random.Random", "ipaddress.", "zoneinfo.", "numpy.random.", "numpy.poly"),
+    *("sympy.core.", "sympy.functions.", "sympy.sets.", "sympy.logic.", "sympy.matrices.immutable."),
     *(
         "pandas.DateOffset",
         "pandas._libs.tslibs.offsets.",
@@ -167,21 +168,31 @@ def _pickled(value: Any) -> bytes:
     return stream.getvalue()
 
 
+def _identity(value: Any) -> object:
+    """`seen.append` is a new object each time that it is written, and equal to the last."""
+    if type(value) is MethodType:
+        return id(value.__self__), id(value.__func__)
+    if type(value) is BuiltinMethodType:
+        return id(value.__self__), value.__qualname__
+    return id(value)
+
+
 class Lender:
     """Its numbers are negative, to tell them from those of the student's objects."""
 
     def __init__(self) -> None:
         self.lent: list[Any] = []
-        self.numbers: dict[int, int] = {}
+        self.numbers: dict[object, int] = {}
 
     def lend(self, value: Any) -> int | None:
         """None for what cannot be lent."""
-        if id(value) not in self.numbers:
+        key = _identity(value)
+        if key not in self.numbers:
             if _is_runners(value) or not (callable(value) or _is_double(value) or _recipe(value)):
                 return None
             self.lent.append(value)
-            self.numbers[id(value)] = -len(self.lent)
-        return self.numbers[id(value)]
+            self.numbers[key] = -len(self.lent)
+        return self.numbers[key]
 
     def __getitem__(self, number: int) -> Any:
         """Raises IndexError for a number that was never given out."""

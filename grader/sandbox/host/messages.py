@@ -97,3 +97,4 @@ class ErrorDescription(msgspec.Struct, array_like=True):
     text: str
     attributes: dict[str, Any]
     cause: Any
+    context: Any

@@ -112,7 +112,19 @@ class Objects:
         # asyncio would drive a stand-in step by step, with no loop on the other side.
         if kind.__name__ == "coroutine":
             return self._pair(number, _awaited(stand_in))
+        if kind.__module__.startswith("sympy."):
+            return self._formula(number, stand_in)
         return stand_in
+
+    def _formula(self, number: int, stand_in: Remote) -> Any:
+        """The real one if it can be built."""
+        from grader.sandbox.host.formulas import build
+
+        formula = build(self.session.converted(object, "formula", stand_in))
+        if formula is None:
+            return stand_in
+        del self.numbers[id(stand_in)]
+        return self._pair(number, formula)
 
     def _class(self, number: int) -> type:
         if number not in self.classes:

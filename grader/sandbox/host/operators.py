@@ -5,7 +5,6 @@ and an object that is told it could claim to equal it or to be near it. So such 
 plain value, which is asked for first, bears it out. Where nothing can, the check fails and goes to a person.
 """
 
-import dis
 import os
 from collections.abc import Callable, Generator
 from contextlib import suppress
@@ -16,7 +15,7 @@ from typing import Any
 from grader.sandbox import wire
 from grader.sandbox.host.messages import Obstacle
 from grader.sandbox.host.proxy import Remote, ask, forward, is_remote, link_of
-from grader.sandbox.host.student_errors import failure_of
+from grader.sandbox.host.student_errors import failure_of, is_at_a_raise, traces
 from grader.sandbox.protocols import ARITHMETIC, COMPARISONS, CONVERSIONS, OTHERS, is_special
 from grader.sandbox.values import Barrier, is_array
 
@@ -148,12 +147,8 @@ def _raised_on_purpose(error: BaseException) -> bool:
     """By a `raise` of the test's own, or of one of its doubles."""
     if failure_of(error):
         return bool(vars(error).get("from_a_double"))
-    trace = error.__traceback__
-    while trace and trace.tb_next:
-        trace = trace.tb_next
-    if trace is None or trace is not error.__traceback__:
-        return False
-    return trace.tb_frame.f_code.co_code[trace.tb_lasti] == dis.opmap["RAISE_VARARGS"]
+    steps = list(traces(error))
+    return len(steps) == 1 and is_at_a_raise(steps[0])
 
 
 def _array(self: Remote, dtype: Any = None, copy: Any = None) -> Any:

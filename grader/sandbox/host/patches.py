@@ -64,6 +64,7 @@ class Patches:
     def start_again(self) -> None:
         """For a new process, which has been told nothing."""
         self.told = dict(self.originals)
+        self.patched: set[tuple[str, str]] = set()
         self.told_environment: dict[str, str] = {}
         self.told_states: dict[str, Any] = {}
         self.told_folder = ""
@@ -119,8 +120,12 @@ class Patches:
             module, name = key
             if (value := scope.get(name)) is not self.told[key]:
                 self.told[key] = value
-                patched = value is not self.originals[key] and self._may_pass(module, value)
-                changes.append(("set", module, name, value) if patched else ("restore", module, name))
+                if value is not self.originals[key] and self._may_pass(module, value):
+                    self.patched.add(key)
+                    changes.append(("set", module, name, value))
+                elif key in self.patched:
+                    self.patched.remove(key)
+                    changes.append(("restore", module, name))
         if sys.getrecursionlimit() != self.told_depth:
             self.told_depth = sys.getrecursionlimit()
             changes.append(("recursion limit", self.told_depth))

@@ -50,6 +50,7 @@ class PathGuard:
         self.refuse = refuse
         self.shared = ""  # the folder
         self.answer_files: set[str] = set()  # where a test written for plain pytest would look for the answer
+        self.supplied: set[str] = set()  # the problem's files, which the student's code can read too
         self.passed: list[str] = []  # to the doubles that are running now
         self.compiled: tuple[Any, ...] = b"", ""  # the latest source that Python read, and its file's name
         self.thread = threading.get_ident()  # that runs the tests
@@ -137,6 +138,8 @@ class PathGuard:
         climbs_out = bool(self.shared) and path.startswith(self.shared + os.sep)
         was_passed = os.path.normpath(path) in map(os.path.normpath, self.passed)
         writes = arguments[2] & (os.O_WRONLY | os.O_RDWR) if event == "open" else not event.startswith(_LOOKS)
+        if not writes and os.path.abspath(path) in self.supplied:
+            return
         if climbs_out or was_passed or (not is_import and self._is_built_from_a_text(path, writes, caller)):
             raise self.refuse("it follows a path of the student's that is outside `tmp_path`")
 
@@ -244,8 +247,9 @@ def _callers_source(frame: FrameType | None) -> str | None:
         if str(module).startswith("grader."):
             return source
         if not is_library(module):
-            with suppress(OSError), FileIO(frame.f_code.co_filename) as file:
-                source = f"{source or ''}\n{file.read().decode(errors='replace')}"
+            source = source or ""
+            with suppress(OSError), FileIO(str(frame.f_globals.get("__file__"))) as file:
+                source += file.read().decode(errors="replace")
         frame = frame.f_back
     return source or ""  # a thread of the test's
 

@@ -82,7 +82,7 @@ class Session:
         self._lender = doubles.Lender()
         self._twins = Twins(-1)
         self._patches: Patches | None = None
-        self._paths = PathGuard(self.refuse)
+        self.paths = PathGuard(self.refuse)
         self._folders = count()
         self._has_shared = False
         self.objects = Objects(self, self.module, self._packages)
@@ -111,7 +111,7 @@ class Session:
         self.program = self.program._replace(supplied={}, own={})
 
     def close(self) -> None:
-        self._paths.stop()
+        self.paths.stop()
         if self._process:
             self._process.close()
         self._process = None
@@ -124,7 +124,7 @@ class Session:
         """Start a check, with the answer loaded and a full budget. Raises Stopped if it cannot be loaded."""
         self.stopped = None
         process = self._process or self._load()
-        self._paths.next_check()
+        self.paths.next_check()
         self.called = False
         self.output = self.errors = self.uncrossed = ""
         self.calls = [] if record else None
@@ -137,19 +137,14 @@ class Session:
         if not self._process:
             raise self.stopped or Stopped(StopReason.ENDED)
         self._has_shared = True
-        self._paths.watch()
+        self.paths.watch()
         while os.path.lexists(folder := os.path.join(self._process.shared, f"tmp{next(self._folders)}")):
             continue  # the student's code got there first
         os.mkdir(folder)
         return folder
 
-    def refuse_as_a_file(self, paths: set[str]) -> None:
-        """Keep tests from opening or running these, which they would take for the answer."""
-        self._paths.answer_files = paths
-        self._paths.watch()
-
     def is_shared(self, path: str) -> bool:
-        return self._paths.is_shared(path)
+        return self.paths.is_shared(path)
 
     def refuse(self, what: str) -> Exception:
         """The error to raise for something that cannot cross. It is noted, in case the test swallows it."""
@@ -162,7 +157,7 @@ class Session:
                 self._memory, self._private, self._libraries, self._trust, self._room
             )
             self.isolation = process.level
-            self._paths.shared = process.shared
+            self.paths.shared = process.shared
             self._running = -1
             self._twins = Twins(-1)
             self.objects.forget()
@@ -232,7 +227,7 @@ class Session:
         """Tell the sandbox what the test has changed on this side."""
         changes = []
         if self._patches and self.echo:
-            changes = self._patches.changes(self._paths.shared if self._has_shared else "")
+            changes = self._patches.changes(self.paths.shared if self._has_shared else "")
             if self._patches.generators and self._tests_may_seed():
                 changes += self._patches.random_changes()
         news = self._twins.news() if self._twins else []
@@ -269,7 +264,7 @@ class Session:
             value = args[reply.same % len(args)]
         if reply.error:
             raise student_errors.to_raise(value, reply.error, ends_a_loop=operation == "next")
-        self._paths.note_result(value if reply.changed is None else [value, reply.changed])
+        self.paths.note_result(value if reply.changed is None else [value, reply.changed])
         return value
 
     def _encode(self, message: object, parts: list[Any] | None = None) -> bytes:
@@ -302,7 +297,7 @@ class Session:
     def _take_in(self, effects: Effects) -> None:
         """Print, warn and log on this side, where the test's own tools are listening."""
         self._twins.hear(effects.twins)
-        self._paths.note_result([effects.output, effects.errors])
+        self.paths.note_result([effects.output, effects.errors])
         if self._patches and effects.drawn_from:
             self._patches.note_draws(effects.drawn_from)
         self.output = (self.output + effects.output)[-_MAX_PRINTED:]
@@ -330,22 +325,20 @@ class Session:
             raise Stopped(StopReason.UNSENDABLE, "is not plain data") from None
         if call.effects:
             self._take_in(call.effects)
-        outer = len(self._paths.passed)
-        self._paths.note_arguments([*args, *call.kwargs.values()])
+        outer = len(self.paths.passed)
+        self.paths.note_arguments([*args, *call.kwargs.values()])
         try:
             file = f"<{self.module}>"
             outcome, value = "return", doubles.call_from(call.caller, file, action, args, call.kwargs)
         except doubles.Withheld:
             self.obstacle = self.obstacle or Obstacle(Barrier.PRIVATE, "")
             outcome, value = "raise", AttributeError("the sandbox does not lend this part of a test's object")
-        except Exception as error:
-            if not student_errors.failure_of(error):
-                if isinstance(error, AssertionError | NameError | wire.WireError):
-                    raise  # a failed assert or the test's own slip is not for the student's code to catch
-                vars(error)["from_a_double"] = True
+        except BaseException as error:
+            if not student_errors.is_for_the_student(error):
+                raise
             outcome, value = "raise", error
         finally:
-            del self._paths.passed[outer:]
+            del self.paths.passed[outer:]
         offer = self._twins.offer({0: value}) if call.operation == "getattr" else []
         return self._encode((outcome, value, offer, self._twins.news()))
 
