@@ -79,11 +79,8 @@ def _module_under_test(suite: ExistingSuite) -> str:
     if arguments & {"solution", "submission"}:
         return ""
     places = [str(suite.tests.parent), *sys.path]
-    unknown = [
-        name
-        for name in imported
-        if name not in sys.stdlib_module_names and not PathFinder.find_spec(name, places)
-    ]
+    not_pythons = [name for name in imported if name not in sys.stdlib_module_names]
+    unknown = [name for name in not_pythons if not PathFinder.find_spec(name, places)]
     if len(unknown) != 1:
         raise GraderError(
             f"{suite.tests} does not import {suite.solution.stem}. "
@@ -105,9 +102,7 @@ def _with_helpers(files: list[Path], folder: Path, module: str) -> list[Path]:
 
 
 def _prompt(solution: Path, module: str) -> str:
-    definitions = (
-        node for node in _parsed(solution).body if isinstance(node, ast.FunctionDef | ast.ClassDef)
-    )
-    names = ", ".join(f"`{node.name}`" for node in definitions if not node.name.startswith("_"))
+    defined = [node for node in _parsed(solution).body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    names = ", ".join(f"`{node.name}`" for node in defined if not node.name.startswith("_"))
     file = f"`{module}.py`" if module else "a Python file"
     return f"Write {file}, which defines {names}." if names else f"Write {file}."

@@ -21,9 +21,8 @@ class PlacedProbe(NamedTuple):
 def probes(bank: Bank, problem: Problem, context: Context) -> Iterator[PlacedProbe | Finding]:
     """The reference, what the spec itself holds, the starter and the samples, with findings on the way."""
     if problem.handout:
-        yield Finding.warning(
-            problem.origin.place(("handout",)), "a handout has no key, so none was checked."
-        )
+        place = problem.origin.place(("handout",))
+        yield Finding.warning(place, "a handout has no key, so none was checked.")
         return
     yield from _reference(bank, problem)
     for leaf in problem.leaves():
@@ -59,7 +58,5 @@ def _from_spec(leaf: Problem, context: Context) -> Iterator[PlacedProbe | Findin
     for key, message in leaf.warnings(context):
         yield Finding.warning(place(key), message)
     for probe in leaf.probes():
-        answer = Answer.typed(probe.answer)
-        yield PlacedProbe(
-            probe.sort, probe.narrowed or leaf, answer, probe.allowed, place(probe.place), probe.fix
-        )
+        asked, answer = probe.narrowed or leaf, Answer.typed(probe.answer)
+        yield PlacedProbe(probe.sort, asked, answer, probe.allowed, place(probe.place), probe.fix)

@@ -5,11 +5,13 @@ file that a code spec names.
 """
 
 import re
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
 import pytest
 
+_MAX_SPEC = 1_000_000  # characters that are read of any project's YAML file
 _SPECS = pytest.StashKey[dict[Path, dict[Path, str]]]()
 
 
@@ -44,9 +46,6 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
 def _code_specs(folder: Path) -> dict[Path, str]:
     texts = {}
     for file in folder.glob("*.y*ml"):
-        try:
-            with file.open(encoding="utf-8", errors="replace") as stream:
-                texts[file] = stream.read(1_000_000)
-        except OSError:
-            continue
+        with suppress(OSError), file.open(encoding="utf-8", errors="replace") as stream:
+            texts[file] = stream.read(_MAX_SPEC)
     return {file: text for file, text in texts.items() if re.search(r"(?i)\bkind['\"]?: *['\"]?code\b", text)}

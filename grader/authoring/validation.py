@@ -102,10 +102,8 @@ def _try_answers(bank: Bank, problem: Problem, context: Context, report: Validat
 
 def _failed(probe: PlacedProbe, result: Result) -> Finding:
     if result.status is Status.ERROR:
-        fix = "Mend what is named below."
-        return Finding(
-            f"{probe.problem.origin.place()}: grading the {probe.sort} failed. {fix}", _why(result)
-        )
+        place = probe.problem.origin.place()
+        return Finding(f"{place}: grading the {probe.sort} failed. Mend what is named below.", _why(result))
     marks = f"`{result.status}` ({result.score:g} of {result.max_score:g})"
     return Finding(f"{probe.place}: this {probe.sort} gets {marks}. {probe.fix}", _why(result))
 

@@ -16,7 +16,7 @@ _COMPARERS = {"close", "same_up_to_sign", "same_subspace", "allclose", "isclose"
 _COMPARERS |= {"assert_allclose", "assert_array_equal", "isinstance"}
 _MEASURES = {"len", "list", "tuple", "set", "sorted", "float", "int", "bool", "shape", "round", "abs", "type"}
 # unittest's, which only compare what they are given.
-_ASSERTION = re.compile(r"self\.assert[A-Z]\w*")
+_ASSERTION = re.compile(r"self\.(assert[A-Z]\w*)")
 _TEST_CASE = ("unittest.TestCase", "TestCase")
 
 
@@ -79,16 +79,18 @@ def _start(function: ast.FunctionDef) -> int:
 
 def _is_bare_class(node: ast.ClassDef) -> bool:
     """Whether its tests mean the same without the rest of it: it has no set-up and inherits nothing."""
-    for member in node.body:
-        is_docstring = isinstance(member, ast.Expr) and isinstance(member.value, ast.Constant)
-        is_test = isinstance(member, ast.FunctionDef) and member.name.startswith("test")
-        is_helper = isinstance(member, ast.FunctionDef) and member.name.startswith("assert")
-        if not (
-            is_docstring or is_test or (is_helper and not hasattr(TestCase, getattr(member, "name", "")))
-        ):
-            return False
-    bases = map(ast.unparse, node.bases)
-    return not (node.decorator_list or node.keywords) and all(base in _TEST_CASE for base in bases)
+    is_plain = not node.decorator_list and not node.keywords and all(map(_sets_nothing_up, node.body))
+    return is_plain and all(ast.unparse(base) in _TEST_CASE for base in node.bases)
+
+
+def _sets_nothing_up(member: ast.stmt) -> bool:
+    """A docstring, a test, or an assertion of the author's own."""
+    match member:
+        case ast.Expr(value=ast.Constant()):
+            return True
+        case ast.FunctionDef(name=name):
+            return name.startswith(("test", "assert")) and not hasattr(TestCase, name)
+    return False
 
 
 def _drop_remarks(test: ast.FunctionDef) -> None:
@@ -101,8 +103,8 @@ def _drop_remarks(test: ast.FunctionDef) -> None:
 
 
 def _is_assertion(call: ast.Call) -> bool:
-    name = ast.unparse(call.func)
-    return bool(_ASSERTION.fullmatch(name)) and hasattr(TestCase, name.removeprefix("self."))
+    found = _ASSERTION.fullmatch(ast.unparse(call.func))
+    return found is not None and hasattr(TestCase, found[1])
 
 
 def _names(node: ast.AST, use: type) -> set[str]:
@@ -173,9 +175,9 @@ class _CheckReader:
         return False
 
     def target(self, node: ast.expr) -> bool:
-        return isinstance(node, ast.Name) or (
-            isinstance(node, ast.Tuple) and all(map(self.target, node.elts))
-        )
+        if isinstance(node, ast.Tuple):
+            return all(map(self.target, node.elts))
+        return isinstance(node, ast.Name)
 
     def claim(self, node: ast.expr) -> bool:
         match node:

@@ -68,7 +68,7 @@ class _Handout:
         self.context = context
         self.study = study
         self.home = folder / problem.origin.file.parent.relative_to(bank.folder)
-        self.right = self._right_answers(problem)
+        self.right = self._right_answers()
         self.unchecked: set[str] = set()  # ids of the parts that go out with no check
         self.notes: list[str] = []
 
@@ -81,7 +81,7 @@ class _Handout:
             variants = [self.bank.load(source, seed=seed) for seed in range(COUNT)]
         copy = self._write_spec(variants)
         # A check that would turn a right answer away is worse than none.
-        self.unchecked = set(self._refused(self.problem, copy))
+        self.unchecked = set(self._refused(copy))
         if self.unchecked:
             self.notes.append(
                 f"{self.problem.id}: a check of its form or code needs the key, and was left out."
@@ -96,13 +96,13 @@ class _Handout:
         if variants[0].parameters:
             keys["variants"] = [_changes(each[0], one) for one in each]
         file = self.home / variants[0].origin.file.name
-        file.write_text(
-            yaml.dump(keys, Dumper=_Dumper, allow_unicode=True, sort_keys=False), encoding="utf-8"
-        )
+        text = yaml.dump(keys, Dumper=_Dumper, allow_unicode=True, sort_keys=False)
+        file.write_text(text, encoding="utf-8")
         return Bank(self.folder).load(file)
 
-    def _right_answers(self, problem: Problem) -> dict[str, list[Answer]]:
+    def _right_answers(self) -> dict[str, list[Answer]]:
         """For each part, its share of the reference and of the samples filed as correct."""
+        problem = self.problem
         files = [file for file, status in self.bank.samples(problem) if status is Status.CORRECT]
         answers = [self.bank.answer(problem, file) for file in (self.bank.reference(problem), *files) if file]
         return {
@@ -110,8 +110,8 @@ class _Handout:
             for leaf in problem.leaves()
         }
 
-    def _refused(self, problem: Problem, copy: Problem) -> Iterator[str]:
-        for leaf, copied in zip(problem.leaves(), copy.leaves(), strict=True):
+    def _refused(self, copy: Problem) -> Iterator[str]:
+        for leaf, copied in zip(self.problem.leaves(), copy.leaves(), strict=True):
             own = [probe for probe in leaf.probes() if probe.sort == "key"]
             right = self.right[leaf.id] + [Answer.typed(probe.answer) for probe in own]
             if any(grade(copied, one, self.context).status is not Status.REVIEW for one in right):

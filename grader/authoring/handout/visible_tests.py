@@ -98,14 +98,9 @@ def _as_examples(
     examples = list(_examples(problem, test, [Source(answer).text for answer in right], context))
     calls = "\n".join(f"    {call}" for call, _ in examples)
     checks = "\n".join(f"    assert same({call}, {value}), UNLIKE" for call, value in examples if value)
-    source = ""
-    if calls:
-        source += _RUNS.format(number=number, name=f"{test.name}: runs", calls=calls)
-    if checks:
-        source += _AGREES.format(
-            number=number, name=f"{test.name}: agrees with the model answer", calls=checks
-        )
-    return source
+    runs = _RUNS.format(number=number, name=f"{test.name}: runs", calls=calls)
+    agrees = _AGREES.format(number=number, name=f"{test.name}: agrees with the model answer", calls=checks)
+    return (runs if calls else "") + (agrees if checks else "")
 
 
 def _examples(
@@ -134,13 +129,14 @@ def _source(value: Any) -> str:
         return f"np.array({items})" if items else ""
     if isinstance(value, list | tuple) and len(value) < MAX_CHARACTERS:
         parts = [_source(item) for item in value]
-        listed = (
-            f"[{', '.join(parts)}]" if isinstance(value, list) else f"({''.join(p + ', ' for p in parts)})"
-        )
+        in_brackets = ", ".join(parts) if isinstance(value, list) else "".join(f"{part}, " for part in parts)
+        listed = f"[{in_brackets}]" if isinstance(value, list) else f"({in_brackets})"
         return listed if all(parts) and len(listed) <= MAX_CHARACTERS else ""
     text = repr(value.item() if isinstance(value, np.generic) else value)
+    if len(text) > MAX_CHARACTERS:
+        return ""
     try:
-        ast.literal_eval(text[:MAX_CHARACTERS])
+        ast.literal_eval(text)
     except (ValueError, SyntaxError):
         return ""
-    return text if len(text) <= MAX_CHARACTERS else ""
+    return text

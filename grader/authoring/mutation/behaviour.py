@@ -143,12 +143,8 @@ def _usual(freedoms: list[Difference]) -> Difference:
 
 def _weakness(witness: Witness) -> tuple[bool, bool, bool, int]:
     """A sort key: best is a surely valid input, more than a sign apart, that the tests use and that is short."""
-    return (
-        bool(witness.trial.lacks),
-        witness.gap is Difference.SIGN,
-        not witness.trial.tested,
-        len(str(witness)),
-    )
+    trial = witness.trial
+    return bool(trial.lacks), witness.gap is Difference.SIGN, not trial.tested, len(str(witness))
 
 
 class RightBehaviour:

@@ -151,12 +151,10 @@ def _varied(value: Any, rng: random.Random, landmarks: Sequence[float]) -> Any:
     if isinstance(value, int | float):
         near = [type(value)(mark) + step for mark in landmarks for step in (-1, 0, 1)]
         if isinstance(value, float):
-            return rng.choice(
-                [-value, value * 2, value / 2, value * rng.uniform(0.3, 1.7), *rng.choices(near or [0.0])]
-            )
-        return rng.choice(
-            [-value, value * 2 + 1, value + 1, value - 1, value + 3, *rng.choices(near or [0], k=3)]
-        )
+            scaled = value * 2, value / 2, value * rng.uniform(0.3, 1.7)
+            return rng.choice([-value, *scaled, *rng.choices(near or [0.0])])
+        moved = value * 2 + 1, value + 1, value - 1, value + 3
+        return rng.choice([-value, *moved, *rng.choices(near or [0], k=3)])
     array = numbers(value)
     mixed = isinstance(value, tuple) and len(set(map(type, value))) > 1  # a record, not a vector
     if array is not None and array.ndim and array.size <= MAX_ENTRIES and not mixed:

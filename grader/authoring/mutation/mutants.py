@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 MAX_MUTANTS = 200
@@ -115,6 +115,16 @@ def _copy_with(node: ast.AST, **fields: object) -> ast.AST:
     return changed
 
 
+def _instead_of(operator: ast.AST) -> list[ast.AST]:
+    return [other() for other in _OPERATORS.get(type(operator), [])]
+
+
+def _one_changed(items: list[Any], changes: Callable[[Any], Iterable[ast.AST]]) -> Iterator[list[Any]]:
+    for place, item in enumerate(items):
+        for change in changes(item):
+            yield [*items[:place], change, *items[place + 1 :]]
+
+
 def _changes(node: ast.AST) -> Iterator[ast.AST]:
     if isinstance(node, _DROPPABLE):
         yield ast.Pass()
@@ -122,19 +132,16 @@ def _changes(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Assign([ast.Name(name) as target], ast.BinOp(ast.Name(same), op, right)) if name == same:
             yield ast.AugAssign(target, op, right)  # changes the caller's array
         case ast.BinOp(left, op, right):
-            yield from (_copy_with(node, op=other()) for other in _OPERATORS.get(type(op), ()))
+            yield from (_copy_with(node, op=other) for other in _instead_of(op))
             yield from (left, right)
             if not isinstance(op, ast.Add | ast.Mult):
                 yield _copy_with(node, left=right, right=left)
         case ast.Return(ast.Tuple(values)):
             yield ast.Return(ast.Tuple(values[::-1]))
         case ast.AugAssign(op=op) | ast.BoolOp(op=op):
-            yield from (_copy_with(node, op=other()) for other in _OPERATORS.get(type(op), ()))
+            yield from (_copy_with(node, op=other) for other in _instead_of(op))
         case ast.Compare(ops=ops):
-            for i, sign in enumerate(ops):
-                yield from (
-                    _copy_with(node, ops=[*ops[:i], new(), *ops[i + 1 :]]) for new in _OPERATORS[type(sign)]
-                )
+            yield from (_copy_with(node, ops=other) for other in _one_changed(ops, _instead_of))
         case ast.UnaryOp(operand=inner) | ast.Attribute(inner, "T"):
             yield inner
         case ast.IfExp(_, body, otherwise):
@@ -157,10 +164,7 @@ def _changes(node: ast.AST) -> Iterator[ast.AST]:
 def _indices(index: ast.expr) -> Iterator[ast.AST]:
     if isinstance(index, ast.Tuple):
         yield _copy_with(index, elts=index.elts[::-1])
-        for i, item in enumerate(index.elts):
-            yield from (
-                _copy_with(index, elts=[*index.elts[:i], new, *index.elts[i + 1 :]]) for new in _indices(item)
-            )
+        yield from (_copy_with(index, elts=other) for other in _one_changed(index.elts, _indices))
     elif isinstance(index, ast.Slice):
         yield from (_copy_with(index, **{end: None}) for end in ("lower", "upper", "step"))
         if index.upper and not index.lower:

@@ -70,8 +70,7 @@ class _MutationRun:
         seconds = min(self.problem.seconds, enough)
         self.problem = replace(self.problem, limits=replace(self.problem.limits, seconds=seconds))
         survivors = [mutant for mutant in changed if self._passes(mutant.source)]
-        findings = list(self._judge(source, others, survivors)) if survivors else []
-        findings = _most_useful_first(findings)
+        findings = _most_useful_first(self._judge(source, others, survivors)) if survivors else []
         if more := findings[MAX_SHOWN:]:
             message = f"further changes keep full marks: {len(more)}. Mend the tests, and run again."
             findings[MAX_SHOWN:] = [Finding(f"{self.file}:1: {message}", fault=more[0].fault)]
@@ -113,29 +112,26 @@ class _MutationRun:
         lead = "this change keeps full marks"
         fix = f"Add a check for it to {self.problem.tests_file}, or file it in {self.right_folder} if it is right."
         if lacks := witness.trial.lacks:
-            message = f"{lead}, and differs on an input that, unlike those tested, is not {min(lacks, key=_brevity)}."
+            trait = min(sorted(lacks), key=len)
+            message = f"{lead}, and differs on an input that, unlike those tested, is not {trait}."
             return Finding.warning(place, f"{message} {fix}", detail)
         accepted = witness.trial.tested or b"up_to_sign(" in self.problem.tests_file.read_bytes()
         if witness.gap in _HARMLESS and accepted:
-            return Finding.warning(
-                place, f"{lead}, and differs only in {_HARMLESS[witness.gap]}. {fix}", detail
-            )
+            message = f"{lead}, and differs only in {_HARMLESS[witness.gap]}."
+            return Finding.warning(place, f"{message} {fix}", detail)
         return Finding(f"{place}: {lead}, though it behaves differently. {fix}", detail)
 
 
-def _most_useful_first(findings: list[Finding]) -> list[Finding]:
+def _most_useful_first(findings: Iterator[Finding]) -> list[Finding]:
     """Faults first, and one for each line of the reference before a second for any."""
     seen: Counter[str] = Counter()
-    rank = {}
-    for index, finding in enumerate(findings):
+
+    def rank(finding: Finding) -> tuple[bool, int]:
         place = finding.text.partition(": ")[0]
-        rank[index] = (not finding.fault, seen[place])
         seen[place] += 1
-    return [findings[index] for index in sorted(rank, key=lambda index: rank[index])]
+        return not finding.fault, seen[place]
 
-
-def _brevity(text: str) -> tuple[int, str]:
-    return len(text), text
+    return sorted(findings, key=rank)
 
 
 def _diff(source: str, mutant: Mutant) -> str:
