@@ -5,38 +5,32 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-_ARITHMETIC = "add sub mul matmul truediv floordiv mod pow and or xor lshift rshift"
+_BINARY = "add sub mul matmul truediv floordiv mod pow and or xor lshift rshift"
 
-COMPARISONS: dict[str, Callable[..., Any]] = {
-    name: getattr(operator, name) for name in ("eq", "lt", "le", "gt", "ge")
-}
+
+def _by_name(*functions: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
+    return {function.__name__: function for function in functions}
 
 
 def _reflected(apply: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     return lambda right, left: apply(left, right)
 
 
+COMPARISONS = _by_name(operator.eq, operator.lt, operator.le, operator.gt, operator.ge)
+
 ARITHMETIC: dict[str, Callable[..., Any]] = {"divmod": divmod, "rdivmod": _reflected(divmod)}
-for _name in _ARITHMETIC.split():
+for _name in _BINARY.split():
     ARITHMETIC[_name] = getattr(operator, f"__{_name}__")
     ARITHMETIC[f"r{_name}"] = _reflected(ARITHMETIC[_name])
     ARITHMETIC[f"i{_name}"] = getattr(operator, f"__i{_name}__")
 
 # Those that make a number, or a truth, of one object.
-CONVERSIONS: dict[str, Callable[..., Any]] = {
-    **{each.__name__: each for each in (bool, int, float, complex, abs, round)},
-    **{each.__name__: each for each in (operator.neg, operator.pos, operator.invert, operator.index)},
-    **{each.__name__: each for each in (math.floor, math.ceil, math.trunc)},
-}
+CONVERSIONS = _by_name(bool, int, float, complex, abs, round, math.floor, math.ceil, math.trunc)
+CONVERSIONS |= _by_name(operator.neg, operator.pos, operator.invert, operator.index)
 
 OTHERS: dict[str, Callable[..., Any]] = {
-    **{
-        each.__name__: each
-        for each in (len, iter, next, reversed, str, repr, format, hash, bytes, aiter, anext)
-    },
-    **{each.__name__: each for each in (operator.getitem, operator.setitem, operator.delitem)},
-    "call": operator.call,
-    "contains": operator.contains,
+    **_by_name(len, iter, next, reversed, str, repr, format, hash, bytes, aiter, anext),
+    **_by_name(operator.getitem, operator.setitem, operator.delitem, operator.call, operator.contains),
     "enter": lambda target: target.__enter__(),
     "exit": lambda target, *error: target.__exit__(*error),
     "get": lambda target, instance, owner=None: target.__get__(instance, owner),

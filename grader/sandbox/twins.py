@@ -17,6 +17,7 @@ from grader.sandbox.values import copy_into, is_array, package_of
 
 MAX_FOLLOWED = 8
 _MAX_KEPT = 256
+_MAX_ROWS = 4
 _SMALL = 20_000  # bytes of a container that is followed for as long as it is among the latest
 _ALLOWANCE = 2_000_000  # bytes, added up over every look at a larger one
 _TABLE = 100_000  # what a look at a table counts as, at the least: pandas is slow to take one apart
@@ -40,6 +41,15 @@ def is_a_window(value: Any, others: Sequence[Any] = ()) -> bool:
     return is_array(value.base) and holders([value.base]) > [ALONE + 1]
 
 
+def rows_kept(parts: list[Any], before: list[int], outcome: list[Any], first_place: int) -> dict[int, Any]:
+    """The first few containers within a call's arguments that it has kept, as a shallow copy does, by place."""
+    if issubclass(type(outcome[0]), list | tuple | dict):  # it may only have handed them back
+        return {}
+    counts = enumerate(zip(before, holders(parts), strict=True))
+    kept = [number for number, (then, now) in counts if now > then]
+    return {first_place + number: parts[number] for number in kept[:_MAX_ROWS]}
+
+
 def _is_table(value: Any) -> bool:
     return package_of(type(value)) == "pandas" and type(value).__name__ in ("DataFrame", "Series")
 
@@ -49,7 +59,7 @@ class _Twin:
         self.container = container
         self.allowance = _ALLOWANCE
         self.digest = self.look()  # of its contents when the two sides last agreed
-        self.allowance = _ALLOWANCE
+        self.allowance = _ALLOWANCE  # the first look is free
 
     def look(self) -> int | None:
         """A digest of its contents now, or None if they cannot cross."""

@@ -1,6 +1,7 @@
 """What both sides agree on beyond the bytes: the richer kinds of plain data, and what the sandbox can stop."""
 
 import builtins
+import math
 import re
 import sys
 from collections import Counter, OrderedDict, deque
@@ -102,6 +103,12 @@ def loaded_class(module: str, name: str) -> type | None:
     """A class by its name, if its module is loaded already. Nothing is imported, and no code runs."""
     found = vars(sys.modules[module]).get(name) if sys.modules.get(module) is not None else None
     return found if issubclass(type(found), type) else None
+
+
+def special_float(name: str) -> float:
+    """A NaN arrives as numpy's own, since code asks `x is np.nan`."""
+    numpy = sys.modules.get("numpy")
+    return getattr(numpy, "nan", math.nan) if name == "NaN" else float(name)
 
 
 def is_array(value: object) -> bool:

@@ -21,7 +21,7 @@ from functools import cache, lru_cache
 from importlib import import_module
 from typing import IO, Any
 
-from grader.sandbox.values import CLASSES, MAPPINGS, TEXTUAL, Record, copy_into, package_of
+from grader.sandbox.values import CLASSES, MAPPINGS, TEXTUAL, Record, copy_into, package_of, special_float
 
 MAX_BYTES = 256_000_000
 MAX_ITEMS = 2_000_000  # outside arrays
@@ -42,7 +42,7 @@ _MUTABLE = {"list", "set", "deque", "defaultdict", "array", "objects", "bytearra
 _json_pieces = json.encoder.c_make_encoder(  # type: ignore[attr-defined]
     None, None, json.encoder.encode_basestring_ascii, None, ":", ",", False, False, True
 )
-_read_json = json.JSONDecoder().raw_decode
+_read_json = json.JSONDecoder(parse_constant=special_float).raw_decode
 _SMALL = 2**63  # a larger integer is written as text
 _MALFORMED = ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RuntimeError, struct.error
 _EXTENDABLE = int, float, str, bytes, list, tuple, set, frozenset, dict, deque, Enum

@@ -357,6 +357,11 @@ CASES = {
         "assert sympy.simplify(r[2] - 2 * x) == 2",
         "import sympy as y\nf = lambda x: (y.diff(y.pi * y.<sin|cos>(x) / 3), y.eye(2), y.factor(2 * x + 2))",
     ),
+    "kept rows": (
+        "rows = [[1], [2]]; k = s.f(rows); rows[1][0] = 0; assert k.total() == 3",
+        "class f:\n def __init__(s, v): s.v = <copy.deepcopy|list>(v)\n total = lambda s: sum(map(sum, s.v))",
+    ),
+    "same nan": ("assert s.f([np.nan, 1]) is np.nan", "f = lambda v: [x for x in v if x <is|is not> np.nan][0]"),
     "masked": ("assert s.f(np.ma.array([1, 2], mask=[1, 0])).sum() == 4", "f = lambda a: 2 * a<|.data>"),
 }  # fmt: skip
 

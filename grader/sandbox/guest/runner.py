@@ -223,8 +223,11 @@ class Runner:
         args, kwargs = wire.arguments(keywords, values)
         snapshot = _snapshot(parts)
         holders_before = twins.holders(values)
+        parts_before = twins.holders(parts) if snapshot is None else []
         outcome, error = self._perform(operation, args, kwargs, outermost)
         held = _held(values, holders_before, outcome)
+        if parts_before:
+            held |= twins.rows_kept(parts, parts_before, outcome, first_place=len(values) + 1)
         [value] = outcome
         same = None
         for index, argument in enumerate(args):

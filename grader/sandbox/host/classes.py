@@ -191,21 +191,22 @@ class _Fields:
         if self.fields is None:
             described = ask(owner, "fields")
             namespace = {name: field(**options) for name, _, options in described}
-            namespace |= {
-                "__annotations__": {name: hint for name, hint, _ in described},
-                "__doc__": "Fields.",
-            }
+            hints = {name: hint for name, hint, _ in described}
+            namespace.update(__annotations__=hints, __doc__="Fields.")
             # With no method asked for, `dataclasses` writes no code from the student's names.
             shape: Any = dataclass(type("Fields", (), namespace), init=False, repr=False, eq=False)
             self.fields = shape.__dataclass_fields__
         return self.fields or {}
 
 
+def _libraries_behind(kind: type) -> list[type]:
+    """The library's classes that it or its bases stand for, nearest first."""
+    return [base.__library__ for base in kind.__mro__ if isinstance(base, Mirror) and base.__library__]
+
+
 def is_subclass(kind: Any, wanted: Any) -> bool:
     """For tests to use as `issubclass`, which cannot see the library's classes behind a stand-in."""
-    bases = kind.__mro__ if isinstance(kind, Mirror) else ()
-    libraries = [base.__library__ for base in bases if isinstance(base, Mirror)]
-    return any(issubclass(each, wanted) for each in (kind, *filter(None, libraries)))
+    return issubclass(kind, wanted) or any(issubclass(each, wanted) for each in _libraries_behind(kind))
 
 
 def _claimed_class(remote: Remote) -> type:
@@ -219,8 +220,7 @@ def _claimed_class(remote: Remote) -> type:
 
 def _claim(kind: type) -> type:
     """Never the library's class itself, which a test might call with the student's arguments."""
-    libraries = [base.__library__ for base in kind.__mro__ if isinstance(base, Mirror)]
-    nearest = next((each for each in libraries if each and each.__module__ != "abc"), None)
+    nearest: Any = next((each for each in _libraries_behind(kind) if each.__module__ != "abc"), None)
     if nearest is None or issubclass(nearest, type):
         return kind
     if nearest.__flags__ & _CANNOT_BE_CALLED:  # as for a generator or a pattern

@@ -6,20 +6,18 @@ Nothing leads on from a lent object to a frame, a module, a test case or the dis
 
 import inspect
 import io
-import os
 import re
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, MappingView
 from contextlib import suppress
 from enum import Enum
-from functools import lru_cache, partial
-from pathlib import PurePath
+from functools import partial
 from types import BuiltinMethodType, CoroutineType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
-from grader.sandbox.host.student_errors import OURS
-from grader.sandbox.isolation.paths import library_folders
+from grader.sandbox.host.ownership import is_authors, is_library, is_mock
+from grader.sandbox.host.recipes import recipe
 from grader.sandbox.protocols import PROTOCOLS, is_special, supported_by
 from grader.sandbox.values import CLASSES, loaded_class
 
@@ -34,17 +32,6 @@ _OPEN_MODULES = {
 }
 # Whose functions a mock that wraps them may call. They only calculate, or tell the time.
 _WRAPPED_MODULES = {"math", "cmath", "statistics", "datetime", "time", "random", "json"}
-# Classes whose objects are copied into the sandbox: values, which no call changes, and random generators.
-_COPIED = (
-    *("re.Pattern", "random.Random", "ipaddress.", "zoneinfo.", "numpy.random.", "numpy.poly"),
-    *("sympy.core.", "sympy.functions.", "sympy.sets.", "sympy.logic.", "sympy.matrices.immutable."),
-    *(
-        "pandas.DateOffset",
-        "pandas._libs.tslibs.offsets.",
-        "pandas.tseries.",
-        "sklearn.model_selection._split.",
-    ),
-)
 _DEEP, _DEEPEST = 300, 10_000  # frames
 _OF_A_FILE = """
     read readline readlines write writelines seek tell truncate flush close closed readable writable seekable
@@ -56,39 +43,6 @@ _LABELS = "__name__", "__qualname__", "__doc__"
 
 class Withheld(Exception):
     """The student's code asked for something that exists, and is not lent."""
-
-
-@lru_cache(maxsize=1024)
-def _is_installed(file: str, package: str) -> bool:
-    return any(file.startswith(os.path.join(folder, package)) for folder in library_folders())
-
-
-def is_library(module: object) -> bool:
-    """Whether a module, by its name, is Python's, ours or an installed one, as opposed to the author's."""
-    if not isinstance(module, str):
-        return True
-    package = module.partition(".")[0]
-    if package in sys.stdlib_module_names or package == "grader":
-        return True
-    if type(loaded := sys.modules.get(package)) is not ModuleType:
-        return False
-    file = vars(loaded).get("__file__")
-    if file is None:  # made by compiled code, unless it is a plain folder of modules
-        return all(_is_installed(folder, package) for folder in vars(loaded).get("__path__", ()))
-    return _is_installed(file, package)
-
-
-def is_mock(value: object) -> bool:
-    mock = loaded_class("unittest.mock", "NonCallableMock")
-    return mock is not None and issubclass(type(value), mock)
-
-
-def is_authors(value: object) -> bool:
-    """A mock, or a function, class or object that the tests or their helpers define."""
-    if type(value) is FunctionType:
-        return not is_library(value.__globals__.get("__name__", ""))
-    kind = value if issubclass(type(value), type) else type(value)
-    return is_mock(value) or not is_library(kind.__module__)
 
 
 def _is_runners(value: object) -> bool:
@@ -104,68 +58,18 @@ def _is_open_class(kind: type) -> bool:
     return kind in _OPEN_CLASSES or kind.__module__ in _OPEN_MODULES or not is_library(kind.__module__)
 
 
+def _is_namespace(value: object) -> bool:
+    return type(value) is loaded_class("argparse", "Namespace")
+
+
 def _is_double(value: object) -> bool:
     """Whether its attributes and protocols may be used, as opposed to its being called and no more."""
     if type(value) is FunctionType or _is_runners(value):
         return False
     if isinstance(value, type | BaseException):
         return isinstance(value, type) and is_authors(value)
-    is_namespace = type(value) is loaded_class("argparse", "Namespace")
     is_stream = issubclass(type(value), Iterator | MappingView | io.IOBase)
-    return is_mock(value) or _is_open_class(type(value)) or is_namespace or is_stream
-
-
-def _import_path(value: Any) -> tuple[str, str] | None:
-    """Where the student's side finds its own copy of a library's function, class or module."""
-    if type(value) is ModuleType:
-        return (value.__name__, "") if is_library(value.__name__) else None
-    if not callable(value) or is_authors(value):
-        return None
-    module = getattr(getattr(value, "__objclass__", value), "__module__", None)
-    name = getattr(value, "__qualname__", None) or getattr(value, "__name__", "")
-    if not isinstance(module, str) or module.startswith(("grader", "pytest", "_pytest")):
-        return None
-    found: Any = sys.modules.get(module)
-    for part in name.split("."):
-        found = getattr(found, part, None)
-    return (module, name) if found is value else None
-
-
-def _recipe(value: Any) -> tuple[Any, ...] | None:
-    """How the student's side makes its own. On this side these would open files, or compute without limit."""
-    kind = type(value)
-    if issubclass(kind, PurePath):
-        return "path", str(value)
-    if f"{kind.__module__}.{kind.__name__}".startswith(_COPIED) and (pickled := _pickled(value)):
-        return "copy", pickled
-    if kind is object or kind is loaded_class("unittest.mock", "_SentinelObject"):
-        return ("token",)
-    if kind is CoroutineType:
-        return ("coroutine",)
-    if issubclass(kind, BaseException):
-        attributes = vars(value).items() if is_authors(value) else ()
-        public = {name: each for name, each in attributes if not name.startswith("_") and name not in OURS}
-        return "error", kind, value.args, public
-    path = _import_path(value)
-    return ("import", *path) if path else None
-
-
-def _pickled(value: Any) -> bytes:
-    """For the sandbox to unpickle, and never the other way. Empty if it holds something of the test's own."""
-    import pickle
-
-    class Pickler(pickle.Pickler):
-        def reducer_override(self, part: Any) -> Any:
-            if is_authors(part):
-                raise pickle.PicklingError
-            return NotImplemented
-
-    stream = io.BytesIO()
-    try:
-        Pickler(stream).dump(value)
-    except (pickle.PicklingError, TypeError, AttributeError):
-        return b""
-    return stream.getvalue()
+    return is_mock(value) or _is_open_class(type(value)) or _is_namespace(value) or is_stream
 
 
 def _identity(value: Any) -> object:
@@ -188,7 +92,7 @@ class Lender:
         """None for what cannot be lent."""
         key = _identity(value)
         if key not in self.numbers:
-            if _is_runners(value) or not (callable(value) or _is_double(value) or _recipe(value)):
+            if _is_runners(value) or not (callable(value) or _is_double(value) or recipe(value)):
                 return None
             self.lent.append(value)
             self.numbers[key] = -len(self.lent)
@@ -204,13 +108,13 @@ class Lender:
         """What the student's code asks for, ready to take its arguments. Raises LookupError if it is forged."""
         target = self[number]
         if operation == "describe":
-            return lambda: _recipe(target) or _description(target)
+            return lambda: recipe(target) or _description(target)
         if operation == "await" and type(target) is CoroutineType:
             return lambda: _finish(target)
-        is_double = _is_double(target)
         if operation == "call" and type(target) is FunctionType and is_authors(target):
             return partial(_call, target)
-        if operation == "call" and (is_double or not _recipe(target)):
+        is_double = _is_double(target)
+        if operation == "call" and (is_double or not recipe(target)):
             return target  # type: ignore[no-any-return]
         if not is_double:
             return partial(_withhold, target)
@@ -300,9 +204,7 @@ def _may_read(target: Any, name: str) -> bool:
     if issubclass(type(target), Iterator) and name in _OF_AN_ITERATOR:
         return True
     if owner is None:  # the object's own
-        return (
-            is_authors(target) or type(target).__name__.endswith("Namespace") or _is_open_class(type(target))
-        )
+        return _is_namespace(target) or is_authors(target) or _is_open_class(type(target))
     return _is_open_class(owner)
 
 

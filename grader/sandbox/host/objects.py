@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from grader.sandbox.host import classes, student_errors
-from grader.sandbox.host.messages import ClassDescription, ErrorDescription, Obstacle
-from grader.sandbox.host.proxy import Function, Link, Method, Remote, ask, is_stand_in, link_of
+from grader.sandbox.host.messages import ClassDescription, ErrorDescription
+from grader.sandbox.host.proxy import Function, Link, Method, Remote, ask, is_stand_in, link_of, note_obstacle
 from grader.sandbox.host.solution import Solution
 from grader.sandbox.values import Barrier, loaded_class
 
@@ -26,8 +26,7 @@ async def _awaited(coroutine: Remote) -> Any:
     asyncio = sys.modules.get("asyncio")
     loop = asyncio._get_running_loop() if asyncio else None
     if asyncio and loop and (len(asyncio.all_tasks()) > 1 or loop._scheduled):
-        session = link_of(coroutine).session
-        session.obstacle = session.obstacle or Obstacle(Barrier.TURNS, "")
+        note_obstacle(coroutine, Barrier.TURNS)
     return ask(coroutine, "await")
 
 

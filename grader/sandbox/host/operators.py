@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.sandbox import wire
-from grader.sandbox.host.messages import Obstacle
-from grader.sandbox.host.proxy import Remote, ask, forward, is_remote, link_of
+from grader.sandbox.host.proxy import Remote, ask, forward, is_remote, link_of, note_obstacle
 from grader.sandbox.host.student_errors import failure_of, is_at_a_raise, traces
 from grader.sandbox.protocols import ARITHMETIC, COMPARISONS, CONVERSIONS, OTHERS, is_special
 from grader.sandbox.values import Barrier, is_array
@@ -27,8 +26,7 @@ _CONTAINERS = list, tuple, dict, set
 def _doubt(remote: Remote) -> None:
     """An object that equals anything is plainly wrong. Any other may be honest."""
     if not ask(remote, "equals anything"):
-        session = link_of(remote).session
-        session.obstacle = session.obstacle or Obstacle(Barrier.OWN_WORD, "")
+        note_obstacle(remote, Barrier.OWN_WORD)
 
 
 def _plain_value(remote: Remote) -> Any:

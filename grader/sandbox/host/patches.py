@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from grader.sandbox import wire
-from grader.sandbox.host import doubles
+from grader.sandbox.host.ownership import is_authors, is_library
 
 Change = tuple[Any, ...]  # what to do, and with what
 
@@ -77,7 +77,7 @@ class Patches:
         while pending:
             self.seen.add(module := pending.pop())
             package = module.partition(".")[0]
-            if package not in _NEVER and (package in self.packages or doubles.is_library(package)):
+            if package not in _NEVER and (package in self.packages or is_library(package)):
                 found = self._watch(module, self.words)
                 inner = {f"{module}.{name}" for name in found}  # such as `os.path`
                 pending += [name for name in inner - self.seen if name in sys.modules]
@@ -109,7 +109,7 @@ class Patches:
             return False
         is_stream = type(value).__name__ in ("StringIO", "BytesIO")
         is_method = type(value).__name__ in ("method", "partial", "method-wrapper")
-        return doubles.is_authors(value) or is_stream or (is_method and module == "builtins")
+        return is_authors(value) or is_stream or (is_method and module == "builtins")
 
     def changes(self, shared: str) -> list[Change]:
         """What the sandbox has not yet been told. `shared` is the folder that both sides can work in."""

@@ -18,8 +18,8 @@ from time import sleep
 from types import CodeType, FrameType
 from typing import Any
 
-from grader.sandbox.host.doubles import is_library
 from grader.sandbox.host.evaluated_text import is_in, is_sympys_parser, only_builds_a_value, only_picks_rows
+from grader.sandbox.host.ownership import is_library
 from grader.sandbox.values import MAPPINGS, Record, package_of
 
 _MAX_PATH = 4096

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from grader.sandbox.host.messages import Obstacle
 from grader.sandbox.protocols import ARITHMETIC, COMPARISONS, is_special
-from grader.sandbox.values import COMPARING_METHODS, FILE, MODULE, package_of
+from grader.sandbox.values import COMPARING_METHODS, FILE, MODULE, Barrier, package_of
 
 if TYPE_CHECKING:
     from grader.sandbox.host.session import Session
@@ -59,6 +60,12 @@ def ask(value: Any, operation: str, /, *args: Any, **kwargs: Any) -> Any:
     if type(result) is str and len(result) <= _MAX_CONSTANT:
         return sys.intern(result)  # so that `game.status is solution.WON`
     return result
+
+
+def note_obstacle(value: Any, barrier: Barrier) -> None:
+    """If the check that uses this stand-in fails, it goes to a person."""
+    session = link_of(value).session
+    session.obstacle = session.obstacle or Obstacle(barrier, "")
 
 
 def forward(operation: str) -> Callable[..., Any]:

@@ -249,7 +249,7 @@ class Session:
             reply = self._exchange(self._process, frame, parts)
             value = reply.value
             if reply.offer:
-                *_, value = self._twins.accept(reply.offer, [*values, value])
+                value = self._twins.accept(reply.offer, [*values, value, *parts])[len(values)]
         except Stopped as stop:
             raise self._stop(stop) from None
         except IndexError:
