@@ -8,7 +8,6 @@ import builtins
 import io
 import os
 import re
-import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -78,12 +77,14 @@ def _redirect_supplied_files(attempt: Attempt, tests: ModuleType, stack: ExitSta
 
 
 def _redirect_answers_file(attempt: Attempt, tests: ModuleType, stack: ExitStack) -> None:
+    import runpy
+    import subprocess
+
     file = _AnswerFile(attempt)
     attempt.session.paths.answer_files = file.paths
     attempt.session.paths.watch()
     vars(tests)["open"] = file.open
     _replace(subprocess, "run", partial(file.run, subprocess.run), stack)
-    runpy = import_module("runpy")
     for name in ("run_path", "run_module"):
         _replace(runpy, name, partial(file.run_here, getattr(runpy, name)), stack)
 
@@ -139,7 +140,7 @@ def _replace(module: ModuleType, name: str, replacement: Callable[..., Any], sta
 
     def chosen(*args: Any, **kwargs: Any) -> Any:
         caller = sys._getframe(1)
-        while caller.f_back and caller.f_globals is vars(subprocess):
+        while caller.f_back and caller.f_globals.get("__name__") == "subprocess":
             caller = caller.f_back
         return (replacement if is_authors(caller.f_code.co_filename) else original)(*args, **kwargs)
 
@@ -177,11 +178,13 @@ class _AnswerFile:
         return original(args, *more, **options)
 
     def _completed(self, args: Any, words: list[Any], options: dict[str, Any]) -> Any:
+        from subprocess import CompletedProcess
+
         typed = os.fsdecode(options.get("input") or "")
         *printed, code = self.attempt.fixtures["submission"].run(*words, input=typed)
         if not any(map(options.get, ("text", "encoding", "universal_newlines"))):
             printed = [text.encode() for text in printed]
-        done = subprocess.CompletedProcess(args, code, *printed)
+        done = CompletedProcess(args, code, *printed)
         if options.get("check"):
             done.check_returncode()
         return done
@@ -196,6 +199,8 @@ class _AnswerFile:
 
 
 def _are_understood(options: dict[str, Any]) -> bool:
+    from subprocess import PIPE
+
     plain = {"input", "capture_output", "text", "encoding", "universal_newlines", "timeout", "check"}
-    pipes = {name for name in ("stdout", "stderr") if options.get(name) == subprocess.PIPE}
+    pipes = {name for name in ("stdout", "stderr") if options.get(name) == PIPE}
     return options.keys() <= plain | pipes

@@ -51,20 +51,27 @@ def first_unreachable(lines: tuple[str, ...]) -> tuple[int, str] | None:
     return None
 
 
+@lru_cache(maxsize=256)
+def _asked_about(lines: tuple[str, ...]) -> list[tuple[str, str]]:
+    rows = [row for row in _APART if re.search(row[1], "".join(lines[-1:]))]
+    rows += [row for row in _APART_EARLIER if re.search(row[1], "".join(lines))]
+    return [(what, changing) for what, _, changing in rows]
+
+
 def why_unreachable(
     error: BaseException, lines: tuple[str, ...], answer: str, inexact_classes: set[str]
 ) -> str:
     """Why a test's failure says nothing of this answer, if so. `lines` are the test's, up to the one that failed."""
     line = "".join(lines[-1:])
-    if _ABOUT_HINTS.search(line) and any(name.endswith(("Alias", "UnionType")) for name in inexact_classes):
+    if any(name.endswith(("Alias", "UnionType")) for name in inexact_classes) and _ABOUT_HINTS.search(line):
         return "it compares a type hint that stays in the sandbox"
-    if _ABOUT_THE_TRUE_CLASS.search(line) and inexact_classes.intersection(re.findall(r"\w+", line)):
+    named = inexact_classes.intersection(re.findall(r"\w+", line)) if inexact_classes else ()
+    if named and _ABOUT_THE_TRUE_CLASS.search(line):
         return "it asks for a class that stays in the sandbox. Use `isinstance`"
     asks_for_a_class = isinstance(error, AttributeError) or "isinstance" in line.lower()
     if asks_for_a_class and re.search(_SUBCLASS_OF_DATA, answer):
         return "it looks into a subclass of an array or a table, which crosses as its base"
-    for table, text in ((_APART, line), (_APART_EARLIER, "".join(lines))):
-        for what, asking, changing in table:
-            if re.search(asking, text) and re.search(changing, answer):
-                return f"it relies on the {what}, which the sandbox does not share with it"
+    for what, changing in _asked_about(lines):
+        if re.search(changing, answer):
+            return f"it relies on the {what}, which the sandbox does not share with it"
     return ""

@@ -24,6 +24,7 @@ from grader.sandbox.values import MAPPINGS, Record, package_of
 
 _MAX_PATH = 4096
 _MAX_KEPT = 10**7  # characters that are remembered from one check to the next
+_MAX_TABLES = 8  # likewise
 _PROGRAMS = "subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn"
 _LOOKS = "os.listdir", "os.scandir", "os.walk", "os.fwalk", "os.chdir", "glob.", "pathlib."
 _ON_PATHS = (
@@ -31,7 +32,8 @@ _ON_PATHS = (
     *("os.link", "os.symlink", "os.chmod", "os.chown", "os.utime", *_LOOKS),
 )
 _EVENTS = "compile", "exec", "import", "pickle.find_class", *_PROGRAMS, *_ON_PATHS
-_EVALUATORS = {"doctest", "runpy", "timeit", "code", "typing", "inspect", "annotationlib"}
+_EVALUATORS = {"doctest", "runpy", "timeit", "code"}
+_READ_HINTS = {"typing", "inspect", "annotationlib"}
 _NUMBERS = {int, float, bool}
 _COLLECTIONS = list, tuple, set, frozenset, deque
 _MAPPINGS = defaultdict, *MAPPINGS.values()
@@ -58,9 +60,8 @@ class PathGuard:
         self.texts: set[str] = set()  # that the code returned or printed
         self.size = 0  # of those
         self.gave_bytes = False
-        # These are about the current check.
         self.tables: list[Any] = []  # and arrays. They are slow to search, so that waits until it matters
-        self.read_a_file = False  # in the shared folder
+        self.read_a_file = False  # in the shared folder, during this check
 
     def is_shared(self, path: str) -> bool:
         """The student's code cannot make links, so the path's text says where it leads."""
@@ -88,9 +89,10 @@ class PathGuard:
         if self.size > _MAX_KEPT:
             self.texts.clear()
             self.size = 0
-        self.tables.clear()
+            self.gave_bytes = True  # so any text may now be theirs
+        del self.tables[:-_MAX_TABLES]
         self.read_a_file = False
-        if self.texts or self.answer_files:
+        if self.texts or self.tables or self.answer_files:
             self.watch()
 
     def watch(self) -> None:
@@ -145,14 +147,18 @@ class PathGuard:
 
     def _is_built_from_a_text(self, path: str, writes: bool, caller: FrameType) -> bool:
         """A short text may be in a test's own path by chance, so a read is refused only for a file's whole name."""
+        if (files := _authors_files(caller)) is None:
+            return False
         name = os.path.basename(path)
-        path = os.sep.join([path, os.path.normpath(path)])
-        found = [line for line in map(os.path.normpath, self._lines()) if line in path]
+        spellings = f"{path}\0{os.path.normpath(path)}"
+        found = [line for line in map(os.path.normpath, self._lines()) if line in spellings]
         if any(os.sep in line.strip(os.sep) for line in found):
-            return _callers_source(caller) is not None
-        return _any_is_new([line for line in found if line == name or (writes and line in name)], caller)
+            return True
+        return _any_is_new([line for line in found if line == name or (writes and line in name)], files)
 
     def _examine_command(self, arguments: tuple[Any, ...], caller: FrameType) -> None:
+        if (files := _authors_files(caller)) is None:
+            return
         parts = [each for given in arguments for each in (given if type(given) in (list, tuple) else [given])]
         words = [os.fsdecode(part) for part in parts if isinstance(part, str | bytes | os.PathLike)]
         command = " ".join(word for word in words if word != sys.executable)
@@ -161,7 +167,7 @@ class PathGuard:
         suspects = [line for line in self._lines() if line in command]
         if self.shared in command or self.is_shared(os.curdir):
             suspects.append(self.shared)
-        if _any_is_new(suspects, caller):
+        if _any_is_new(suspects, files):
             raise self.refuse(
                 "it would give a text or a file of the student's to a program outside the sandbox"
             )
@@ -178,16 +184,22 @@ class PathGuard:
         source, compiled_as = self.compiled
         text = source.decode(errors="replace").strip()
         module = caller.f_globals.get("__name__", "")
-        by_the_test = file == compiled_as and (module in _EVALUATORS or not is_library(module))
-        # SymPy rewrites a text before it evaluates it, so whose it was cannot be told.
-        suspect = is_sympys_parser(caller) or (by_the_test and self._may_be_students(text))
+        if file != compiled_as:
+            suspect = False
+        elif module in _READ_HINTS:
+            suspect = self._has_text_like(text)
+        elif module in _EVALUATORS or not is_library(module):
+            suspect = self._may_be_students(text)
+        else:  # SymPy rewrites a text before it evaluates it, so whose it was cannot be told
+            suspect = is_sympys_parser(caller)
         if suspect and not only_builds_a_value(text, caller):
             raise self.refuse(_RUNS_TEXT)
 
     def _may_be_students(self, source: str) -> bool:
+        return self.gave_bytes or self.read_a_file or self._has_text_like(source)
+
+    def _has_text_like(self, source: str) -> bool:
         """A short text, such as `1`, may be in a test's own source by chance. One with a call is not."""
-        if self.gave_bytes or self.read_a_file:
-            return True
         texts = map(str.strip, self._all_texts())
         return any(source in text or ("(" in text and text in source) for text in texts)
 
@@ -233,25 +245,26 @@ def _paths_among(values: Iterable[Any]) -> list[str]:
     return list(map(os.fsdecode, texts))
 
 
-def _any_is_new(texts: list[str], caller: FrameType) -> bool:
-    """Whether a test is behind this call, and one of the texts is not in its own source."""
-    source = _callers_source(caller) if texts else None
-    return source is not None and any(text not in source for text in texts)
-
-
-def _callers_source(frame: FrameType | None) -> str | None:
-    """That of the author's files on the stack, or None if the call is the grader's own."""
-    source = None
+def _authors_files(frame: FrameType | None) -> set[str] | None:
+    """Those on the stack, or None if the call is the grader's own. A thread of the test's may have none."""
+    files: set[str] = set()
     while frame:
         module = frame.f_globals.get("__name__")
         if str(module).startswith("grader."):
-            return source
+            return files or None
         if not is_library(module):
-            source = source or ""
-            with suppress(OSError), FileIO(str(frame.f_globals.get("__file__"))) as file:
-                source += file.read().decode(errors="replace")
+            files.add(str(frame.f_globals.get("__file__")))
         frame = frame.f_back
-    return source or ""  # a thread of the test's
+    return files
+
+
+def _any_is_new(texts: list[str], files: set[str]) -> bool:
+    """Whether one of the texts is in none of these files."""
+    source = ""
+    for name in files if texts else ():
+        with suppress(OSError), FileIO(name) as file:
+            source += file.read().decode(errors="replace")
+    return any(text not in source for text in texts)
 
 
 @cache
