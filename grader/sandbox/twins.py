@@ -17,7 +17,7 @@ from grader.sandbox.values import copy_into, is_array, package_of
 
 MAX_FOLLOWED = 8
 _MAX_KEPT = 256
-_MAX_ROWS = 4
+_MAX_ROWS = 32
 _SMALL = 20_000  # bytes of a container that is followed for as long as it is among the latest
 _ALLOWANCE = 2_000_000  # bytes, added up over every look at a larger one
 _TABLE = 100_000  # what a look at a table counts as, at the least: pandas is slow to take one apart
@@ -47,7 +47,9 @@ def rows_kept(parts: list[Any], before: list[int], outcome: list[Any], first_pla
         return {}
     counts = enumerate(zip(before, holders(parts), strict=True))
     kept = [number for number, (then, now) in counts if now > then]
-    return {first_place + number: parts[number] for number in kept[:_MAX_ROWS]}
+    return {
+        first_place + number: parts[number] for number in reversed(kept[:_MAX_ROWS])
+    }  # the first is latest
 
 
 def _is_table(value: Any) -> bool:

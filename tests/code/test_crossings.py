@@ -362,6 +362,7 @@ CASES = {
         "class f:\n def __init__(s, v): s.v = <copy.deepcopy|list>(v)\n total = lambda s: sum(map(sum, s.v))",
     ),
     "same nan": ("assert s.f([np.nan, 1]) is np.nan", "f = lambda v: [x for x in v if x <is|is not> np.nan][0]"),
+    "text enum": ("assert s.f() in {'a'}", "class C(str, enum.Enum): A = '<a|b>'\nf = lambda: C.A"),
     "masked": ("assert s.f(np.ma.array([1, 2], mask=[1, 0])).sum() == 4", "f = lambda a: 2 * a<|.data>"),
 }  # fmt: skip
 

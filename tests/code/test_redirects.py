@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader import Answer, grade
+from grader import Answer, grade, reads
 
 SCRIPT = "import sys\nf = int\nif __name__ == '__main__': print(sys.argv[1] {} int(input()))"
 HEAD = "import io, os, pathlib, runpy, subprocess, sys\nimport echo\ndef test_it(monkeypatch, capsys):\n    "
@@ -24,6 +24,7 @@ def beside_the_authors_own(tmp_path, monkeypatch):
         "monkeypatch.setattr(sys, 'argv', ['', 'a']); monkeypatch.setattr(sys, 'stdin', io.StringIO('2'))\n"
         "    runpy.run_module('echo', run_name='__main__'); assert capsys.readouterr().out == 'aa\\n'",
         "assert '*' in open('echo.py').read()",
+        "assert subprocess.Popen(['python', 'echo.py', 'a'], cwd='.').communicate(b'2')[0] == b'aa\\n'",
     ],
 )
 def test_the_file_that_is_run_or_read_is_the_students(mark, body):
@@ -36,7 +37,7 @@ def test_the_file_that_is_run_or_read_is_the_students(mark, body):
     "body",
     [
         "assert os.system(f'echo 2 | {sys.executable} echo.py a') == 0",
-        "subprocess.Popen([sys.executable, 'echo.py', 'a'], stdin=-1).communicate(b'2')",
+        "subprocess.run([sys.executable, 'echo.py', 'a'], input=b'2', env={})",
         "assert '*' in pathlib.Path('echo.py').read_text()",
     ],
 )
@@ -76,6 +77,15 @@ def test_tests_find_their_data_by_its_relative_path(mark, tmp_path):
     (tmp_path / "problems/cases.txt").write_text("2")
     tests = "def test_it(solution):\n    assert solution.f() == open('cases.txt').read()"
     assert mark(tests, "f = lambda: '2'").status == "correct"
+
+
+def test_other_files_that_such_tests_open_are_still_followed_and_guarded(mark, tmp_path):
+    data = tmp_path / "cases.txt"
+    data.write_text("alive")
+    tests = f"import echo\ndef test_it():\n    assert __file__ and open({str(data)!r}).read() and open(echo.f(), 'w')"
+    with reads.recording() as found:
+        result = mark(tests, f"f = lambda: {str(tmp_path / 'canary')!r}", "module: echo")
+    assert str(data) in found and result.status == "error" and not (tmp_path / "canary").exists()
 
 
 def test_the_full_path_of_a_supplied_file_can_be_read(mark, tmp_path):

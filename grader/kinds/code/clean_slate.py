@@ -25,6 +25,7 @@ from grader import reads
 from grader.kinds.code.helpers import Helpers, compiled, is_installed
 from grader.kinds.code.seeding import seeded
 from grader.kinds.code.written import Written
+from grader.sandbox.host.ownership import PASSES_ON
 
 _Value = TypeVar("_Value")
 
@@ -209,7 +210,8 @@ class _Run:
             code = frame.f_code
             if code.co_filename in self.helpers.files:
                 return True
-            if code.co_filename.startswith(_GRADER) or code.co_name == "_find_and_load":
+            is_graders = code.co_filename.startswith(_GRADER) and frame.f_globals.get("__name__") != PASSES_ON
+            if is_graders or code.co_name == "_find_and_load":
                 return False
             frame = frame.f_back
         # A new thread may be the tests' pool or the calling program's own, whose writes must not be undone.

@@ -4,8 +4,6 @@ Such a test runs or reads the answer's file, imports it to see what it prints, o
 drew. Here there is no such file or figure, and the author's own would be marked in the student's place.
 """
 
-import builtins
-import io
 import os
 import re
 import sys
@@ -23,7 +21,6 @@ from grader.kinds.code.clean_slate import is_authors, lines_of
 from grader.kinds.code.unreachable import FIGURE_FUNCTIONS, draws, first_unreachable
 from grader.sandbox.host.classes import is_subclass
 from grader.sandbox.host.student_errors import failure_of
-from grader.sandbox.values import FILE
 
 _Redirect = Callable[[Attempt, ModuleType, ExitStack], None]
 
@@ -77,16 +74,9 @@ def _redirect_supplied_files(attempt: Attempt, tests: ModuleType, stack: ExitSta
 
 
 def _redirect_answers_file(attempt: Attempt, tests: ModuleType, stack: ExitStack) -> None:
-    import runpy
-    import subprocess
+    from grader.kinds.code import answer_file
 
-    file = _AnswerFile(attempt)
-    attempt.session.paths.answer_files = file.paths
-    attempt.session.paths.watch()
-    vars(tests)["open"] = file.open
-    _replace(subprocess, "run", partial(file.run, subprocess.run), stack)
-    for name in ("run_path", "run_module"):
-        _replace(runpy, name, partial(file.run_here, getattr(runpy, name)), stack)
+    answer_file.redirect(attempt, tests, stack)
 
 
 def _redirect_imports(only_imports: bool, attempt: Attempt, tests: ModuleType, stack: ExitStack) -> None:
@@ -135,13 +125,11 @@ class _Importer:
 
 
 def _replace(module: ModuleType, name: str, replacement: Callable[..., Any], stack: ExitStack) -> None:
-    """For the author's code, and for what it asks of `subprocess`. Libraries still get the original."""
+    """For the author's code. Libraries still get the original."""
     original = getattr(module, name)
 
     def chosen(*args: Any, **kwargs: Any) -> Any:
         caller = sys._getframe(1)
-        while caller.f_back and caller.f_globals.get("__name__") == "subprocess":
-            caller = caller.f_back
         return (replacement if is_authors(caller.f_code.co_filename) else original)(*args, **kwargs)
 
     stack.callback(setattr, module, name, original)
@@ -150,57 +138,3 @@ def _replace(module: ModuleType, name: str, replacement: Callable[..., Any], sta
 
 def _in_the_sandbox(attempt: Attempt, module: ModuleType, name: str, /, *args: Any, **kwargs: Any) -> Any:
     return attempt.session.request("getattr", module, name)(*args, **kwargs)
-
-
-class _AnswerFile:
-    def __init__(self, attempt: Attempt) -> None:
-        self.attempt = attempt
-        problem = attempt.problem
-        name = os.path.join(*problem.module.split(".")) + ".py"
-        folders = os.curdir, problem.tests_file.parent, problem.origin.file.parent
-        self.paths = {os.path.abspath(FILE), *(os.path.abspath(os.path.join(each, name)) for each in folders)}
-
-    def _is_it(self, path: object) -> bool:
-        return isinstance(path, str | os.PathLike) and os.path.abspath(path) in self.paths
-
-    def open(self, file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
-        if self._is_it(file) and mode in ("r", "rt"):
-            self.attempt.session.module_used = True
-            return io.StringIO(self.attempt.source.text)
-        return builtins.open(file, mode, *args, **kwargs)
-
-    def run(self, original: Callable[..., Any], /, args: Any, *more: Any, **options: Any) -> Any:
-        """`subprocess.run`. The sandbox's own time limit stands for `timeout`."""
-        match args:
-            case [python, file, *words] if self._is_it(file) and "python" in os.path.basename(python):
-                if not more and _are_understood(options):
-                    return self._completed(args, words, options)
-        return original(args, *more, **options)
-
-    def _completed(self, args: Any, words: list[Any], options: dict[str, Any]) -> Any:
-        from subprocess import CompletedProcess
-
-        typed = os.fsdecode(options.get("input") or "")
-        *printed, code = self.attempt.fixtures["submission"].run(*words, input=typed)
-        if not any(map(options.get, ("text", "encoding", "universal_newlines"))):
-            printed = [text.encode() for text in printed]
-        done = CompletedProcess(args, code, *printed)
-        if options.get("check"):
-            done.check_returncode()
-        return done
-
-    def run_here(self, original: Callable[..., Any], /, name: Any, *args: Any, **options: Any) -> Any:
-        """`runpy`'s functions, which run it with the test's patches, streams and arguments."""
-        if not self._is_it(name) and name != self.attempt.problem.module:
-            return original(name, *args, **options)
-        if args or options.keys() - {"run_name", "alter_sys"}:
-            raise self.attempt.session.refuse("it gives `runpy` more than a `run_name`")
-        return self.attempt.session.request("run as", options.get("run_name") or "<run_path>")
-
-
-def _are_understood(options: dict[str, Any]) -> bool:
-    from subprocess import PIPE
-
-    plain = {"input", "capture_output", "text", "encoding", "universal_newlines", "timeout", "check"}
-    pipes = {name for name in ("stdout", "stderr") if options.get(name) == PIPE}
-    return options.keys() <= plain | pipes

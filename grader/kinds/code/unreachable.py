@@ -15,13 +15,14 @@ _ANYWHERE = re.compile(
 # Python answers these from the true class, which for a stand-in is never a library's.
 _ABOUT_THE_TRUE_CLASS = re.compile(r"\bassertIs\(type\(|\btype\(.*\) +is\b|\.__class__ +(is|==)")
 _ABOUT_HINTS = re.compile(r"(annotation|get_type_hints|\.type\b).*(==|Equal|,).*(\w\[|\|)")
-_SUBCLASS_OF_DATA = r"(?m)^ *class \w+\(.*\b(ndarray|DataFrame|Series)\b"
+_SUBCLASS_OF_A_TABLE = r"(?m)^ *class \w+\(.*\b(ndarray|DataFrame|Series)\b"
+_SUBCLASS_OF_DATA = r"(?m)^ *class \w+\(.*\b(dict|list|str|StrEnum|OrderedDict|defaultdict)\b"
+_TAKES_ONLY_DATA = r"\bjson\.dumps?\(|\.join\(|\bre\.\w+\(|Regex\("  # compiled code, which knows a stand-in
 # What each side has its own of: its name, how a failing line asks about it, and how an answer would change it.
 _APART = [
     ("working folder", r"\bgetcwd\(|\.cwd\(", r"\bchdir\("),
     ("environment", r"\benviron\b|\bgetenv\(", r"\benviron(\[.*\] *=[^=]|\.(update|setdefault|pop)\b)"),
     ("standard output", r"\breadouterr\(", r"\bredirect_std|\bsys\.std(out|err) *=[^=]"),
-    ("classes of Python's own", r"\bjson\.dumps?\(", r"(?m)^ *class \w+\(.*\b(dict|list|str|int|\w*Dict)\b"),
     ("very same NaN", r"(\bis|assertIs\(.*,|== *[\[({].*) *\bmath\.nan\b", ""),
     ("log records", r"\.(exc_info|exc_text|funcName|lineno)\b|\brecords\b.*\.(args|msg)\b", r"\blogging\b"),
     ("interpreter's workings", r"\b(EnumMeta|EnumType|ABCMeta|__closure__|__globals__)\b", ""),
@@ -69,8 +70,14 @@ def why_unreachable(
     if named and _ABOUT_THE_TRUE_CLASS.search(line):
         return "it asks for a class that stays in the sandbox. Use `isinstance`"
     asks_for_a_class = isinstance(error, AttributeError) or "isinstance" in line.lower()
-    if asks_for_a_class and re.search(_SUBCLASS_OF_DATA, answer):
+    if asks_for_a_class and re.search(_SUBCLASS_OF_A_TABLE, answer):
         return "it looks into a subclass of an array or a table, which crosses as its base"
+    if (
+        isinstance(error, TypeError)
+        and re.search(_TAKES_ONLY_DATA, line)
+        and re.search(_SUBCLASS_OF_DATA, answer)
+    ):
+        return "it needs a true string, list or dict, and a subclass with methods stays in the sandbox"
     for what, changing in _asked_about(lines):
         if re.search(changing, answer):
             return f"it relies on the {what}, which the sandbox does not share with it"

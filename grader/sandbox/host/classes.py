@@ -152,6 +152,8 @@ def mirror(session: "Session", description: ClassDescription, bases: list[type],
     namespace |= {f"__{each}__": operators.METHODS[each] for each in known}
     if "eq" in description.protocols:
         namespace.setdefault("__hash__", None)
+    if "hash" in description.protocols and any(str in _libraries_behind(base) for base in bases):
+        namespace["__hash__"] = lambda text: hash(ask(text, "plain"))  # each process hashes texts its own way
     if "array" in description.protocols:
         namespace["__array_ufunc__"] = _on_arrays
     if package == "pathlib":

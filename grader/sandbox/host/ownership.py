@@ -8,6 +8,9 @@ from types import FunctionType, ModuleType
 from grader.sandbox.isolation.paths import library_folders
 from grader.sandbox.values import loaded_class
 
+# The grader's one module whose frames stand between a test and what the test itself asked for.
+PASSES_ON = "grader.kinds.code.answer_file"
+
 
 @lru_cache(maxsize=1024)
 def _is_installed(file: str, package: str) -> bool:

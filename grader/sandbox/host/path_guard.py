@@ -19,7 +19,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from grader.sandbox.host.evaluated_text import is_in, is_sympys_parser, only_builds_a_value, only_picks_rows
-from grader.sandbox.host.ownership import is_library
+from grader.sandbox.host.ownership import PASSES_ON, is_library
 from grader.sandbox.values import MAPPINGS, Record, package_of
 
 _MAX_PATH = 4096
@@ -250,7 +250,7 @@ def _authors_files(frame: FrameType | None) -> set[str] | None:
     files: set[str] = set()
     while frame:
         module = frame.f_globals.get("__name__")
-        if str(module).startswith("grader."):
+        if str(module).startswith("grader.") and module != PASSES_ON:
             return files or None
         if not is_library(module):
             files.add(str(frame.f_globals.get("__file__")))
