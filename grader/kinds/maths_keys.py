@@ -1,27 +1,14 @@
-"""The spec keys that the mathematical kinds share."""
+"""The `symbols` and `domain` keys, which expressions and derivations share."""
 
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
-from grader.kinds.base import Fault, Probe, Spec, Typed
+from grader.kinds.base import Fault, Spec
 from grader.maths.symbols import Symbol, ascii_name
 from grader.maths.values.matrices import MAX_SIDE
-from grader.result import Status
 
 Domain = Literal["real", "positive", "complex"]
 _MAX_SIZE_DIGITS = 9  # far past any size that is allowed; `int` refuses a very long number
-
-
-class Mistake(Spec, frozen=True):
-    """A likely wrong answer, and what to tell whoever gives it."""
-
-    answer: Typed
-    feedback: str
-
-    def probe(self, index: int) -> Probe:
-        wrong = frozenset({Status.INCORRECT, Status.PARTIAL})
-        fix = "It must be read, and marked wrong: correct it, or remove it."
-        return Probe("mistake", self.answer, wrong, ("mistakes", index), fix)
 
 
 class SymbolSpec(Spec, frozen=True):

@@ -23,6 +23,7 @@
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 NOT_NUMBERS = frozenset({"inf", "DNE"})
@@ -134,6 +135,20 @@ def names(node: Node) -> set[str]:
         body, *letters = node.args
         return names(body) - {letter.text for letter in letters}
     return set().union(*map(names, node.args))
+
+
+def varies(node: Node) -> bool:
+    return bool(names(node) - CONSTANTS)
+
+
+def is_whole(node: Node) -> bool:
+    """Whether it is a whole number, typed as one."""
+    match node:
+        case Node("neg", (operand,)):
+            return is_whole(operand)
+        case Node("num", _, digits):
+            return Fraction(digits).denominator == 1
+    return False
 
 
 def counts(node: Node) -> set[str]:

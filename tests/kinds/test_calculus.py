@@ -151,7 +151,7 @@ def test_partial_fractions_and_completed_squares(check, key, keys, verdicts):
     }),
     ("x^2 < 2", INTERVAL, {"correct": ["(-sqrt(2), sqrt(2))"], "incorrect": ["|x| < sqrt(2)", "(-1.41, 1.41)"]}),
     ("x > a", {}, {"correct": ["(a, inf)"], "incorrect": ["[a, inf)", "(-inf, a)"]}),
-    ("[ln(2), pi)", {}, {"correct": ["ln(2) <= x < pi", "[-ln(1/2), π["], "incorrect": ["[0.693, pi)"]}),
+    ("[ln(2), pi)", {}, {"correct": ["ln(2) <= x < pi", "[-ln(1/2), π["], "invalid": ["[0.693, pi)"]}),
     ("(2, inf)", {"variable": "y"}, {"correct": ["y > 2"], "invalid": ["x > 2", "[2, inf]"]}),
     ("(0, 1]", {"prompt": "Give the domain D."}, {"correct": ["D = (0, 1]"], "invalid": ["(0, inf) and (-inf, 1]"]}),
     ("{0} U [2, inf)", {"prompt": "Solve for x."}, {"correct": ["x = 0 or x >= 2"]}),

@@ -10,7 +10,6 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from grader.kinds.base import Answer, Context, Fault, Probe, Typed
-from grader.kinds.blanks import answer_from_blank, keys_with_blank
 from grader.kinds.expression import open_ended
 from grader.kinds.expression.expected import Expected
 from grader.kinds.expression.joining import with_alternatives
@@ -18,7 +17,7 @@ from grader.kinds.expression.judge import judge
 from grader.kinds.expression.reading import read_answer
 from grader.kinds.expression.required_form import Form, shortfall
 from grader.kinds.expression.whole_letters import periodic_key
-from grader.kinds.maths_keys import Domain, Mistake, SymbolSpec, declared, symbol_faults
+from grader.kinds.maths_keys import Domain, SymbolSpec, declared, symbol_faults
 from grader.kinds.open_ended import OpenEnded
 from grader.maths.compare.conditions import Truth
 from grader.maths.compare.equivalence import flaw, sort_of
@@ -50,7 +49,6 @@ _HOW_TO_TYPE = {
 class Expression(OpenEnded, frozen=True, kw_only=True):
     written_as = "formula"
 
-    answer: Typed
     domain: Domain = "real"
     symbols: dict[str, SymbolSpec] = {}
     assume: list[Typed] = []
@@ -58,7 +56,6 @@ class Expression(OpenEnded, frozen=True, kw_only=True):
     form: Form | None = None
     variable: str = ""
     forbid: list[str] = []
-    mistakes: list[Mistake] = []
 
     def grade(self, answer: Answer, context: Context) -> Result:
         expected = self.expected()
@@ -132,8 +129,7 @@ class Expression(OpenEnded, frozen=True, kw_only=True):
 
     def probes(self) -> Iterator[Probe]:
         yield from super().probes()
-        for index, mistake in enumerate(self.mistakes):
-            yield mistake.probe(index)
+        yield from self.mistake_probes()
 
     def key_probe(self, typed: str) -> Probe:
         probe = super().key_probe(typed)
@@ -162,12 +158,8 @@ class Expression(OpenEnded, frozen=True, kw_only=True):
         if self.form == "interval" or self.expected().sort == "interval":
             return self.given_keys("symbols") | {"blank": "(?, ?]"}
         if self.up_to == "constant":
-            return keys_with_blank(self, "symbols", "up_to")
-        return keys_with_blank(self, "symbols")
-
-    @classmethod
-    def stand_ins(cls, handout: Mapping[str, Any]) -> dict[str, Any] | None:
-        return answer_from_blank(handout)
+            return self.keys_with_blank("symbols", "up_to")
+        return self.keys_with_blank("symbols")
 
     def faults(self) -> Iterator[Fault]:
         if faults := list(symbol_faults(self.symbols)):

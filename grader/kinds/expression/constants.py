@@ -70,7 +70,7 @@ def may_take_either_sign(given: Node, expected: Expected) -> bool:
     return bool(expected.compare(antiderivatives.with_absolute_values(given)).same)
 
 
-def differs_only_in_constant(given: Node, expected: Expected) -> bool:
+def differs_by_constant(given: Node, expected: Expected) -> bool:
     """Whether it would be right if the spec, whose key ends + C, said `up_to: constant`."""
     constant = added_constant(expected.tree)
     variables = expected.names - {constant}
@@ -80,7 +80,7 @@ def differs_only_in_constant(given: Node, expected: Expected) -> bool:
     return as_antiderivative.compare(given).same is not False
 
 
-def may_be_the_same_family(given: Node, expected: Expected) -> bool:
+def may_be_same_family(given: Node, expected: Expected) -> bool:
     """Whether the key is a general solution, and the answer is one of its members whatever its constants are."""
     shown = set().union(*map(names, trees_in(expected.prompt, expected.symbols)))
     letters = [name for name in sorted(expected.names - shown) if re.fullmatch(_OF_A_GENERAL_SOLUTION, name)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from grader.maths.compare.breakpoints import varies
 from grader.maths.compare.equivalence import compare
 from grader.maths.compare.statements import plain, relations, with_subjects
 from grader.maths.tree import (
@@ -15,6 +14,7 @@ from grader.maths.tree import (
     joined,
     names,
     sym,
+    varies,
 )
 
 _BRACKETED = ("list", "set")

@@ -83,7 +83,9 @@ def known_mistake(problem: "Expression", expected: Expected, given: Node) -> Ver
 
 
 def _advice_to_retype(problem: "Expression", expected: Expected, given: Given, found: Comparison) -> str:
-    if advice := misreadings.advice_on_notation(given, expected):
+    if not problem.lists_as_mistake(given.text) and (
+        advice := misreadings.advice_on_notation(given, expected)
+    ):
         return advice
     if misreadings.is_mislabelled(given.tree, expected):
         return f"{found.reason} {problem.how_to_answer()}"
@@ -118,12 +120,12 @@ def _not_understood(problem: "Expression", expected: Expected, given: Node) -> V
         return Status.INVALID, f"{advice} {problem.how_to_answer()}"
     if misreadings.has_a_remark(given, expected):
         return Status.INVALID, "Type only the answer, with no remark after it."
+    if misreadings.is_right_but_for_rounding(given, expected):
+        return Status.INVALID, "That is close, but not exact. Type the exact value, not a rounded decimal."
     if expected.up_to == "constant" and constants.may_take_either_sign(given, expected):
         return Status.REVIEW, "That is right if its constant may change sign. A person will check."
     if misreadings.has_the_members(given, expected):
         return Status.REVIEW, "A person will check the order and the brackets of these values."
-    if constants.differs_only_in_constant(given, expected) or constants.may_be_the_same_family(
-        given, expected
-    ):
+    if constants.differs_by_constant(given, expected) or constants.may_be_same_family(given, expected):
         return Status.REVIEW, "That may differ only in what its constant stands for. A person will check."
     return None

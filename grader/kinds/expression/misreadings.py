@@ -12,10 +12,25 @@ from grader.kinds.expression.reading import Given
 from grader.maths.compare.antiderivatives import added_constant
 from grader.maths.compare.sorts import members, sort_of, unknowns
 from grader.maths.compare.statements import plain, relations
-from grader.maths.exceptions import ReadError
+from grader.maths.exceptions import MathsError, ReadError
 from grader.maths.parse.respellings import ADD_BRACKETS, OF_EXPRESSIONS, respelt
 from grader.maths.symbols import greek_name
-from grader.maths.tree import CONSTANTS, STATEMENTS, TRUE, Node, branches, has, is_equation, names
+from grader.maths.tree import (
+    CONSTANTS,
+    STATEMENTS,
+    TRUE,
+    Node,
+    branches,
+    call,
+    has,
+    is_equation,
+    names,
+    num,
+    varies,
+    walk,
+)
+from grader.maths.values.evaluate import evaluate
+from grader.maths.values.rounding import ENOUGH_FIGURES, digits_of
 
 _MAX_LETTERS_NAMED = 5
 _APPLIED = r"(?<![A-Za-z])[fgh]\([^()]*\)"
@@ -80,6 +95,26 @@ def has_a_remark(given: Node, expected: Expected) -> bool:
     if expected.up_to == "constant":
         return has(given, "rel", "seq")
     return expected.sort == "expression" and sort_of(given) != "statement" and has(given, "rel")
+
+
+def is_right_but_for_rounding(given: Node, expected: Expected) -> bool:
+    """Whether it is right once each decimal that rounds a number of the key, as 1.414 does √2, is that number."""
+    if not any("." in part.text for part in walk(given)):
+        return False
+    exact = {}
+    for part in (part for case in branches(expected.tree) for part in walk(case)):
+        constants = [factor for factor in part.args if not varies(factor)] if part.op == "mul" else [part]
+        size = call("abs", Node("mul", (num(1), *constants)))
+        with suppress(MathsError):  # it is no number
+            exact[size] = evaluate(size, real=True)
+
+    def unrounded(node: Node) -> Node:
+        if node.op != "num" or "." not in node.text:
+            return node._replace(args=tuple(map(unrounded, node.args)))
+        digits, _ = digits_of(node, evaluate(node))
+        return next((tree for tree in exact if digits.figures_of(exact[tree]) >= ENOUGH_FIGURES), node)
+
+    return unrounded(given) != given and bool(expected.compare(unrounded(given)).same)
 
 
 def has_the_members(given: Node, expected: Expected) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 from grader.kinds.expression.expected import Expected
 from grader.maths.compare import forms, rational_forms
 from grader.maths.compare.equivalence import compare
-from grader.maths.exceptions import OutOfTimeError, ReadError
+from grader.maths.exceptions import ReadError
 from grader.maths.parse.lexer import FUNCTIONS
 from grader.maths.parse.wrapping import formulas_in, trees_in
 from grader.maths.symbols import greek_name
@@ -129,7 +129,4 @@ def _has_form(tree: Node, expected: Expected, form: Form) -> bool:
         case "completed_square":
             return rational_forms.is_completed_square(tree, expected.tree, expected.variable)
         case "factored":
-            is_factored = forms.is_factored(tree, expected.tree)
-            if is_factored is None:
-                raise OutOfTimeError("Its factors could not be found")
-            return is_factored
+            return forms.is_factored(tree, expected.tree)

@@ -1,7 +1,7 @@
 """Decides when the n of `x = nπ` stands for every whole number, where no `n ∈ Z` says so."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from grader.maths.compare import periodic
 from grader.maths.parse.lexer import TRIGONOMETRIC
@@ -42,17 +42,15 @@ def periodic_answer(answer: Node, key: Node, known: set[str]) -> Node:
         body, *letters = answer.args
         only_repeats_the_spec = all(letter.text in known for letter in letters)
         return body if only_repeats_the_spec else answer
+    whole = _USUAL_IN_AN_ANSWER - known
     if key.op == "for_integers":
-        return marked_answer(answer, known, (letter.text for letter in key.args[1:]))
-    is_equation_in_angles = key.op in ("rel", "or") and functions_in(key) & set(TRIGONOMETRIC)
-    return marked_answer(answer, known) if is_equation_in_angles else answer
+        whole |= {letter.text for letter in key.args[1:]}
+    elif key.op not in ("rel", "or") or functions_in(key).isdisjoint(TRIGONOMETRIC):
+        return answer
+    return _marked(answer, whole, must_be_linear=False) or answer
 
 
-def marked_answer(answer: Node, known: set[str], of_the_key: Iterable[str] = ()) -> Node:
-    return _marked(answer, (_USUAL_IN_AN_ANSWER - known) | set(of_the_key), must_be_linear=False) or answer
-
-
-def _marked(tree: Node, letters: set[str], *, must_be_linear: bool = True) -> Node | None:
+def _marked(tree: Node, letters: set[str], *, must_be_linear: bool) -> Node | None:
     used = sorted(letters & names(tree))
     if not used or tree.op == "for_integers":
         return None

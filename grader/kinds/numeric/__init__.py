@@ -9,9 +9,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from grader.errors import Unreadable
-from grader.kinds.base import Answer, Context, Fault, Probe, Spec, Typed
-from grader.kinds.blanks import answer_from_blank, keys_with_blank
-from grader.kinds.maths_keys import Mistake
+from grader.kinds.base import Answer, Context, Fault, Probe, Spec
 from grader.kinds.numeric import signs
 from grader.kinds.numeric.against_key import foreseen, judge
 from grader.kinds.numeric.conversion import NO_CONVERSION, Conversion
@@ -57,7 +55,6 @@ class Tolerance(Spec, frozen=True):
 class Numeric(OpenEnded, frozen=True, kw_only=True):
     key_has_letters = False
 
-    answer: Typed
     tolerance: Tolerance | None = None
     figures: Annotated[int, Meta(ge=1, le=_MAX_DIGITS)] | None = None
     decimals: Annotated[int, Meta(ge=0, le=_MAX_DIGITS)] | None = None
@@ -67,7 +64,6 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
     unit: str = ""
     difference: bool | None = None
     labels: list[str] = []
-    mistakes: list[Mistake] = []
 
     def grade(self, answer: Answer, context: Context) -> Result:
         key = self.read_key(answer.text)
@@ -89,7 +85,7 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
             if result.status is Status.INCORRECT and (feedback := foreseen(self, key, given)):
                 return replace(result, feedback=feedback)
             return result
-        if status is Status.INCORRECT and not self.checker:
+        if status is Status.INCORRECT and not self.checker and not self.lists_as_mistake(answer.text):
             from grader.kinds.numeric.retyping import advice_on_notation
 
             if advice := advice_on_notation(self, key, given, answer.text):
@@ -203,20 +199,15 @@ class Numeric(OpenEnded, frozen=True, kw_only=True):
     def probes(self) -> Iterator[Probe]:
         # A key may be a sum, such as 3*4, that a student would have to work out.
         yield self.key_probe(self.key_in_decimals() if self.refuses(self.key()) else self.key())
-        for index, mistake in enumerate(self.mistakes):
-            yield mistake.probe(index)
+        yield from self.mistake_probes()
 
     def handout_keys(self) -> dict[str, Any]:
-        keys = keys_with_blank(self, "order", "form", "unit", "labels", "figures")
+        keys = self.keys_with_blank("order", "form", "unit", "labels", "figures")
         if keys and self.decimals is not None:
             keys["decimals"] = self.decimals
         if keys and self.up_to == "span":
             keys["up_to"] = self.up_to
         return keys
-
-    @classmethod
-    def stand_ins(cls, handout: Mapping[str, Any]) -> dict[str, Any] | None:
-        return answer_from_blank(handout)
 
     def truth_for_key(self, condition: str) -> Truth:
         from grader.kinds.numeric.holds import truth_for

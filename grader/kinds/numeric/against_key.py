@@ -21,7 +21,7 @@ from grader.maths.exceptions import MeaningError, TooLargeError
 from grader.maths.parse.number_reader import Numbers
 from grader.maths.render.printer import show
 from grader.maths.tree import Node, branches, walk
-from grader.maths.values import matrices, scalars
+from grader.maths.values import matrices
 from grader.maths.values.matrices import Value, entries, shape
 from grader.result import Status
 
@@ -161,13 +161,9 @@ def _against_conditions(spec: "Numeric", key: Numbers, given: Numbers, change: C
                 Status.INVALID,
                 "That may be right but for its rounding. Give more digits, or exact values.",
             )
-    if spec.holds and _is_real(key.value) and not _is_real(given.value):
+    if spec.holds and matrices.is_real(key.value) and not matrices.is_real(given.value):
         return Status.REVIEW, "That meets the conditions with complex numbers. A person will check."
     return RIGHT
-
-
-def _is_real(value: Value) -> bool:
-    return all(map(scalars.is_real, entries(value)))
 
 
 def foreseen(spec: "Numeric", key: Numbers, given: Numbers) -> str:
@@ -182,7 +178,7 @@ def foreseen(spec: "Numeric", key: Numbers, given: Numbers) -> str:
             target = _converted_target(spec, wrong, spec.conversion(wrong, given))
             if target.admits(given.value):
                 return mistake.feedback
-            if precision and _is_real(target.value):
+            if precision and matrices.is_real(target.value):
                 rounded = target._replace(value=precision.rounded(target.value))
                 if rounded.admits(given.value):
                     return mistake.feedback

@@ -46,13 +46,16 @@ def as_binding(spec: "Numeric", key: Numbers, given: Numbers) -> Binding:
 
 def follows_from(spec: "Numeric", earlier: Mapping[str, Binding], answer: Answer) -> bool:
     formula = read_formula(spec.follows, earlier)
-    value = evaluate(formula.tree, formula.places)
+    places: dict[str, Value] = {}
+    for name, tree in formula.places.items():
+        places[name] = evaluate(tree, places)
+    value = evaluate(formula.tree, places)
     key = spec.read_key(answer.text)
     if 1 in shape(value):
         value = matrices.vector(matrices.entries(value))
     if shape(value) != shape(key.value):
         raise MeaningError(f"It gives {matrices.describe_shape(value)}, which is not the shape of `answer`")
-    if spec.precision(key) and not all(map(scalars.is_real, matrices.entries(value))):
+    if spec.precision(key) and not matrices.is_real(value):
         raise MeaningError("It has no real value")
     exact = replace(spec, holds=[], checker="", mistakes=[])
     given = spec.read(answer.text, key)

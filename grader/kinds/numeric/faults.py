@@ -11,7 +11,7 @@ from grader.kinds.base import Answer, Context, Fault
 from grader.kinds.numeric.against_key import judge
 from grader.maths.exceptions import MathsError
 from grader.maths.parse.number_reader import Numbers
-from grader.maths.values import scalars
+from grader.maths.values import matrices, scalars
 from grader.maths.values.matrices import entries, shape
 from grader.result import Status
 
@@ -69,7 +69,7 @@ def _of_the_precision(spec: "Numeric", key: Numbers) -> Iterator[Fault]:
         yield (name,), "give `figures` or `decimals`, not both."
     elif spec.is_open or spec.up_to in ("scale", "span"):
         yield (name,), f"`{name}` needs one right value to round. Remove it."
-    elif not all(map(scalars.is_real, entries(key.value))):
+    elif not matrices.is_real(key.value):
         yield (name,), f"`{name}` needs real numbers. Ask for the two parts as a list."
 
 

@@ -66,7 +66,7 @@ def judge_digits(
 ) -> tuple[Status, str] | None:
     """None if the value is not even near. With `is_loose`, whatever the target admits has the right value."""
     typed = rounding.digits_of(given.tree, given.value)[::2]
-    if not all(digits.place for digits in typed) or not all(map(scalars.is_real, entries(given.value))):
+    if not all(digits.place for digits in typed) or not matrices.is_real(given.value):
         return Status.INVALID, f"Work it out in decimals, to {precision}."
     is_rounded = exactly(target, precision.rounded(target.value)).admits(given.value)
     is_right = is_rounded or (is_loose and target.admits(given.value))

@@ -4,7 +4,7 @@ from typing import Literal
 
 from grader.maths.parse.number_reader import is_worked_out
 from grader.maths.parse.wrapping import trees_in
-from grader.maths.tree import Node, walk
+from grader.maths.tree import Node, is_whole, walk
 
 Form = Literal["arithmetic", "number", "decimal"]
 
@@ -28,7 +28,7 @@ def work_left(tree: Node, form: Form, prompt: str) -> str:
 def _spells_a_number(node: Node, form: Form) -> bool:
     if node.op in PLAIN or node.op == "pm" or node.text == "transpose":
         return True
-    if _is_fraction(node):
+    if node.op == "div" and all(map(is_whole, node.args)):
         return form != "decimal"
     return _is_power_of_ten(node) or _is_complex(node)
 
@@ -58,18 +58,6 @@ def _is_imaginary(node: Node) -> bool:
             return not has_sum and _is_imaginary(first) != _is_imaginary(second)
         case _:
             return node.op == "sym" and node.text == "i"
-
-
-def _is_fraction(node: Node) -> bool:
-    return node.op == "div" and all(map(_is_integer, node.args))
-
-
-def _is_integer(node: Node) -> bool:
-    match node:
-        case Node("num", _, digits) | Node("neg", (Node("num", _, digits),)):
-            return digits.isdigit()
-        case _:
-            return False
 
 
 def _is_power_of_ten(node: Node) -> bool:

@@ -1,14 +1,17 @@
-"""What `numeric` and `expression` share where the key is not the only right answer.
+"""What `numeric` and `expression` share: `mistakes`, handouts, and the keys for many right answers.
 
 `holds` states conditions, `checker` names a Python function, and `follows` works from earlier parts.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
 
 from grader.errors import Unreadable
-from grader.kinds.base import Answer, Fault, Problem, Spec, Typed
+from grader.kinds.base import Answer, Fault, Probe, Problem, Spec, Typed
 from grader.maths.compare.conditions import Truth
 from grader.maths.exceptions import MathsError
 from grader.maths.tree import Node
@@ -16,6 +19,16 @@ from grader.result import Result, Status
 
 if TYPE_CHECKING:
     from grader.maths.parse.bindings import Binding
+
+
+_BLANKS = ("?", "[[?, ?], [?, ?]]", "? = ?", "{?}", "?, ?", "[{?}, {?}]")  # with ? for each value
+
+
+class Mistake(Spec, frozen=True):
+    """A likely wrong answer, and what to tell whoever gives it."""
+
+    answer: Typed
+    feedback: str
 
 
 class Condition(Spec, frozen=True):
@@ -38,9 +51,11 @@ def first_unmet(conditions: list[Condition], truth: Callable[[str], Truth]) -> t
 
 
 class OpenEnded(Problem, frozen=True, kw_only=True):
+    answer: Typed
     holds: list[Typed | Condition] = []
     checker: str = ""
     follows: Typed = ""
+    mistakes: list[Mistake] = []
 
     @property
     def conditions(self) -> list[Condition]:
@@ -96,9 +111,41 @@ class OpenEnded(Problem, frozen=True, kw_only=True):
 
         return Checker(self).result(tree, read_as)
 
+    def lists_as_mistake(self, text: str) -> bool:
+        """Whether the author calls this very text wrong, however else it might be read."""
+        return any(text.strip() == mistake.answer.strip() for mistake in self.mistakes)
+
+    def mistake_probes(self) -> Iterator[Probe]:
+        wrong = frozenset({Status.INCORRECT, Status.PARTIAL})
+        fix = "It must be read, and marked wrong: correct it, or remove it."
+        for index, mistake in enumerate(self.mistakes):
+            yield Probe("mistake", mistake.answer, wrong, ("mistakes", index), fix)
+
+    @classmethod
+    def stand_ins(cls, handout: Mapping[str, Any]) -> dict[str, Any] | None:
+        return {"answer": _filled(str(handout["blank"]))} if "blank" in handout else None
+
+    def keys_with_blank(self, *public: str) -> dict[str, Any]:
+        """A handout's keys: the public ones, and a blank that tells no more than `how_to_answer` does, if any fits."""
+        told = self.how_to_answer()
+        counts = [int(word) for word in told.split() if word.isdecimal()]
+        lists = [f"[{', '.join('?' * count)}]" for count in counts]
+        with_unit = [
+            f"{shape} m" for shape in ("?", "[[?, ?], [?, ?]]", *lists)
+        ]  # any unit stands for the key's
+        for blank in (*lists, *_BLANKS, *with_unit):
+            with suppress(MathsError):  # a blank for the other kind
+                if replace(self, answer=_filled(blank)).how_to_answer() == told:
+                    return self.given_keys(*public) | {"blank": blank}
+        return {}
+
     def files(self) -> list[Path]:
         if not self.checker:
             return super().files()
         from grader.kinds.open_ended.author_function import Checker
 
         return [*super().files(), *Checker(self).files()]
+
+
+def _filled(blank: str) -> str:
+    return blank.replace("?", "0")

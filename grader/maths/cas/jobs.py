@@ -16,7 +16,7 @@ from grader.maths.compare.setting import SAME, UNDECIDED, Comparison, Setting
 from grader.maths.compare.statements import refute, relations
 from grader.maths.compare.trial import start_trial
 from grader.maths.symbols import Symbol
-from grader.maths.tree import Node, from_json, functions_in, has, is_equation, minus, walk
+from grader.maths.tree import Node, from_json, functions_in, has, is_equation, minus, varies, walk
 from grader.maths.values import scalars
 from grader.maths.values.evaluate import Point
 
@@ -128,9 +128,7 @@ def compare_solutions(given: Sequence[Any], first: Any, second: Any) -> Comparis
         is_a_gap = is_one_equation and on_boundaries > 1
         if refuted := refute(expected, answer, setting, [point], undefined_is_false=not is_a_gap):
             return refuted
-    is_about_roots = (
-        is_algebraic and is_one_equation and breakpoints.varies(expected) and breakpoints.varies(answer)
-    )
+    is_about_roots = is_algebraic and is_one_equation and varies(expected) and varies(answer)
     if is_about_roots and not has_solutions and setting.domain == "real":
         # x² + 1 = 0 and x² + 2 = 0 have the same real solutions, none, but few would accept one for the other.
         symbols, _, assume = given
@@ -145,7 +143,7 @@ def _is_algebraic(relation: Node) -> bool:
     """Whether it can be about complex numbers. Order and absolute values cannot, nor 2^x = 4 as it is taught."""
     if relation.text not in ("=", "!=") or functions_in(relation) - {"sqrt"}:
         return False
-    return not any(part.op == "pow" and breakpoints.varies(part.args[1]) for part in walk(relation))
+    return not any(part.op == "pow" and varies(part.args[1]) for part in walk(relation))
 
 
 class _Probes:

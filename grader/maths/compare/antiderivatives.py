@@ -8,11 +8,10 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Literal
 
-from grader.maths.compare.breakpoints import varies
 from grader.maths.compare.setting import Setting
 from grader.maths.compare.slips import slip
 from grader.maths.parse.lexer import LOGARITHMS
-from grader.maths.tree import CONSTANTS, Node, call, is_call, joined, names, num, sym, walk
+from grader.maths.tree import CONSTANTS, Node, call, is_call, joined, names, num, sym, varies, walk
 from grader.maths.values import matrices, scalars
 
 USUAL_CONSTANTS = ("C", "c", "K", "k")
@@ -76,9 +75,9 @@ def effect_of(letter: str, setting: Setting) -> Literal["none", "any constant", 
     effect: Literal["none", "unclear"] = "unclear"
     for point in setting.points(_POINTS):
         for tried in (_EVENLY_SPACED, _EVEN_IN_RATIO):
-            lost = scalars.lost_terms()
+            lost = scalars.current.lost_terms
             values = [setting.value(terms, {**point, letter: value}) for value in tried]
-            if None in values or scalars.lost_terms() > lost:
+            if None in values or scalars.current.lost_terms > lost:
                 continue
             first, *steps = (matrices.subtract(after, before) for before, after in pairwise(values))
             if all(matrices.equal(first, step) for step in steps):

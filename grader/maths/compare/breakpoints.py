@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import combinations
 
-from grader.maths.tree import CONSTANTS, Node, call, is_call, minus, names, neg, num, walk
+from grader.maths.tree import Node, call, is_call, is_whole, minus, neg, num, varies, walk
 
 _BREAK_AT_ZERO = ("abs", "sign", "sqrt", "root", "log", "log2", "log10", "acot")
 _STEPS = ("floor", "ceil", "round", "mod")
@@ -67,20 +67,6 @@ def poles(tree: Node) -> set[Node]:
             case Node("call", args, "cot" | "csc"):
                 found.add(call("sin", *args))
     return set(filter(varies, found))
-
-
-def varies(node: Node) -> bool:
-    return bool(names(node) - CONSTANTS)
-
-
-def is_whole(node: Node) -> bool:
-    """Whether it is a whole number, typed as one."""
-    match node:
-        case Node("neg", (operand,)):
-            return is_whole(operand)
-        case Node("num", _, digits):
-            return Fraction(digits).denominator == 1
-    return False
 
 
 def is_positive(node: Node, is_positive_name: Callable[[str], bool]) -> bool:

@@ -84,8 +84,10 @@ def compare(
 
 
 def ask_sympy(job: str, *args: Any) -> Any:
-    """A job that needs no declared symbols. None if it fails. Raises OutOfTimeError."""
-    return _Comparer((), "real", (), "", "").ask(job, *args)
+    """A job that needs no declared symbols. Raises OutOfTimeError if it gives no result."""
+    if (result := _Comparer((), "real", (), "", "").ask(job, *args)) is None:
+        raise OutOfTimeError("Its factors could not be found")
+    return result
 
 
 def flaw(key: Node, symbols: Sequence[Symbol], domain: str, assume: Sequence[Node]) -> str:
@@ -225,7 +227,8 @@ class _Comparer:
         if wanted and given and wanted.unknown and given.unknown and wanted.unknown != given.unknown:
             return Comparison(False, f"That is solved for {greek_name(given.unknown)}.")
         if wanted and given and not (self.assume or wanted.are_excluded or given.are_excluded):
-            with self.setting(*periodic.trees_of(wanted, given)) as setting:
+            trees = chain(*wanted.progressions, *given.progressions)
+            with self.setting(*filter(None, trees)) as setting:
                 return periodic.compare_progressions(wanted, given, setting)
         free = sorted((names(expected) | names(answer)) - CONSTANTS)
         unknown = (wanted and wanted.unknown) or (given and given.unknown) or self.variable

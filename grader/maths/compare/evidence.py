@@ -13,7 +13,7 @@ from grader.maths.compare.setting import FEW_POINTS, Setting
 from grader.maths.exceptions import MathsError
 from grader.maths.parse.lexer import TRIGONOMETRIC
 from grader.maths.symbols import Symbol
-from grader.maths.tree import Node, walk
+from grader.maths.tree import Node, is_whole, varies, walk
 from grader.maths.values import scalars
 from grader.maths.values.evaluate import Evaluator, Point
 from grader.maths.values.matrices import Value, entries, written
@@ -33,7 +33,7 @@ def samples_suffice(setting: Setting) -> bool:
     if setting.is_scalar and not setting.is_complex:
         known |= _PIECEWISE
     calls = (part for tree in setting.trees for part in walk(tree) if part.op == "call")
-    if any(call.text not in known and breakpoints.varies(call) for call in calls):
+    if any(call.text not in known and varies(call) for call in calls):
         return False
     inexact = {part for tree in setting.trees for part in _inexact_parts(tree)}
     return not any(_is_always_extreme(part, setting) for part in inexact)
@@ -57,7 +57,7 @@ def _inexact_parts(node: Node) -> Iterator[Node]:
     match node:
         case Node("call", _, name) if name in _SMOOTH:
             yield node
-        case Node("pow", (_, exponent)) if not breakpoints.is_whole(exponent):
+        case Node("pow", (_, exponent)) if not is_whole(exponent):
             yield node
         case _:
             for arg in node.args:
@@ -68,10 +68,10 @@ def _is_always_extreme(part: Node, setting: Setting) -> bool:
     """Whether, wherever it has a value, that comes by way of a huge or a tiny number."""
     is_extreme = False
     for point in setting.points(FEW_POINTS):
-        watcher, before = _Watcher(), scalars.extremes()
+        watcher, before = _Watcher(), scalars.current.extremes
         with suppress(MathsError):
             watcher.value(part, point)
-            is_extreme = watcher.saw_extreme or scalars.extremes() > before
+            is_extreme = watcher.saw_extreme or scalars.current.extremes > before
             if not is_extreme:
                 return False
     return is_extreme

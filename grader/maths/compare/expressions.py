@@ -88,9 +88,9 @@ def _confirm(trial: Trial, ask: Ask) -> Comparison:
     with scalars.precision(CONFIRMING_DIGITS):
         fine = start_trial(trial.expected, trial.answer, trial.setting, trial.up_to, trial.variable)
         for point in (*trial.setting.points(ENOUGH_POINTS, "fine"), *trial.agreed[:ENOUGH_POINTS]):
-            agreed, lost = len(fine.agreed), scalars.lost_terms()
+            agreed, lost = len(fine.agreed), scalars.current.lost_terms
             if refuted := fine.refute([point]):
                 return refuted
-            if len(fine.agreed) > agreed and scalars.lost_terms() == lost:
+            if len(fine.agreed) > agreed and scalars.current.lost_terms == lost:
                 return SAME
     return SAME if ask("is_zero", trial.difference()) else UNDECIDED

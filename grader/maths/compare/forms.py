@@ -7,11 +7,11 @@ function or power is beyond it, so `unfamiliar_parts` holds that against the key
 from collections.abc import Callable, Iterator
 from math import isqrt
 
-from grader.maths.compare.breakpoints import is_whole, poles, varies
+from grader.maths.compare.breakpoints import poles
 from grader.maths.compare.equivalence import ask_sympy
 from grader.maths.compare.statements import plain, relations
 from grader.maths.parse.lexer import TRIGONOMETRIC
-from grader.maths.tree import NUMBER_SETS, STATEMENTS, Node, functions_in, names, walk
+from grader.maths.tree import NUMBER_SETS, STATEMENTS, Node, functions_in, is_whole, names, varies, walk
 
 _CONTAINERS = ("list", "set", "seq", "for_integers", *NUMBER_SETS, *STATEMENTS)
 _ELEMENTARY = {"exp", "log", "sqrt", "cbrt", "root", "dot", "transpose", *TRIGONOMETRIC}
@@ -114,14 +114,13 @@ def _is_one_term(node: Node, is_relevant: IsRelevant) -> bool:
             return True
 
 
-def is_factored(tree: Node, key: Node) -> bool | None:
-    """Whether no factor splits further over the rationals, or into primes. None if that cannot be told."""
+def is_factored(tree: Node, key: Node) -> bool:
+    """Whether no factor splits further over the rationals, or into primes. Raises OutOfTimeError."""
     if _is_product_of_primes(key):
         return _is_product_of_primes(tree)
     factors = [factor for one in expressions_in(tree) for factor in _factors(one)]
     sums = [factor for factor in factors if factor.op == "add" and varies(factor)]
-    are_irreducible: bool | None = ask_sympy("are_irreducible", sums) if sums else True
-    return are_irreducible
+    return not sums or bool(ask_sympy("are_irreducible", sums))
 
 
 def _is_product_of_primes(tree: Node) -> bool:

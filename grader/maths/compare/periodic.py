@@ -137,10 +137,6 @@ def as_statement(found: Solutions, unknown: str) -> Node:
     return Node("not", (listed,)) if found.are_excluded else listed
 
 
-def trees_of(*lists: Solutions) -> list[Node]:
-    return [tree for found in lists for progression in found.progressions for tree in progression if tree]
-
-
 def compare_progressions(expected: Solutions, answer: Solutions, setting: Setting) -> Comparison:
     """`setting` holds the trees of both."""
     verdict = UNDECIDED
@@ -149,14 +145,14 @@ def compare_progressions(expected: Solutions, answer: Solutions, setting: Settin
         if wanted is None or given is None:
             continue
         place = f"{setting.place(point)} your" if setting.symbols else "Your"
-        extra, missing = _outside(given, wanted, setting), _outside(wanted, given, setting)
-        if extra.member is not None:
-            return Comparison(
-                False, f"{place} answer includes {_describe(extra.member)}, which is no solution."
-            )
-        if missing.member is not None:
-            return Comparison(False, f"{place} answer leaves out the solution {_describe(missing.member)}.")
-        if not (extra.is_sure and missing.is_sure):
+        if (extra := _outside(given, wanted, setting)) is not None:
+            return Comparison(False, f"{place} answer includes {_describe(extra)}, which is no solution.")
+        if (missing := _outside(wanted, given, setting)) is not None:
+            return Comparison(False, f"{place} answer leaves out the solution {_describe(missing)}.")
+        repeats = [_repeat(period, given) for _, period in wanted] + [
+            _repeat(period, wanted) for _, period in given
+        ]
+        if max(repeats) > _MAX_REPEAT:
             return UNDECIDED
         verdict = SAME
     return verdict
@@ -175,34 +171,23 @@ def _values(found: Solutions, setting: Setting, point: Point) -> _Values | None:
     return values if all(map(scalars.is_real_number, numbers)) else None
 
 
-class _MemberSearch(NamedTuple):
-    member: Scalar | None
-    is_sure: bool = True
-
-
-def _outside(these: _Values, those: _Values, setting: Setting) -> _MemberSearch:
+def _outside(these: _Values, those: _Values, setting: Setting) -> Scalar | None:
     """Looks for a member of one list that the other lacks."""
-    is_sure = True
     for start, period in these:
-        repeat = lcm(*(_periods_to_meet(period, other) for _, other in those))
-        is_sure = is_sure and repeat <= _MAX_REPEAT
         # A single value can stand in for one member, so as many more rounds are tried.
         rounds = 1 + sum(1 for _, other in those if not other)
-        for turn in range(min(repeat, _MAX_REPEAT) * rounds if period else 1):
+        for turn in range(min(_repeat(period, those), _MAX_REPEAT) * rounds if period else 1):
             setting.evaluator.spend(len(those) * scalars.cost(period))
             member = scalars.add(start, scalars.multiply(Fraction(turn), period))
             if not any(_contains(progression, member) for progression in those):
-                return _MemberSearch(member)
-    return _MemberSearch(None, is_sure)
+                return member
+    return None
 
 
-def _periods_to_meet(period: Scalar, other: Scalar) -> int:
-    """How many of one period make a whole number of the other. Past _MAX_REPEAT if none is found."""
-    if not other:
-        return 1
-    ratio = scalars.divide(period, other)
-    simple = _simple_fraction(ratio)
-    return simple.denominator if simple is not None else _MAX_REPEAT + 1
+def _repeat(period: Scalar, others: _Values) -> int:
+    """How many of a period make a whole number of each of the others. Past _MAX_REPEAT if none is found."""
+    ratios = [_simple_fraction(scalars.divide(period, other)) for _, other in others if other]
+    return lcm(*(_MAX_REPEAT + 1 if ratio is None else ratio.denominator for ratio in ratios))
 
 
 def _simple_fraction(value: Scalar) -> Fraction | None:

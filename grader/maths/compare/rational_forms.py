@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from grader.maths.compare.equivalence import ask_sympy
 from grader.maths.compare.forms import expressions_in
-from grader.maths.exceptions import OutOfTimeError
 from grader.maths.tree import CONSTANTS, Node, joined, names, num, sym, walk
 
 
@@ -56,8 +55,6 @@ def _highest_degree(tree: Node, variable: str) -> int | None:
     terms = [term for one in expressions_in(tree) for term in _terms(one, variable)]
     quotients = [_as_quotient(term) for term in terms]
     degrees = ask_sympy("denominator_degrees", quotients, variable)
-    if degrees is None:
-        raise OutOfTimeError("Its denominators could not be factored")
     return None if None in degrees else int(max(degrees, default=0))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from random import Random
 
-from grader.maths.compare import breakpoints, evidence
+from grader.maths.compare import evidence
 from grader.maths.compare.expressions import Ask
 from grader.maths.compare.rearrangements import are_rearranged
 from grader.maths.compare.setting import SAME, UNDECIDED, Comparison, Setting
@@ -22,6 +22,7 @@ from grader.maths.tree import (
     joined,
     links,
     minus,
+    varies,
     walk,
 )
 from grader.maths.values import matrices, scalars
@@ -65,7 +66,7 @@ def _are_values_of_one(parts: list[Node]) -> bool:
     """Whether they are equations with one subject, as `x = 1, x = 2` and `1 = x, 2 = x` are."""
     if not all(map(is_equation, parts)):
         return False
-    subjects = {left if breakpoints.varies(left) else right for left, right in (one.args for one in parts)}
+    subjects = {left if varies(left) else right for left, right in (one.args for one in parts)}
     return len(subjects) == 1
 
 
@@ -96,10 +97,10 @@ def compare_statements(expected: Node, answer: Node, setting: Setting, ask: Ask)
     if not setting.symbols:
         return SAME
     has_evidence = evidence.samples_suffice(setting)
-    lost = scalars.lost_terms()
+    lost = scalars.current.lost_terms
     is_rearranged = has_evidence and are_rearranged(expected, answer, setting, points)
     if (
-        is_rearranged and scalars.lost_terms() == lost
+        is_rearranged and scalars.current.lost_terms == lost
     ):  # a term too small to show there may yet move a solution
         return SAME
     if refuted := refute(expected, answer, setting, _moved(points, expected, answer, setting)):
@@ -142,11 +143,11 @@ def refute(
 ) -> Comparison | None:
     """The first point at which one statement holds and the other does not, as a counterexample."""
     for point in points:
-        lost = scalars.lost_terms()
+        lost = scalars.current.lost_terms
         wanted, given = setting.truth(expected, point), setting.truth(answer, point)
         if bool(wanted) == bool(given) or (None in (wanted, given) and not undefined_is_false):
             continue
-        if scalars.lost_terms() > lost:  # as when 1/(1 + e^-500) < 1 seems false
+        if scalars.current.lost_terms > lost:  # as when 1/(1 + e^-500) < 1 seems false
             if undefined_is_false:
                 return UNDECIDED
             continue

@@ -52,7 +52,7 @@ class Trial:
     def _refute_at(self, point: Point) -> Comparison | None:
         if (wanted := self.setting.value(self.expected, point)) is None:
             return None
-        extremes = scalars.extremes()
+        extremes = scalars.current.extremes
         given = self.setting.value(self.answer, point)
         if given is not None:
             given = _reshaped(given, wanted, self.expected, self.answer)
@@ -62,15 +62,15 @@ class Trial:
         if given is None or (self.up_to == "scale" and not any(entries(given))):
             self.too_large = self.too_large or self.setting.too_large
             # A gap here and there is a removable singularity. Two at random places are a whole region.
-            if _is_random(point) and scalars.extremes() == extremes and not self.setting.too_large:
+            if _is_random(point) and scalars.current.extremes == extremes and not self.setting.too_large:
                 self.gaps += 1
             self.unusable = _NO_VALUE if given is None else _ZERO
             return self.unusable if self.gaps > 1 else None
         return self._compare_values(point, wanted, given)
 
     def _compare_values(self, point: Point, wanted: Value, given: Value) -> Comparison | None:
-        key_is_real = all(map(scalars.is_real, entries(wanted)))
-        answer_is_real = all(map(scalars.is_real, entries(given)))
+        key_is_real = matrices.is_real(wanted)
+        answer_is_real = matrices.is_real(given)
         if self._agree(wanted, given):
             if self.setting.is_complex or key_is_real:
                 self.agreed.append(point)
@@ -90,11 +90,11 @@ class Trial:
 
     def _is_sure(self, tree: Node, point: Point) -> bool:
         """Whether rounding can't have made the value, as it makes 1 - tanh²(500) zero."""
-        before = scalars.extremes()
+        before = scalars.current.extremes
         value = self.setting.value(tree, point)
-        if scalars.extremes() == before:
+        if scalars.current.extremes == before:
             return True
-        with scalars.precision(2 * scalars.working_digits()):
+        with scalars.precision(2 * scalars.current.digits):
             finer = self.setting.value(tree, point)
         return finer is not None and any(entries(finer)) and matrices.equal(value, finer)
 
@@ -153,14 +153,14 @@ class SlopeTrial(Trial):
         return super()._refute_at(self._stepped(point, 1))  # off any boundary that the point lies on
 
     def _compare_values(self, point: Point, wanted: Value, given: Value) -> Comparison | None:
-        lost = scalars.lost_terms()
+        lost = scalars.current.lost_terms
         further = self._stepped(point, 1)
         wanted_next, given_next = (self.setting.value(tree, further) for tree in (self.expected, self.answer))
         if None in (wanted_next, given_next) or not self._key_is_real(point):
             return None
         if not scalars.close(scalars.subtract(wanted_next, wanted), scalars.subtract(given_next, given)):
             is_rounding = scalars.close(scalars.add(wanted_next, given), scalars.add(given_next, wanted))
-            is_rounding = is_rounding or scalars.lost_terms() > lost
+            is_rounding = is_rounding or scalars.current.lost_terms > lost
             if is_rounding or not self._are_sure(point):
                 return None
             return self._other_slope(self._stepped(point, -1))

@@ -71,7 +71,8 @@ def read_numbers(
     if text.endswith(")") and (restated := re.fullmatch(r"([^()\s]+) +\(([^()]+)\)", text)):
         with suppress(MathsError):  # 0.8 (80%) is no product
             if restated[1] != restated[2]:
-                return read_numbers(restated.expand(r"\1 = \2"), due)
+                # The + keeps the sqrt of `sqrt (4)` from being set aside as a label.
+                return read_numbers(restated.expand(r"+ \1 = \2"), due)
     if "10" in text and re.search(r"[×xX] ?10[-−]\d", text):
         raise ReadError("Write a power of ten with ^, as in 2 × 10^-3")
     if with_unit:

@@ -22,12 +22,16 @@ OF_FORMULAS: tuple[Respelling, ...] = (
     (r"\^(-?\w+/\w+)", r"^(\1)", ADD_BRACKETS),
     (r"\^(-\w+\^\w+/\w+)", r"^(\1)", ADD_BRACKETS),  # e^-x^2/2
     (r"\^(-?\d+[a-z])", r"^(\1)", ADD_BRACKETS),  # e^3x ln x
-    (rf"({_FUNCTION}|√|sqrt)\s*(\w[\w^./]*)", r"\1(\2)", _BRACKET_THE_ARGUMENT),  # sin x/2, √2x
+    (
+        rf"((?:{_FUNCTION})(?:\^\d|²)?|√|sqrt)\s*(\w[\w^./]*)",
+        r"\1(\2)",
+        _BRACKET_THE_ARGUMENT,
+    ),  # sin x/2, √2x
     (r"(√|sqrt )\s*(\w.*)", r"\1(\2)", _BRACKET_THE_ARGUMENT),  # √x + 1
     (rf"({_FUNCTION})\s*(\w)\^", r"\1(\2)^", _BRACKET_THE_ARGUMENT),  # sin x^2
     (r"(ln|log)(\([^()]*\)\^(?:\([^()]*\)|\w+))", r"\1(\2)", _BRACKET_THE_ARGUMENT),  # ln(x + 1)^2
     (r"(?<![\d.])(\d{2,3})(?![\d.°])", r"\1°", "An angle is in radians here, unless it has the sign °."),
-    (r"\\?log(?![\w^])", " lg", "Here log is the natural logarithm. For base 10, type log10."),
+    (r"\\?log(?![_^]|\d+\()", " lg ", "Here log is the natural logarithm. For base 10, type log10."),
     # Copying from a page drops what is raised or lowered to the line.
     (rf"(\)(?=\d)|{_FUNCTION}|[x×*] ?10)(-?\d+)", r"\1^\2", _TYPE_A_POWER),
     (r"log(\d+)", r"log_\1 ", "Type the base of a logarithm as in log_2(x)."),
@@ -42,6 +46,7 @@ OF_EXPRESSIONS: tuple[Respelling, ...] = (
         "",
         "The sign ° turns an angle into radians here. If it is only the unit, leave it out.",
     ),
+    (r"(=[^=≈,;]+)(?:=|≈|\\approx) ?-?\d*\.\d+", r"\1", "Type the exact value alone, without its decimals."),
     E_AS_A_NUMBER,
     *OF_FORMULAS,
     (r"(?<=[\d)]) ?x ?(?=[\d(])", "*", "An x is a letter here. Type * to multiply."),

@@ -17,11 +17,10 @@ from grader.maths.values import functions, matrices, scalars
 from grader.maths.values.matrices import Matrix, Value
 
 Point = Mapping[str, Value]
-"""Values by name. Members of a family are `u_1`, `u_2`... A Node defines a name by a formula."""
+"""Values by name. Members of a family are `u_1`, `u_2`..."""
 
 MAX_STEPS = 100_000
 MAX_SECONDS = 5.0  # of processor time: a backstop for the rare step that costs far more than it counts
-_MAX_DEFINITIONS = 4
 _MAX_DIGITS = 1000
 _PRODUCTS_IN_A_POWER = 10  # of a matrix, by repeated squaring
 _MPMATH_CONSTANTS = {"pi": "pi", "e": "e", "i": "j"}
@@ -45,7 +44,6 @@ class Evaluator:
     def __init__(self, *, real: bool = False, steps: int = MAX_STEPS) -> None:
         self.real = real
         self.steps_left = steps
-        self._open_definitions = 0
         self._deadline = time.thread_time() + MAX_SECONDS
 
     def spend(self, steps: int) -> None:
@@ -166,16 +164,7 @@ class Evaluator:
         return scalars.power(base, exponent, real_roots=is_root)
 
     def _named(self, name: str, point: Point) -> Value:
-        value = point.get(name)
-        if isinstance(value, Node):
-            if self._open_definitions >= _MAX_DEFINITIONS:
-                raise MeaningError(f"{greek_name(name)} is defined in terms of itself")
-            self._open_definitions += 1
-            try:
-                return self.value(value, point)
-            finally:
-                self._open_definitions -= 1
-        if value is not None:
+        if (value := point.get(name)) is not None:
             return Fraction(value) if isinstance(value, int) else value
         if name in NOT_NUMBERS:
             raise UndefinedError("It has no finite value")
@@ -234,7 +223,7 @@ class Evaluator:
         """Central differences with a tiny step: exact up to quadratics, else good to the working digits."""
         if len(node.args) < 2 or node.args[1].op != "sym":
             raise MeaningError("Say which symbol the derivative is taken with respect to")
-        if (digits := scalars.working_digits()) > _MAX_DIGITS:
+        if (digits := scalars.current.digits) > _MAX_DIGITS:
             raise TooLargeError("It has too many derivatives inside each other")
         body, variable = node.args
         centre = self.value(variable, point)

@@ -74,6 +74,10 @@ def entries(value: Value) -> list[Scalar]:
     return [entry for row in rows_of(value) for entry in row]
 
 
+def is_real(value: Value) -> bool:
+    return all(map(scalars.is_real, entries(value)))
+
+
 def each(function: Callable[[Scalar], Scalar], value: Value) -> Value:
     if not isinstance(value, Matrix):
         return function(value)

@@ -39,34 +39,32 @@ _EXTREME_BITS = 64
 _TOO_LARGE = "A number in it is too large or too small to work with"
 
 
-class _Precision(threading.local):
+class _Arithmetic(threading.local):
     def __init__(self) -> None:
         self.digits = DIGITS
         self.lost_terms = 0
+        """How often a term has been too small to show in a sum."""
         self.extremes = 0
+        """How often an inexact result has been so large or small as to swamp others."""
         self.contexts: dict[int, Any] = {}
 
 
-_precision = _Precision()
+current = _Arithmetic()
 
 
 @contextmanager
 def precision(digits: int) -> Iterator[None]:
     """Works with this many digits in this thread."""
-    before, _precision.digits = _precision.digits, digits
+    before, current.digits = current.digits, digits
     try:
         yield
     finally:
-        _precision.digits = before
-
-
-def working_digits() -> int:
-    return _precision.digits
+        current.digits = before
 
 
 def context() -> Any:
     """This thread's mpmath context. mpmath's own is global, and so not safe in a server."""
-    digits, contexts = _precision.digits, _precision.contexts
+    digits, contexts = current.digits, current.contexts
     if digits not in contexts:
         import mpmath
 
@@ -101,7 +99,7 @@ def inexact(value: Scalar) -> Scalar:
 def _negligible(small: Scalar, large: Scalar, share: float = _ABOVE_NOISE) -> bool:
     """Whether `small` is lost below that share of the working digits of `large`."""
     mag = context().mag
-    return bool(mag(small) < mag(large) - share * _precision.digits * math.log2(10))
+    return bool(mag(small) < mag(large) - share * current.digits * math.log2(10))
 
 
 def _bits(value: Fraction) -> int:
@@ -112,7 +110,7 @@ def cost(value: Scalar) -> int:
     """Roughly the work of reaching this result, with a step on small fractions as 1."""
     if is_exact(value):
         return 1 + _bits(value) ** 2 // _SQUARED_BITS_A_STEP
-    return _precision.digits // _DIGITS_A_STEP
+    return current.digits // _DIGITS_A_STEP
 
 
 def tidy(value: Scalar) -> Scalar:
@@ -127,7 +125,7 @@ def tidy(value: Scalar) -> Scalar:
     if magnitude > MAX_MAGNITUDE_BITS:
         raise TooLargeError(_TOO_LARGE)
     if magnitude > _EXTREME_BITS:
-        _precision.extremes += 1
+        current.extremes += 1
     if not is_real(value):
         if _negligible(value.imag, value.real):
             return value.real
@@ -147,18 +145,8 @@ def add(a: Scalar, b: Scalar) -> Scalar:
         return total
     a, b = inexact(a), inexact(b)
     if _negligible(a, b, _TRUSTED) or _negligible(b, a, _TRUSTED):
-        _precision.lost_terms += 1
+        current.lost_terms += 1
     return ZERO if _negligible(total, a) else total
-
-
-def lost_terms() -> int:
-    """How often, in this thread, a term has been too small to show in a sum."""
-    return _precision.lost_terms
-
-
-def extremes() -> int:
-    """How often, in this thread, an inexact result has been so large or small as to swamp others."""
-    return _precision.extremes
 
 
 def is_extreme(value: Scalar) -> bool:

@@ -9,6 +9,7 @@ from grader.maths.parse.reader import read
 from grader.maths.render.latex import latex
 from grader.maths.render.printer import show
 from grader.maths.symbols import Symbol
+from grader.maths.tree import substitute
 from grader.maths.values.evaluate import MAX_STEPS, evaluate, holds
 from grader.maths.values.matrices import MAX_SIDE
 from grader.maths.values.sampling import points
@@ -112,7 +113,7 @@ def test_each_limit_just_below_and_just_above(make, limit):
 def test_matrix_identities_hold_at_sampled_points(identity):
     lagrangian = {"L": read("w'Σw - λ(w'w - 1)", SYMBOLS)}
     for point, _ in zip(points(SYMBOLS), range(6), strict=False):
-        assert holds(read(identity, SYMBOLS), point | lagrangian)
+        assert holds(substitute(read(identity, SYMBOLS), lagrangian), point)
 
 
 def test_decimals_and_easy_roots_are_exact():
