@@ -133,10 +133,8 @@ class Expression(OpenEnded, frozen=True, kw_only=True):
 
     def key_probe(self, typed: str) -> Probe:
         probe = super().key_probe(typed)
-        if self.form in _FORMS_LEFT_TO_THE_STUDENT:
-            return replace(
-                probe, narrowed=replace(self, form=None, prompt="") if self._lacks_form() else None
-            )
+        if self.form in _FORMS_LEFT_TO_THE_STUDENT and self._lacks_form():
+            return replace(probe, narrowed=replace(self, form=None, prompt=""))
         return probe
 
     def warnings(self, context: Context) -> Iterator[Fault]:

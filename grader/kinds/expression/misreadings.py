@@ -126,11 +126,8 @@ def has_the_members(given: Node, expected: Expected) -> bool:
     if is_loose_list and expected.sort != "statement":
         is_as_long = len(members(given)) == len(members(expected.tree)) == len(expected.tree.args)
         return is_as_long and bool(expected.compare_trees(_values(expected.tree), _values(given)).same)
-    return (
-        expected.sort == "set"
-        and given.op == "list"
-        and bool(expected.compare(given._replace(op="set")).same)
-    )
+    is_list_for_set = expected.sort == "set" and given.op == "list"
+    return is_list_for_set and bool(expected.compare(given._replace(op="set")).same)
 
 
 def applies_functions_otherwise(given: Given, expected: Expected) -> bool:

@@ -64,9 +64,8 @@ def slip_in_unit(in_keys_unit: Target, given: Value, change: Conversion) -> str:
     """What to say of a wrong quantity whose digits are right, or nothing."""
     wrong_prefix = "The digits are right, but the unit's prefix or the power of ten is not."
     if in_keys_unit.admits(given):
-        return (
-            wrong_prefix if change.is_decimal else "That number would be right in another unit. Convert it."
-        )
+        unconverted = "That number would be right in another unit. Convert it."
+        return wrong_prefix if change.is_decimal else unconverted
     value = change.back(given)
     if any(in_keys_unit.admits(matrices.multiply(step, value)) for step in _PREFIX_STEPS):
         return wrong_prefix

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 from grader.errors import Faulty, Unreadable
 from grader.kinds.base import Answer, Context, Fault, Key, Problem
@@ -150,14 +150,12 @@ class Parts(Problem, frozen=True, kw_only=True):
             timed_out=any(result.timed_out for result in results.values()),
         )
         if all(result.status in _UNANSWERED for result in results.values()):
-            force_setattr(total, "status", Status.INVALID)
-            force_setattr(
-                total, "faulty", all(r.faulty or r.status is Status.MISSING for r in results.values())
-            )
-        elif total.status is Status.REVIEW and not self.handout:
+            is_faulty = all(result.faulty or result.status is Status.MISSING for result in results.values())
+            return replace(total, status=Status.INVALID, faulty=is_faulty)
+        if total.status is Status.REVIEW and not self.handout:
             likely = sum(r.suggested_score or r.score for r in results.values())
             share = likely / sum(result.max_score for result in results.values())
-            force_setattr(total, "suggested_score", round(share * self.points, 4))
+            return replace(total, suggested_score=round(share * self.points, 4))
         return total
 
     def _followed(self, results: dict[str, Result], entries: dict[str, list[Entry]]) -> dict[str, Result]:
@@ -219,17 +217,8 @@ def _check(result: Result, entries: list[Entry]) -> Check:
     lines += [f"- {'; '.join(names)}: {message}".rstrip(": ") for message, names in names_by_message.items()]
     detail = "\n\n".join(dict.fromkeys(check.detail for check in short if check.detail))
     line = entries[0].line if entries else None
-    message = "\n".join(lines)
-    return Check(
-        result.problem,
-        result.status,
-        result.score,
-        result.max_score,
-        message,
-        detail,
-        line,
-        faulty=result.faulty,
-    )
+    check = Check(result.problem, result.status, result.score, result.max_score, "\n".join(lines))
+    return replace(check, detail=detail, line=line, faulty=result.faulty)
 
 
 def _summary(results: dict[str, Result]) -> str:

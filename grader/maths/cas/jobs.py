@@ -116,9 +116,8 @@ def compare_solutions(given: Sequence[Any], first: Any, second: Any) -> Comparis
     elif setting.domain == "complex" and not is_algebraic and not setting.mentions_i:
         setting.domain, setting.is_complex = "real", False
     boundaries = [minus(*one.args) for one in found]
-    boundaries += sorted(
-        {one for tree in (expected, answer) for one in breakpoints.boundaries(tree) | breakpoints.poles(tree)}
-    )
+    both = Node("and", (expected, answer))
+    boundaries += sorted(breakpoints.boundaries(both) | breakpoints.poles(both))
     probes = _Probes(setting, boundaries, is_complex=is_algebraic, solve_the_rest=True)
     is_one_equation = is_equation(expected) and is_equation(answer)
     has_solutions = False
@@ -157,12 +156,9 @@ class _Probes:
         self.expressions = [to_sympy(one, self.symbols) for one in boundaries]
         self.polynomials = regions.Boundaries(self.expressions)
         self.unsolved = set(self.polynomials.left_over)
-        self.domains = {
-            name: "real"
-            if setting.domain_of(name) == "complex" and not is_complex
-            else setting.domain_of(name)
-            for name in self.symbols
-        }
+        self.domains = {name: setting.domain_of(name) for name in self.symbols}
+        if not is_complex:
+            self.domains = {name: one.replace("complex", "real") for name, one in self.domains.items()}
 
     def __iter__(self) -> Iterator[tuple[Point, int]]:
         return (probe for probe in self._all() if self.setting.allows(probe[0]))
@@ -170,9 +166,8 @@ class _Probes:
     def _all(self) -> Iterator[tuple[Point, int]]:
         # The variable of lowest degree is projected first, which keeps the resultants small.
         def degree(name: str) -> int:
-            return max(
-                (int(sympy.degree(one, self.symbols[name])) for one in self.polynomials.found), default=0
-            )
+            degrees = (int(sympy.degree(one, self.symbols[name])) for one in self.polynomials.found)
+            return max(degrees, default=0)
 
         order = sorted(self.symbols, key=degree, reverse=True)
         points = regions.region_points(

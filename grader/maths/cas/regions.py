@@ -119,10 +119,7 @@ def region_points(
     def lift(values: list[Scalar], boundaries: int) -> Iterator[tuple[dict[str, Scalar], int]]:
         at = len(values)
         if at == len(variables):
-            yield (
-                {variable.name: value for variable, value in zip(variables, values, strict=True)},
-                boundaries,
-            )
+            yield dict(zip(map(str, variables), values, strict=True)), boundaries
             return
         cuts = [root for terms in levels[at] for root in roots(_coefficients(terms, constants + values))]
         for value, is_cut in line_points(cuts, domains[at]):
@@ -180,10 +177,8 @@ def line_points(cuts: list[Scalar], domain: str) -> list[tuple[Scalar, bool]]:
     ]
     points = [*((gap, False) for gap in gaps), *((cut, True) for cut in distinct)]
     if domain in ("integer", "natural"):
-        points = [
-            (whole, False)
-            for whole in sorted({scalars.floor(cut) + step for cut in ordered for step in (-1, 0, 1)})
-        ]
+        wholes = {scalars.floor(cut) + step for cut in ordered for step in (-1, 0, 1)}
+        points = [(whole, False) for whole in sorted(wholes)]
     return [point for point in points if domain not in ("positive", "natural") or point[0] > 0]
 
 

@@ -47,12 +47,8 @@ def unfamiliar_parts(
     key_divides = bool(poles(key)) or "exp" in functions_in(key)
 
     def is_known(held: Node) -> bool:
-        return (
-            held.op == "sym"
-            or not is_relevant(held)
-            or held in known
-            or any(same(one, held) for one in known)
-        )
+        is_plain = held.op == "sym" or not is_relevant(held)
+        return is_plain or held in known or any(same(one, held) for one in known)
 
     def is_familiar(part: Node) -> bool:
         if part.op == "call" and part.text not in functions and is_relevant(part):

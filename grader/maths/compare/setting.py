@@ -202,9 +202,7 @@ class Setting:
         with suppress(UndefinedError, TooLargeError):
             slopes = matrices.matrix(matrices.entries(matrices.subtract(one, here)) for one in there)
             inverse = matrices.inverse(matrices.multiply(matrices.transpose(slopes), slopes))
-            sizes = matrices.multiply(
-                slopes, matrices.multiply(inverse, matrices.vector(matrices.entries(here)))
-            )
+            sizes = reduce(matrices.multiply, (slopes, inverse, matrices.vector(matrices.entries(here))))
             move = reduce(matrices.add, map(matrices.multiply, matrices.entries(sizes), steps))
             moved = {**point, name: matrices.subtract(start, move)}
             left_over = self.value(residual, moved)

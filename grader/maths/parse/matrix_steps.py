@@ -41,9 +41,8 @@ def steps_in(text: str, height: int, width: int) -> list[MatrixStep]:
             raise ReadError(f"Line {line}: each matrix needs {height} rows of {width} entries")
         rows.append(MatrixStep(value, line))
         if len(rows) == height:
-            steps.append(
-                MatrixStep(matrices.matrix(matrices.entries(row.matrix) for row in rows), rows[0].line)
-            )
+            stacked = matrices.matrix(matrices.entries(row.matrix) for row in rows)
+            steps.append(MatrixStep(stacked, rows[0].line))
             rows = []
     if rows:
         raise ReadError(f"Line {rows[0].line}: each matrix needs {height} rows, with its rows of zeros")

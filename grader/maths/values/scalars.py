@@ -295,11 +295,8 @@ def floor(value: Scalar) -> Scalar:
 def describe(value: Scalar, digits: int = 6, *, fractions: bool = True) -> str:
     """A short form for feedback: a small fraction as it is, anything else in decimals."""
     largest_denominator = _MAX_SHOWN_DENOMINATOR if fractions else 1
-    if (
-        is_exact(value)
-        and value.denominator <= largest_denominator
-        and abs(value.numerator) <= _MAX_SHOWN_NUMERATOR
-    ):
+    is_simple = is_exact(value) and value.denominator <= largest_denominator
+    if is_simple and abs(value.numerator) <= _MAX_SHOWN_NUMERATOR:
         return str(value)
     if is_exact(value) and _bits(value) < _FLOAT_RANGE_BITS:
         return f"{float(value):.{digits}g}"
