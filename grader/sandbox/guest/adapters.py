@@ -63,7 +63,8 @@ def _adapt_copying(module: ModuleType) -> None:
     def leave_as_it_is(src: object, dst: object, *, follow_symlinks: bool = True) -> None:
         return None
 
-    vars(module).update(copymode=leave_as_it_is, copystat=leave_as_it_is)
+    for name in ("copymode", "copystat"):
+        setattr(module, name, leave_as_it_is)
 
 
 _ADAPTERS: dict[str, Callable[[ModuleType], None]] = {

@@ -13,8 +13,8 @@ import sys
 import threading
 from typing import NoReturn
 
-from grader.sandbox.guest import preload
-from grader.sandbox.guest.runner import Runner, rehearse
+from grader.sandbox.guest import huge_pages, preload, rehearsal
+from grader.sandbox.guest.runner import Runner
 from grader.sandbox.isolation import levels, scratch
 from grader.sandbox.isolation.confine import Confinement
 from grader.sandbox.isolation.paths import Grants
@@ -26,6 +26,7 @@ _TMPFS = "/dev/shm"  # covered in a private mount namespace, so there is no fold
 _MAX_DESCRIPTOR = 2**16
 _MAX_REQUEST_BYTES = 2**16
 _TWO_DESCRIPTORS = 8  # bytes
+_FORKS_BEFORE_SETTLING = 10  # what pays off over a class would only delay a few answers
 
 
 def serve(tmpfs: bool) -> NoReturn:
@@ -34,7 +35,6 @@ def serve(tmpfs: bool) -> NoReturn:
     os.closerange(3, _MAX_DESCRIPTOR)
     control = _socket.socket(fileno=0)
     workspace = _Workspace(tmpfs and _private_tmpfs())
-    rehearse()
     space_for_pipes = _socket.CMSG_SPACE(_TWO_DESCRIPTORS)
     child = 0
     try:
@@ -93,10 +93,15 @@ class _Workspace:
         self.die_with_parent = linux.die_with_parent() if sys.platform == "linux" else None
         self.prepared = b""
         self.rules: int | None = None
+        self.libraries: set[str] = set()
+        self.forks = 0  # since the last of those was loaded
 
     def prepare(self, message: bytes) -> None:
         self.prepared = message
         level, memory, private, libraries, room, font_cache = marshal.loads(message)
+        if not self.libraries.issuperset(libraries):
+            self.libraries.update(libraries)
+            self.forks = 0
         preload.import_libraries(libraries, font_cache, level != levels.SECCOMP)
         self.reads_its_maps = "sklearn" in libraries  # it looks in /proc/self/maps for its BLAS
         self.has_threads = threading.active_count() > 1
@@ -123,6 +128,11 @@ class _Workspace:
         # A child that reads its maps adds a rule of its own, so the next needs a new ruleset.
         if message != self.prepared or self.reads_its_maps:
             self.prepare(message)
+        self.forks += 1
+        if self.forks == _FORKS_BEFORE_SETTLING:
+            rehearsal.rehearse()
+            gc.freeze()
+            huge_pages.join()
         child = os.fork() if self.has_threads else linux.fork_without_hooks()
         if child < 0:
             raise OSError("cannot fork")

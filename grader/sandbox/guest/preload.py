@@ -9,8 +9,10 @@ from importlib.util import find_spec
 from typing import Any
 
 from grader.sandbox import wire
+from grader.sandbox.guest import huge_pages
 from grader.sandbox.libraries import HEAVY
 
+_NUMPY_MEGABYTES, _LIBRARY_MEGABYTES = 6, 16  # of small objects: about what numpy and pandas make
 _LOADED_LATE = "grader.sandbox.arrays", "grader.sandbox.frames"
 _ORDINARY = """
     __future__ abc argparse array asyncio bisect cmath collections.abc concurrent.futures.thread contextlib copy
@@ -32,10 +34,11 @@ def import_libraries(heavy: list[str], font_cache: str, can_open_files: bool) ->
         _loaded.add(library)
         if font_cache:
             os.environ["MPLCONFIGDIR"] = font_cache
+        huge_pages.make_room(_LIBRARY_MEGABYTES)
         _import(HEAVY[library])
-        if library in _REHEARSALS and library in sys.modules:
+        if library in _FIRST_USES and library in sys.modules:
             with suppress(Exception):
-                _REHEARSALS[library]()
+                _FIRST_USES[library]()
         os.environ.pop("MPLCONFIGDIR", None)
 
 
@@ -45,11 +48,11 @@ def _import(modules: str) -> None:
             import_module(module)
 
 
-def _rehearse_pandas() -> None:
-    """pandas imports and caches much on first use, which each student's process would otherwise repeat."""
-    import pandas as pd
-
-    for _ in range(3):
+def use_pandas() -> None:
+    """If it is loaded. It imports and caches much on first use, which each student's process would repeat."""
+    if not (pd := sys.modules.get("pandas")):
+        return
+    with suppress(Exception):
         table = pd.read_csv(io.BytesIO(b"k,day,x\na,2020-01-02,1.5\nb,2020-02-03,\n"), parse_dates=["day"])
         table = table.dropna().assign(month=table["day"].dt.month).sort_values("x")
         totals = table[table["x"] > 0].groupby("k")["x"].agg(["mean", "sum"]).reset_index()
@@ -57,7 +60,7 @@ def _rehearse_pandas() -> None:
             repr(wire.decode(wire.encode(result, id), int))
 
 
-def _rehearse_matplotlib() -> None:
+def _use_matplotlib() -> None:
     import matplotlib.pyplot as plt
 
     figure, axes = plt.subplots()
@@ -69,7 +72,7 @@ def _rehearse_matplotlib() -> None:
     sys.modules["matplotlib.font_manager"]._get_font.cache_clear()
 
 
-_REHEARSALS = {"pandas": _rehearse_pandas, "matplotlib": _rehearse_matplotlib}
+_FIRST_USES = {"pandas": use_pandas, "matplotlib": _use_matplotlib}
 _loaded: set[str] = set()
 
 
@@ -94,6 +97,7 @@ def warm_up_numpy() -> None:
     """Take numpy's first-use costs once, and fix its seeds so that the same answer gives the same Result."""
     import random
 
+    huge_pages.make_room(_NUMPY_MEGABYTES)
     import numpy as np
 
     np.random.seed(0)

@@ -11,38 +11,17 @@ from importlib.util import decode_source
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from numpy import ndarray
-
 from grader.sandbox import twins, wire
 from grader.sandbox.guest import adapters, as_script, forbidden, plots, surroundings
 from grader.sandbox.guest.channel import Channel, text_of
 from grader.sandbox.guest.obstacles import Lookout, Obstacle
 from grader.sandbox.guest.operations import OPERATIONS
 from grader.sandbox.guest.script import Script, bound_by
-from grader.sandbox.values import FILE, MODULE, Barrier
+from grader.sandbox.values import FILE, MODULE, Barrier, is_array
 
 _MAX_ERROR_TEXT = 2000
 _SMALL_ARRAY = 100_000  # bytes
 _Failure = tuple[list[str], str, int, str]
-
-
-def rehearse() -> None:
-    """Go through the motions before forking, so that each child finds the interpreter's caches filled."""
-    script = Script(
-        ["import numpy as np\ndef f(x):\n    return np.cov(x - x.mean(axis=0))[::-1].T @ x.sum(1)"]
-    )
-    scope: dict[str, Any] = {}
-    for _, code in script.statements:
-        exec(code, scope)
-    runner = Runner("", "", confined=False)
-    runner.channel.connect(os.open(os.devnull, os.O_RDONLY), os.open(os.devnull, os.O_WRONLY))
-    runner.tripwire = forbidden.Tripwire([], {}, [])
-    function = runner.channel.number(scope["f"])
-    request = wire.encode(("call by name", None, scope["f"], "f", scope["np"].eye(3)), lambda _: function)
-    with runner.channel.requests, runner.channel.replies, runner.channel.turn:
-        for _ in range(10):
-            runner.channel.send((script.outline(), script.names(), {"k": 1.0}))
-            runner.answer(request, outermost=True)
 
 
 class Runner:
@@ -112,7 +91,7 @@ class Runner:
         script = Script(cells, notebook)
         self.statements = [code for _, code in script.statements]
         names = script.names()
-        lines = self._set_tripwire(script, names, function, banned, own_modules)
+        lines = self.set_tripwire(script, names, function, banned, own_modules)
         self.channel.send((script.outline(), script.syntax_errors, list(script.magics), names, lines))
         self.surroundings.set_up(self.module, name, "\n".join(cells), self.has_files)
         sys.meta_path.insert(0, plots.BlankPlotFinder())
@@ -151,7 +130,7 @@ class Runner:
         self.surroundings.listen("logging" in names)
         self.loading = False
 
-    def _set_tripwire(
+    def set_tripwire(
         self, script: Script, names: list[str], function: str, banned: list[str], own_modules: list[str]
     ) -> dict[int, str]:
         """Returns the lines that name something forbidden, with 0 for any in the student's other modules."""
@@ -273,7 +252,7 @@ def _snapshot(parts: list[Any]) -> list[Any] | None:
     """What shows a change in a request's containers sooner than writing it again, if all are small arrays."""
     snapshot = []
     for part in parts:
-        if type(part) is not ndarray or part.nbytes > _SMALL_ARRAY or part.dtype.hasobject:
+        if not is_array(part) or part.nbytes > _SMALL_ARRAY or part.dtype.hasobject:
             return None
         snapshot.append((part.shape, part.dtype, part.tobytes()))
     return snapshot

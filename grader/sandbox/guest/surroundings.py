@@ -34,6 +34,8 @@ def add_to_file(path: str, data: bytes) -> None:
 class Surroundings:
     def __init__(self) -> None:
         self.home = home()
+        site.setquit()
+        vars(builtins)["display"] = print  # a notebook's
         self.output, self.errors = Capture(), Capture()
         # Held here too: one that is dropped, as by `sys.stdout = TextIOWrapper(sys.stdout.buffer)`, closes.
         self.streams = [
@@ -57,8 +59,6 @@ class Surroundings:
             sys.path.insert(0, os.path.dirname(self.home))
             sys.dont_write_bytecode = True
         sys.stdout, sys.stderr = self.streams
-        site.setquit()
-        vars(builtins)["display"] = print  # a notebook's
         random.seed(0)
 
     def listen(self, uses_logging: bool) -> None:

@@ -30,6 +30,7 @@ _LINUX_CAPABILITY_VERSION_3 = 0x20080522
 _CLONE_NEWUSER, _CLONE_NEWNS = 0x10000000, 0x00020000
 _MS_NOSUID, _MS_NODEV, _MS_NOEXEC = 2, 4, 8
 _MS_REMOUNT = 32
+_MADV_COLLAPSE = 25
 
 
 # `os.fork` would also run Python's after-fork hooks, which a process with one thread has no use for, and they
@@ -126,6 +127,11 @@ class Lockdown:
         for name, step in self._steps.items():
             if step() < 0:
                 raise _failure(name)
+
+
+def collapse(address: int, size: int) -> None:
+    """Move this memory into huge pages now, if the kernel can. It needs Linux 6.1."""
+    _bound("madvise", address, size, _MADV_COLLAPSE)()
 
 
 def enter_private_mounts() -> None:
