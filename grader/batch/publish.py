@@ -62,6 +62,11 @@ def publish(book: Gradebook, store: Store) -> Published:
         raise GraderError(
             f"Cannot write the reports in {store.folder}: {error.strerror}. {advice}"
         ) from error
+    except UnicodeEncodeError as error:
+        raise GraderError(
+            f"This system's locale cannot name the file {error.object!a}. "
+            "Set PYTHONUTF8=1 and run the command again: every result is stored."
+        ) from error
     finally:
         shutil.rmtree(folder.staging, ignore_errors=True)
     remarks = {

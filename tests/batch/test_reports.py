@@ -328,3 +328,11 @@ def test_namesakes_are_told_apart_in_the_report_and_each_hears_only_of_their_own
     assert "Wei Li (Wei Li_11)" in course.read("report.html")
     assert "A later upload" in course.read("feedback/Wei Li_11.txt")
     assert "A later upload" not in course.read("feedback/Wei Li_12.txt")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere file names are always Unicode")
+def test_a_locale_that_cannot_name_a_students_file_is_named_as_the_cause(course, cli):
+    course.zip({"Álvarez/hw-1.txt": "0.8", "Bo/hw-1.txt": "1"})
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = cli("batch", course.source, "--out", course.out, "--problems", course.bank, env=ascii_only)
+    assert done.returncode == 2 and "PYTHONUTF8=1" in done.stderr and "Traceback" not in done.stderr

@@ -2,8 +2,10 @@
 
 import importlib
 import os
+import random
 import sys
 
+import numpy as np
 import pytest
 
 from grader import Answer, grade, reads
@@ -107,3 +109,31 @@ def test_a_log_is_kept_unless_the_tests_read_it(problem, tmp_path, then, left):
     (tmp_path / "problems/log").touch()
     assert [grade(made, RIGHT).status for _ in range(2)] == ["correct"] * 2
     assert (tmp_path / "problems/log").read_text() == left
+
+
+DRAWS = """
+import random, threading
+import numpy as np
+
+def f():
+    drawn = []
+    thread = threading.Thread(target=lambda: drawn.extend([np.random.rand(), np.random.default_rng().random()]))
+    thread.start()
+    thread.join()
+    return drawn, random.random(), threading.current_thread() is threading.main_thread()
+"""
+
+
+def test_a_server_gives_its_first_answer_and_its_twentieth_the_same_start(mark, without):
+    without("")
+    said = {mark("def test_a(solution): assert False, solution.f()", DRAWS).feedback for _ in range(20)}
+    assert len(said) == 1 and said.pop().endswith("True)")
+
+
+def test_the_callers_random_streams_carry_on_after_grading(problem):
+    made = problem("import numpy, random", "assert solution.f([numpy.random.rand(), random.random()]) == 2")
+    random.seed(5)
+    np.random.seed(5)
+    assert grade(made, RIGHT).status == "correct"
+    assert random.random() == random.Random(5).random()
+    assert np.random.rand() == np.random.RandomState(5).rand()

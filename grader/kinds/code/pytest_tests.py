@@ -4,6 +4,7 @@ pytest never words a failure here: its reports hold inputs and expected values, 
 pytest up costs more than grading an answer, so one configuration serves them all, each in a session of its own.
 """
 
+import inspect
 import os
 import sys
 import unittest
@@ -46,6 +47,7 @@ _ARGUMENTS = [
 
 # The options that the unused plugins would have added, and that the rest still read.
 _MISSING_OPTIONS = {"verbose": 0, "assertmode": "plain", "usepdb": False, "trace": False}
+_NO_PARAMETERS = inspect.Signature()
 
 
 @cache
@@ -57,7 +59,14 @@ def _configuration() -> tuple[pytest.Config, ModuleType]:
     for plugin in config.pluginmanager.get_plugins():
         if isinstance(plugin, ModuleType):
             vars(gathered).update({name: value for name, value in vars(plugin).items() if is_fixture(value)})
+    for fixture in filter(is_fixture, vars(gathered).values()):
+        _keep_signature(fixture.__wrapped__)
     return config, gathered
+
+
+def _keep_signature(function: Callable[..., Any]) -> None:
+    """Each session asks for that of every fixture, and working it out is slow."""
+    vars(function)["__signature__"] = inspect.signature(function)
 
 
 @contextmanager
@@ -119,7 +128,12 @@ def _grader_fixtures(fixtures: Fixtures, new_folder: Callable[[], Path]) -> Modu
 
 def _fixture(name: str, make: Callable[[], Any], lasting: bool) -> object:
     """A lasting one can be used by fixtures of any scope."""
-    return pytest.fixture(lambda: make(), name=name, scope="session" if lasting else "function")
+
+    def fixture() -> Any:
+        return make()
+
+    vars(fixture)["__signature__"] = _NO_PARAMETERS  # as in `_keep_signature`
+    return pytest.fixture(fixture, name=name, scope="session" if lasting else "function")
 
 
 class _LoadedModule(pytest.Module):
@@ -185,6 +199,7 @@ class PytestRun:
         self._failures, self._skips = [], []
         if isinstance(item.instance, unittest.TestCase):
             _keep_authors_messages(item.instance)
+        vars(item)["location"] = str(item.path), None, item.name  # its line is slow to find, and never shown
         item.ihook.pytest_runtest_protocol(item=item, nextitem=self._following.get(item))
         for name in ("last_type", "last_value", "last_traceback", "last_exc"):  # kept for a debugger
             vars(sys).pop(name, None)
