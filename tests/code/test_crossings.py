@@ -363,6 +363,18 @@ CASES = {
     ),
     "same nan": ("assert s.f([np.nan, 1]) is np.nan", "f = lambda v: [x for x in v if x <is|is not> np.nan][0]"),
     "text enum": ("assert s.f() in {'a'}", "class C(str, enum.Enum): A = '<a|b>'\nf = lambda: C.A"),
+    "rows change in place": (
+        "w = [np.ones(2) for _ in range(40)]; k = s.f(dict(enumerate(w))); k.step(39); assert w[39][0] == 0",
+        "class f:\n def __init__(s, p): s.p = p\n def step(s, i): s.p[i] <-= 1|= s.p[i] - 1>",
+    ),
+    "rows of a result": (
+        "for row in s.f(): row[0] = 5\nassert s.total() == 10",
+        "A, B = [0], [0]\nf = lambda: [A, B<|[:]>]\ntotal = lambda: A[0] + B[0]",
+    ),
+    "row that is held": (
+        "k = s.f(); row = k.grid[0]; k.play(); assert k.grid[0] is row and row == [1]",
+        "class f:\n grid = [[0], [0]]\n def play(s): s.grid[0]<[0] = 1| = [1]>",
+    ),
     "masked": ("assert s.f(np.ma.array([1, 2], mask=[1, 0])).sum() == 4", "f = lambda a: 2 * a<|.data>"),
 }  # fmt: skip
 

@@ -87,7 +87,7 @@ def missed_files() -> list[str]:
     """What the tests have looked for below their working folder and not found, by relative path."""
     if not _run:
         return []
-    here = reads.listing(_run.start)
+    here = reads.listing(os.getcwd())
     below = (path for path in _run.looked_at if path.startswith(here) and not path.endswith(".py"))
     return [path.removeprefix(here) for path in below if not os.path.lexists(path)]
 

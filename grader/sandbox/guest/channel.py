@@ -23,7 +23,7 @@ class Channel:
         self.numbers = {id(module): 0}
         self.borrowed: dict[int, Any] = {}  # by the other side's numbers, which are negative
         self.borrowed_numbers: dict[int, int] = {}
-        self.twins = Twins(1)
+        self.twins = Twins(1, self.refer, self.resolve)
         # Held by whichever thread is talking. Between requests that is the main one, so the others wait.
         self.turn = threading.RLock()
         self.answer: Callable[[bytes], None]

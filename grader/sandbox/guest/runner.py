@@ -205,8 +205,8 @@ class Runner:
         parts_before = twins.holders(parts) if snapshot is None else []
         outcome, error = self._perform(operation, args, kwargs, outermost)
         held = _held(values, holders_before, outcome)
-        if parts_before:
-            held |= twins.rows_kept(parts, parts_before, outcome, first_place=len(values) + 1)
+        if not snapshot:
+            held |= twins.shallow_copies(values, parts, parts_before, outcome)
         [value] = outcome
         same = None
         for index, argument in enumerate(args):

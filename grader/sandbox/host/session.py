@@ -80,7 +80,7 @@ class Session:
         self._process: Process | None = None
         self._turn = threading.RLock()  # a test's threads take turns
         self._lender = doubles.Lender()
-        self._twins = Twins(-1)
+        self._twins = Twins(-1, self._refer, self._resolve)
         self._patches: Patches | None = None
         self.paths = PathGuard(self.refuse)
         self._folders = count()
@@ -159,7 +159,7 @@ class Session:
             self.isolation = process.level
             self.paths.shared = process.shared
             self._running = -1
-            self._twins = Twins(-1)
+            self._twins = Twins(-1, self._refer, self._resolve)
             self.objects.forget()
             try:
                 self._run_top_level(process)
@@ -248,8 +248,10 @@ class Session:
         try:
             reply = self._exchange(self._process, frame, parts)
             value = reply.value
+            if reply.effects:
+                self.paths.note_result(self._twins.hear(reply.effects.twins))
             if reply.offer:
-                value = self._twins.accept(reply.offer, [*values, value, *parts])[len(values)]
+                *_, value = self._twins.accept(reply.offer, [*values, value])
         except Stopped as stop:
             raise self._stop(stop) from None
         except IndexError:
@@ -296,7 +298,6 @@ class Session:
 
     def _take_in(self, effects: Effects) -> None:
         """Print, warn and log on this side, where the test's own tools are listening."""
-        self._twins.hear(effects.twins)
         self.paths.note_result([effects.output, effects.errors])
         if self._patches and effects.drawn_from:
             self._patches.note_draws(effects.drawn_from)
@@ -320,6 +321,8 @@ class Session:
         """Do what the student's code asks of a lent object, and give the frame that says how it went."""
         try:
             action = self._lender.action(call.operation, call.number)
+            if call.effects:
+                self.paths.note_result(self._twins.hear(call.effects.twins))
             args = self._twins.accept(call.offer, call.args)
         except LookupError:
             raise Stopped(StopReason.UNSENDABLE, "is not plain data") from None
@@ -339,8 +342,9 @@ class Session:
             outcome, value = "raise", error
         finally:
             del self.paths.passed[outer:]
+        news = self._twins.news()
         offer = self._twins.offer({0: value}) if call.operation == "getattr" else []
-        return self._encode((outcome, value, offer, self._twins.news()))
+        return self._encode((outcome, value, offer, news))
 
     def _refer(self, value: Any) -> int:
         number = self.objects.number_of(value)
