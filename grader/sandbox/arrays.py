@@ -9,8 +9,10 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 DTYPE = re.compile(r"[<>|][biufcSUMm][1-9]\d{0,7}(\[(?!0)\w{1,4}\])?")  # those that hold no pointers
+_PLACE = 8  # bytes in an int64
 _MAX_DIMENSIONS = 32
 _MAX_EMPTY_ROWS = 2_000_000
 _SMALL = 100_000  # bytes, which are quicker to copy than to make a view of
@@ -54,7 +56,8 @@ def with_traits(array: Any, traits: dict[str, Any], parts: list[Any]) -> Any:
     """Raises ValueError or TypeError. A view comes with its bytes too, so it is no larger than its frame."""
     match traits.get("view"):
         case [int(number), int(offset), list(strides)] if _can_be_viewed(parts[number], array):
-            array = _view(parts[number], array.shape, offset, strides)
+            view = _view if parts[number].flags.forc else _view_with_gaps
+            array = view(parts[number], array.shape, offset, strides)
         case _ if traits.get("by columns"):
             array = array.copy("F")
     if traits.get("matrix"):
@@ -65,8 +68,7 @@ def with_traits(array: Any, traits: dict[str, Any], parts: list[Any]) -> Any:
 
 
 def _can_be_viewed(base: Any, like: Any) -> bool:
-    """One with gaps, such as a column, has crossed without them, so an offset into the copy means nothing here."""
-    return type(base) is np.ndarray and base.dtype == like.dtype and base.flags.forc and like.size > 0
+    return type(base) is np.ndarray and base.dtype == like.dtype and like.size > 0
 
 
 def _view(base: Any, shape: tuple[int, ...], offset: int, strides: list[int]) -> Any:
@@ -77,6 +79,20 @@ def _view(base: Any, shape: tuple[int, ...], offset: int, strides: list[int]) ->
     if first < 0 or last >= base.nbytes or any(step % base.itemsize for step in (offset, *strides)):
         raise ValueError("not within its base")
     return np.ndarray(shape, base.dtype, base, offset, strides)
+
+
+def _view_with_gaps(base: Any, shape: tuple[int, ...], offset: int, strides: list[int]) -> Any:
+    """A base such as a column crossed without its gaps, so the same items are found again here."""
+    size = base.itemsize
+    steps = [stride // size * _PLACE for stride in strides]
+    places = _view(np.arange(base.size, dtype=np.int64), shape, offset // size * _PLACE, steps)
+    indices = np.unravel_index(places, base.shape)
+    addresses = np.tensordot(base.strides, indices, axes=1)
+    gaps = [np.unique(np.diff(addresses, axis=axis)) for axis in range(len(shape))]
+    if any(len(gap) > 1 for gap in gaps):  # no view has these items, so numpy would have made a copy too
+        return base[indices]
+    first = base[tuple(slice(index.flat[0], None) for index in indices)]
+    return as_strided(first, shape, [gap.sum() for gap in gaps])
 
 
 def from_objects(shape: list[Any], items: list[Any]) -> Any:

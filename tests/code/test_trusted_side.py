@@ -138,6 +138,22 @@ def test_the_methods_of_a_class_that_the_test_calls_are_what_is_being_tested(mar
     assert mark(tests, source).status == "correct"
 
 
+def test_a_view_of_an_argument_is_a_view_of_the_same_items_here():
+    rng = np.random.default_rng(0)
+
+    def sliced(array):
+        return array[tuple(slice(rng.integers(2), None, rng.choice([1, 2, -1])) for _ in array.shape)]
+
+    for _ in range(100):
+        given = sliced(np.arange(720, dtype="i2").reshape(8, 9, 10).transpose(rng.permutation(3)))
+        mine, theirs = [], []
+        copy = wire.decode(wire.encode(given, id, mine), int, theirs)
+        for result in (sliced(copy), copy.T, copy[0], copy[0, 0, 0, ...], copy.reshape(-1)):
+            back = wire.decode(wire.encode(result, id, theirs.copy()), int, mine.copy())
+            assert np.array_equal(back, result)
+            assert np.shares_memory(back, given) == bool(result.size) or result.ndim == 1
+
+
 @pytest.mark.parametrize("view", [[0, 32, [8]], [0, 0, [-8]], [0, 4, [8]], [0, 0, [2**63]], [5, 0, [8]]])
 def test_a_forged_view_stays_within_its_base(view):
     def decode(view):
