@@ -9,7 +9,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import combinations, count
 from typing import Any
 
 from grader.sandbox import wire
@@ -57,6 +57,13 @@ def shallow_copies(
     if type(outcome[0]) is tuple or not rows or not _is_container(rows[0]):
         return {}
     return {len(values): outcome[0]} if max(holders(rows)) > ALONE + 1 else {}
+
+
+def overlap(values: Sequence[Any]) -> bool:
+    """Whether two are slices with items in common. Without their array, they cross as separate ones."""
+    views = [value for value in values if is_a_window(value, values)]
+    pairs = (pair for pair in combinations(views, 2) if pair[0] is not pair[1])
+    return any(sys.modules["numpy"].shares_memory(*pair) for pair in pairs)
 
 
 def _is_container(value: Any) -> bool:

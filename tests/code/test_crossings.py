@@ -415,6 +415,7 @@ def test_the_verdict_is_pytests(mark, monkeypatch, name):
         "a = np.ones(2); assert not np.shares_memory(a, s.P(a).x)",
         "try: s.P(memoryview(b''))\nexcept Exception: assert s.f() == 2",
         "import pickle; pickle.dumps(s.P(1))",
+        "a = np.ones(3); s.add(a[1:], a[:-1])",
         "assert s.call.__closure__[0]",
         "with np.errstate(all='raise'): assert s.P(1).x == 2",
         "import doctest; doctest.testmod(s)",
@@ -429,7 +430,7 @@ def test_what_cannot_cross_is_the_authors_error(mark, body):
         hidden(body),
         HEAD
         + POINT
-        + "def f(): yield 1\ndef call(g): g()"
+        + "def f(): yield 1\ndef call(g): g()\ndef add(a, b): a += b"
         + "\nclass K(list): size = 0"
         + "\nPair = namedtuple('Pair', 'a')\ndef hinted(a: list[int]): pass",
         "limits: {memory_mb: 64}",

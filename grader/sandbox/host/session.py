@@ -22,7 +22,7 @@ from grader.sandbox.host.path_guard import PathGuard
 from grader.sandbox.host.process import Process, Stopped
 from grader.sandbox.host.watchdog import Budget, StopReason
 from grader.sandbox.isolation import scratch
-from grader.sandbox.twins import Twins
+from grader.sandbox.twins import Twins, overlap
 from grader.sandbox.values import MODULE, Barrier
 
 IMPORT_SECONDS = 30.0  # for all top-level imports together; a slow library is not the student's doing
@@ -262,6 +262,8 @@ class Session:
             self.calls.append((frame, reply))
         if reply.effects:
             self._take_in(reply.effects)
+        if reply.changed and overlap(values):
+            raise self.refuse("it passed overlapping slices of one array, and the code changed an argument")
         if reply.same is not None and args:
             value = args[reply.same % len(args)]
         if reply.error:
