@@ -19,6 +19,7 @@ from grader.errors import SpecError
 from grader.kinds.code.attempt import Attempt
 from grader.kinds.code.clean_slate import is_authors, lines_of
 from grader.kinds.code.unreachable import FIGURE_FUNCTIONS, draws, first_unreachable
+from grader.sandbox import libraries
 from grader.sandbox.host.classes import is_subclass
 from grader.sandbox.host.student_errors import failure_of
 
@@ -38,7 +39,7 @@ def _needed(source: bytes, module: str) -> list[_Redirect]:
     needed: list[_Redirect] = []
     if "issubclass" in text:
         needed.append(lambda _, tests, __: vars(tests).update(issubclass=is_subclass))
-    if "pyplot" in text and not draws(lines):
+    if "pyplot" in text and libraries.imports(text, "matplotlib") and not draws(lines):
         needed.append(_redirect_figures)
     if "__file__" in text:
         needed.append(_redirect_supplied_files)

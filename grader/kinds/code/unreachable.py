@@ -5,7 +5,7 @@ from functools import lru_cache
 
 # Those of pyplot that are called in the sandbox, unless the tests draw a figure of their own.
 FIGURE_FUNCTIONS = "gca", "gcf", "get_fignums", "figure", "subplots", "subplot", "axes", "close", "clf", "cla"
-_DRAWING = re.compile(r"(?m)^[^#\n]*?\b(plt|pyplot|ax\w*)\.(plot|scatter|barh?|hist|imshow)\(")
+_DRAWING = r"(?m)^[^#\n]*?\b(plt|pyplot|ax\w*)\.(plot|scatter|barh?|hist|imshow)\("
 _OF_THE_FIGURE = "gca", "gcf", "get_fignums"
 # Each would pass or fail whatever the student's code did. `solution.plt.gca()` asks the sandbox, and is fine.
 _ANYWHERE = re.compile(
@@ -13,15 +13,15 @@ _ANYWHERE = re.compile(
     r"(shares_memory|may_share_memory|testmod|DocTestSuite|gca|gcf|get_fignums)\("
 )
 # Python answers these from the true class, which for a stand-in is never a library's.
-_ABOUT_THE_TRUE_CLASS = re.compile(r"\bassertIs\(type\(|\btype\(.*\) +is\b|\.__class__ +(is|==)")
-_ABOUT_HINTS = re.compile(r"(annotation|get_type_hints|\.type\b).*(==|Equal|,).*(\w\[|\|)")
+_ABOUT_THE_TRUE_CLASS = r"\bassertIs\(type\(|\btype\(.*\) +is\b|\.__class__ +(is|==)"
+_ABOUT_HINTS = r"(annotation|get_type_hints|\.type\b).*(==|Equal|,).*(\w\[|\|)"
 _SUBCLASS_OF_A_TABLE = r"(?m)^ *class \w+\(.*\b(ndarray|DataFrame|Series)\b"
 _SUBCLASS_OF_DATA = r"(?m)^ *class \w+\(.*\b(dict|list|str|StrEnum|OrderedDict|defaultdict)\b"
 _TAKES_ONLY_DATA = r"\bjson\.dumps?\(|\.join\(|\bre\.\w+\(|Regex\("  # compiled code, which knows a stand-in
 # What each side has its own of: its name, how a failing line asks about it, and how an answer would change it.
 _APART = [
     ("working folder", r"\bgetcwd\(|\.cwd\(", r"\bchdir\("),
-    ("environment", r"\benviron\b|\bgetenv\(", r"\benviron(\[.*\] *=[^=]|\.(update|setdefault|pop)\b)"),
+    ("environment", r"\benviron\b|\bgetenv\(", r"\benviron(\[.{0,99}\] *=[^=]|\.(update|setdefault|pop)\b)"),
     ("standard output", r"\breadouterr\(", r"\bredirect_std|\bsys\.std(out|err) *=[^=]"),
     ("very same NaN", r"(\bis|assertIs\(.*,|== *[\[({].*) *\bmath\.nan\b", ""),
     ("log records", r"\.(exc_info|exc_text|funcName|lineno)\b|\brecords\b.*\.(args|msg)\b", r"\blogging\b"),
@@ -39,7 +39,7 @@ _APART_EARLIER = [
 
 @lru_cache(maxsize=64)
 def draws(lines: tuple[str, ...]) -> bool:
-    return bool(_DRAWING.search("".join(lines)))
+    return bool(re.search(_DRAWING, "".join(lines)))
 
 
 @lru_cache(maxsize=64)
@@ -64,19 +64,17 @@ def why_unreachable(
 ) -> str:
     """Why a test's failure says nothing of this answer, if so. `lines` are the test's, up to the one that failed."""
     line = "".join(lines[-1:])
-    if any(name.endswith(("Alias", "UnionType")) for name in inexact_classes) and _ABOUT_HINTS.search(line):
+    has_hints = any(name.endswith(("Alias", "UnionType")) for name in inexact_classes)
+    if has_hints and re.search(_ABOUT_HINTS, line):
         return "it compares a type hint that stays in the sandbox"
     named = inexact_classes.intersection(re.findall(r"\w+", line)) if inexact_classes else ()
-    if named and _ABOUT_THE_TRUE_CLASS.search(line):
+    if named and re.search(_ABOUT_THE_TRUE_CLASS, line):
         return "it asks for a class that stays in the sandbox. Use `isinstance`"
     asks_for_a_class = isinstance(error, AttributeError) or "isinstance" in line.lower()
     if asks_for_a_class and re.search(_SUBCLASS_OF_A_TABLE, answer):
         return "it looks into a subclass of an array or a table, which crosses as its base"
-    if (
-        isinstance(error, TypeError)
-        and re.search(_TAKES_ONLY_DATA, line)
-        and re.search(_SUBCLASS_OF_DATA, answer)
-    ):
+    needs_true_data = isinstance(error, TypeError) and re.search(_TAKES_ONLY_DATA, line)
+    if needs_true_data and re.search(_SUBCLASS_OF_DATA, answer):
         return "it needs a true string, list or dict, and a subclass with methods stays in the sandbox"
     for what, changing in _asked_about(lines):
         if re.search(changing, answer):
