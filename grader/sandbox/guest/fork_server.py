@@ -35,6 +35,7 @@ def serve(tmpfs: bool) -> NoReturn:
     os.closerange(3, _MAX_DESCRIPTOR)
     control = _socket.socket(fileno=0)
     workspace = _Workspace(tmpfs and _private_tmpfs())
+    rehearsal.rehearse(times=1)
     space_for_pipes = _socket.CMSG_SPACE(_TWO_DESCRIPTORS)
     child = 0
     try:
@@ -130,7 +131,7 @@ class _Workspace:
             self.prepare(message)
         self.forks += 1
         if self.forks == _FORKS_BEFORE_SETTLING:
-            rehearsal.rehearse()
+            rehearsal.rehearse(rehearsal.THOROUGHLY)
             gc.freeze()
             huge_pages.join()
         child = os.fork() if self.has_threads else linux.fork_without_hooks()

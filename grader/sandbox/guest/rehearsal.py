@@ -1,4 +1,4 @@
-"""A made-up answer that a fork server grades before it forks many.
+"""A made-up answer that a fork server grades before it forks.
 
 Python specialises a function's code after a few calls, and numpy fills caches on first use. In a child, each such
 write would copy a page, and be lost with the child.
@@ -12,7 +12,7 @@ from grader.sandbox.guest import preload
 from grader.sandbox.guest.runner import Runner
 from grader.sandbox.guest.script import Script
 
-_TIMES = 9  # Python 3.11 specialises a function at its eighth call
+THOROUGHLY = 9  # Python 3.11 specialises a function at its eighth call
 _ANSWER = """
 import numpy as np
 
@@ -32,7 +32,7 @@ if __name__ == "__main__":
 """
 
 
-def rehearse() -> None:
+def rehearse(times: int) -> None:
     import numpy as np
 
     runner = Runner("", "", confined=False)
@@ -40,7 +40,7 @@ def rehearse() -> None:
     channel.connect(os.open(os.devnull, os.O_RDONLY), os.open(os.devnull, os.O_WRONLY))
     table = np.arange(12).reshape(4, 3) ** 3 % 7
     with channel.requests, channel.replies, channel.turn:
-        for _ in range(_TIMES):
+        for _ in range(times):
             preload.use_pandas()
             script = Script([_ANSWER])
             runner.set_tripwire(script, script.names(), "f", ["sklearn"], [])
