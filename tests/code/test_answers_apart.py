@@ -137,3 +137,15 @@ def test_the_callers_random_streams_carry_on_after_grading(problem):
     assert grade(made, RIGHT).status == "correct"
     assert random.random() == random.Random(5).random()
     assert np.random.rand() == np.random.RandomState(5).rand()
+
+
+def test_modules_that_the_tests_are_first_to_load_are_seeded_and_redirected(problem, cli, tmp_path):
+    made = problem(
+        "assert not {'tempfile', 'numpy.random'} & sys.modules.keys()",
+        "tempfile, generators = map(importlib.import_module, ['tempfile', 'numpy.random'])",
+        "assert generators.rand() == generators.RandomState(0).rand()",
+        "with tempfile.NamedTemporaryFile() as file: assert solution.f(file.name) == ''",
+    )
+    (tmp_path / "a.py").write_text("def f(path): return open(path).read()")
+    done = cli(made.id, tmp_path / "a.py", "--json", "--problems", tmp_path / "problems")
+    assert done.json["status"] == "correct", done.stdout

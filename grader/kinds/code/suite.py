@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,12 +9,13 @@ from fnmatch import fnmatchcase
 from functools import lru_cache, partial
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader import reads
 from grader.kinds.code import clean_slate
 from grader.kinds.code.attempt import Attempt
 from grader.kinds.code.cases import CollectedTest, Fixtures
+from grader.kinds.code.on_import import when_loaded
 from grader.kinds.code.plain_tests import plain_tests
 from grader.kinds.code.redirects import redirect
 from grader.kinds.code.star_import import imports_everything, safe_to_import
@@ -47,8 +47,7 @@ class Suite:
     def load(self) -> None:
         """Raises SpecError, or whatever the test file, a conftest or pytest's collection does."""
         self.attempt.session.echo = True
-        self._stack.callback(setattr, tempfile, "gettempdir", tempfile.gettempdir)
-        tempfile.gettempdir = partial(self._temporary_folder, tempfile.gettempdir)
+        when_loaded("tempfile", self._redirect_tempfile, self._stack)
         if self.problem.module:
             self._stack.enter_context(answer_importable(self.attempt))
         conftests = [self._module(file) for file in self._conftest_files()]
@@ -91,10 +90,14 @@ class Suite:
         clean_slate.ignore_folder(folder)
         return folder
 
+    def _redirect_tempfile(self, tempfile: Any) -> None:
+        self._stack.callback(setattr, tempfile, "gettempdir", tempfile.gettempdir)
+        tempfile.gettempdir = partial(self._temporary_folder, tempfile.gettempdir)
+
     def _temporary_folder(self, usual: Callable[[], str]) -> str:
         """Where `tempfile` makes things: for the tests, within the answer's reach, and for anyone else as usual."""
         caller = sys._getframe(1)
-        while caller.f_back and caller.f_globals is vars(tempfile):
+        while caller.f_back and caller.f_globals.get("__name__") == "tempfile":
             caller = caller.f_back
         if not clean_slate.is_authors(caller.f_code.co_filename):
             return usual()

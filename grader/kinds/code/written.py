@@ -1,7 +1,6 @@
 """Puts back whatever a run of the tests changed on the disk, and keeps other runs from seeing it meanwhile."""
 
 import os
-import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -91,6 +90,8 @@ def _restore(path: str, saved: _Saved | None) -> None:
 
 def _remove(path: str) -> None:
     if os.path.isdir(path) and not os.path.islink(path):
+        import shutil  # slow to load, and seldom needed
+
         shutil.rmtree(path)
     elif os.path.lexists(path):
         os.unlink(path)
