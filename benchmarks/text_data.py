@@ -29,7 +29,7 @@ def semeval(path: Path) -> list[Case]:
     return [
         Case(
             row["set"],
-            _bare(row["qid"], row["question"], [row["reference"]]),
+            _problem(row["qid"], row["question"], [Point(row["reference"])]),
             row["answer"],
             [row["label"] == "correct"],
         )
@@ -40,7 +40,7 @@ def semeval(path: Path) -> list[Case]:
 def subjects() -> list[Case]:
     cases = []
     for number, row in enumerate(yaml.safe_load((DATA / "text-subjects.yaml").read_bytes())):
-        problem = _bare(f"subject-{number}", row["question"], row["claims"])
+        problem = _problem(f"subject-{number}", row["question"], list(map(Point, row["claims"])))
         for digits, answer in (line.split(" ", 1) for line in row["answers"]):
             cases.append(Case("subjects", problem, answer, [digit == "1" for digit in digits]))
     return cases
@@ -52,13 +52,58 @@ def rewordings() -> list[Case]:
     for row in yaml.safe_load((DATA / "text-rewordings.yaml").read_bytes()):
         first, second = row["phrasings"]
         for phrasings in ([], [first], [second], [first, second]):
-            rubric = [Point(row["claim"], phrasings=phrasings)]
-            problem = Text(
-                id="reworded", kind="text", title="Reworded", prompt=row["question"], rubric=rubric
-            )
+            problem = _problem("reworded", row["question"], [Point(row["claim"], phrasings=phrasings)])
             cases += [Case("rewordings", problem, answer, [True]) for answer in row["right"]]
             cases += [Case("rewordings", problem, answer, [False]) for answer in row["wrong"]]
     return cases
+
+
+def second_thoughts(half: int) -> list[Case]:
+    """Half 0 was used to choose the judge's rules, and half 1 only to measure them."""
+    essay = yaml.safe_load((DATA / "text-long.yaml").read_bytes())["essay"].splitlines()
+    cases = []
+    for row in yaml.safe_load((DATA / "text-second-thoughts.yaml").read_bytes())[half::2]:
+        said, asides = row["said"], row["asides"]
+        retracted = []
+        buried = []
+        for number, retraction in enumerate(row["retractions"]):
+            retracted += [f"{said} {retraction}", one_sentence(said, retraction)]
+            if number % 2:  # it only points at the sentence before
+                buried.append(_in_essay(essay, asides, f"{said} {retraction}", ""))
+            else:
+                retracted.append(" ".join([said, asides[2], asides[1], retraction]))
+                buried.append(_in_essay(essay, asides, said, retraction))
+        short = [
+            ("reworded", row["reworded"], True),
+            (
+                "with asides",
+                [said, *(f"{said} {aside}" for aside in asides), " ".join([said, *asides])],
+                True,
+            ),
+            ("retracted", retracted, False),
+            ("wrong", row["wrong"], False),
+        ]
+        long = [("long", [_in_essay(essay, asides, said, "")], True), ("long, retracted", buried, False)]
+        for phrasings, groups in (([], short), (row["phrasings"], short + long)):
+            problem = _problem("second", row["question"], [Point(row["claim"], phrasings=phrasings)])
+            cases += [
+                Case(name, problem, answer, [met]) for name, answers, met in groups for answer in answers
+            ]
+    return cases
+
+
+def one_sentence(first: str, second: str) -> str:
+    """The second as a clause of the first."""
+    if not second.startswith("I "):
+        second = second[0].lower() + second[1:]
+    if not second.startswith(("but", "or ", "though", "except", "which")):
+        second = f"but {second}"
+    return f"{first.removesuffix('.')}, {second}"
+
+
+def _in_essay(essay: list[str], asides: list[str], early: str, late: str) -> str:
+    first = [*essay[:8], asides[2], *essay[8:16], early, *essay[16:24]]
+    return " ".join([*first, asides[0], *essay[24:40], late, *essay[40:], asides[1]])
 
 
 def long_answers() -> list[Case]:
@@ -83,8 +128,8 @@ def built_in(path: Path) -> list[Case]:
     return cases
 
 
-def _bare(name: str, question: str, claims: list[str]) -> Text:
-    return Text(id=name, kind="text", title=name, prompt=question, rubric=[Point(claim) for claim in claims])
+def _problem(name: str, question: str, rubric: list[Point]) -> Text:
+    return Text(id=name, kind="text", title=name, prompt=question, rubric=rubric)
 
 
 class CachedModel(Model):

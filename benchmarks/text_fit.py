@@ -16,7 +16,7 @@ import numpy as np
 from text_data import DATA, CachedModel, Case, built_in, semeval, subjects
 from text_score import by_answer, by_point, graded
 
-from grader.prose.head import Head, Heads
+from grader.prose.head import FOLDER, Head, Heads, shipped
 from grader.prose.local import CriterionMarker, LocalJudge
 from grader.prose.model import Array, Model
 from grader.prose.passages import Passage
@@ -38,9 +38,10 @@ PHRASED = Recipe({"scientsbank": 1, "beetle": 0.3, "subjects": 10, "pca": 10}, "
 
 
 def points(model: Model, head: Head, case: Case) -> Iterator[tuple[CriterionMarker, Passage, bool]]:
+    heads = shipped()._replace(bare=head, phrased=head)
     if sentences := screen(case.problem.prompt, case.answer).sentences:
         for point, met in zip(case.problem.rubric, case.met, strict=True):
-            marker = CriterionMarker(model, head, case.problem.prompt, point.criterion())
+            marker = CriterionMarker(model, heads, case.problem.prompt, point.criterion())
             yield marker, marker.prepare(sentences), met
 
 
@@ -60,14 +61,14 @@ def read_all(model: Model, cases: Sequence[Case]) -> tuple[Array, ...]:
     return tuple(map(np.array, zip(*rows, strict=True)))
 
 
-def fitter(vectors: Array, met: Array, weight: Array) -> Callable[[Array], Head]:
+def fitter(vectors: Array, met: Array, weight: Array, ridge: float = RIDGE) -> Callable[[Array], Head]:
     """Weighted ridge regression onto ±1. The function returned fits without the rows that it is given."""
     centre, spread = vectors.mean(0), vectors.std(0)
     root = np.sqrt(weight, dtype=np.float32)
     constant = np.full(len(root), 10, np.float32)  # large, so that the ridge spares the bias
     design = np.column_stack([(vectors - centre) / spread, constant]) * root[:, None]
     target = np.where(met, root, -root)
-    gram = design.T @ design + RIDGE * len(centre) * np.eye(len(centre) + 1, dtype=np.float32)
+    gram = design.T @ design + ridge * len(centre) * np.eye(len(centre) + 1, dtype=np.float32)
 
     def fit(left_out: Array) -> Head:
         dropped = design[left_out]
@@ -120,10 +121,11 @@ def run(model: Model, cases: list[Case], save: bool) -> None:
     for recipe in (BARE, PHRASED):
         fit = fitter(vectors, met, np.array([recipe.weights[cases[index].source] for index in owner]))
         fitted.append(calibrated(model, cases, [fit(fold[owner] == n) for n in range(FOLDS + 1)], recipe))
-    *by_fold, final = map(Heads, *fitted)
-    print("unsure between:", *(head.band.round(3) for head in final))
+    *by_fold, final = (Heads(bare, phrased, shipped().denial) for bare, phrased in zip(*fitted, strict=True))
+    print("unsure between:", final.bare.band.round(3), final.phrased.band.round(3))
     if save:
-        final.save()
+        np.savez(FOLDER / "bare.npz", **vars(final.bare))
+        np.savez(FOLDER / "phrased.npz", **vars(final.phrased))
 
     outcomes = []
     for number, heads in enumerate(by_fold):
@@ -134,7 +136,7 @@ def run(model: Model, cases: list[Case], save: bool) -> None:
 
     unseen, names = [], np.array([case.problem.id for case in cases])
     for name in sorted({case.problem.id for case in cases if case.source == "pca"}):
-        heads = Heads(final.bare, replace(fit(names[owner] == name), band=final.phrased.band))
+        heads = final._replace(phrased=replace(fit(names[owner] == name), band=final.phrased.band))
         unseen += graded([cases[i] for i in np.flatnonzero(names == name)], LocalJudge(model, heads))
     print("pca, each problem left out:", by_answer(unseen))
 

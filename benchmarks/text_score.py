@@ -4,12 +4,13 @@ python benchmarks/text_score.py [benchmarks/data/text-pca-test.jsonl]
 """
 
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from text_data import DATA, Case, built_in, long_answers, rewordings
+from text_data import DATA, Case, built_in, long_answers, rewordings, second_thoughts
 
 from grader import grade
 from grader.prose.criteria import ClaimJudge
@@ -60,3 +61,8 @@ if __name__ == "__main__":
     print(by_answer(results), by_point(results), sep="\n")
     print("long answers:", by_answer([(case, grade(case.problem, case.answer)) for case in long_answers()]))
     print("rewordings:", by_point([(case, grade(case.problem, case.answer)) for case in rewordings()]))
+    statuses = Counter(
+        (case.source, str(grade(case.problem, case.answer).status)) for case in second_thoughts(1)
+    )
+    for (source, status), count in sorted(statuses.items()):
+        print(f"second thoughts, {source}: {count} {status}")

@@ -1,15 +1,15 @@
-"""A linear head on the entailment model's states, fitted to graded answers by benchmarks/text_fit.py."""
+"""Linear heads on the entailment model's states, fitted by benchmarks/text_fit.py and text_fit_denial.py."""
 
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from grader.prose.model import Array, Reading
 
-FILE = Path(__file__).with_name("head.npz")
+FOLDER = Path(__file__).with_name("heads")
 _COMMON_TOKENS = 300  # the vocabulary is in order of frequency, so these are "the", "of" and the like
 _GIVEN_WEIGHT = 0.15  # of such a token, or one in the question, where another has 1
 _EXAMPLE_NOISE = 1.0  # per feature; the larger it is, the less a graded example counts
@@ -26,6 +26,11 @@ def features(reading: Reading, weights: Array) -> Array:
     return np.concatenate([(weights @ reading.claim).ravel(), reading.premise[-1].mean(0)])
 
 
+def token_features(reading: Reading) -> Array:
+    """A row for each token of the premise."""
+    return np.hstack(list(reading.premise))
+
+
 def entailment(reading: Reading) -> float:
     """The model's own log-odds that the claim follows."""
     entailed, neutral, contradicted = reading.logits
@@ -40,7 +45,7 @@ def contradiction(reading: Reading) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Head:
-    weights: Array  # on `features`
+    weights: Array
     bias: Array
     centre: Array  # of the features in the fitting data
     spread: Array
@@ -59,15 +64,11 @@ class Head:
 
 
 class Heads(NamedTuple):
-    bare: Head  # for a point with one claim
+    bare: Head  # on `features`, for a point with one claim
     phrased: Head
-
-    def save(self) -> None:
-        arrays: dict[str, Any] = {name: [vars(head)[name] for head in self] for name in vars(self.bare)}
-        np.savez(FILE, **arrays)
+    denial: Head  # on `token_features`; its band is the scores of a suspect sentence and a plain denial
 
 
 @cache
 def shipped() -> Heads:
-    with np.load(FILE) as arrays:
-        return Heads(*(Head(**{name: arrays[name][row] for name in arrays}) for row in range(2)))
+    return Heads(*(Head(**np.load(FOLDER / f"{name}.npz")) for name in Heads._fields))

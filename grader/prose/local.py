@@ -10,22 +10,24 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.english import NEGATION
-from grader.prose.criteria import CONTRADICTED, Criterion, Ruling
-from grader.prose.head import Head, Heads, contradiction, emphasis, entailment, features, shipped
+from grader.prose.criteria import Criterion, Ruling, disputed
+from grader.prose.head import Heads, contradiction, emphasis, entailment, features, shipped
 from grader.prose.model import Array, Model, load, readers
 from grader.prose.passages import (
     Passage,
     TokenizedSentence,
     closest_sentence,
+    denials,
     fits,
     passages,
     tokenize,
     tokens_of,
     with_neighbours,
 )
-from grader.prose.screening import content_words, words
-from grader.prose.skimming import related
+from grader.prose.screening import words
+from grader.prose.survey import Survey
 
+_TERSE_TOKENS = 5  # a name or a heading, which the model can hardly judge
 _SHORT_TOKENS = 100  # the head was fitted on answers shorter than this
 _PHRASED_PASSAGES = 2  # in a long answer, phrasings are tried only where the claim came closest
 _MAX_RELATED = 100  # sentences on one point; reading more, one by one, would take minutes
@@ -34,6 +36,7 @@ _SUSPECTS = 2  # in a long answer, this many of the closest sentences get a hard
 _WHOLE_READING_TOKENS = 480  # about 400 words; a longer answer is not searched whole for a missing point
 
 # In log-odds of the entailment model's own verdict.
+_CONCEIVABLY = -3.0
 _PLAINLY = 2.0
 _BEYOND_DOUBT = 4.0
 _CONFLICT = 5.0  # of a denial, summed over both ways of reading it
@@ -42,9 +45,10 @@ _CONFLICT = 5.0  # of a denial, summed over both ways of reading it
 _FULL_MARKS = 0.55  # the least on every point of an answer that gets them
 _HIGH_SCORE = 0.75
 _ENTAILED_BONUS = 0.5
+_CLEARLY_MISSED = -0.35  # the most on at least one point of an answer that gets less
+_BARE_ZERO = -0.7  # the most from the head for bare claims, where one ruling gives a zero
 _CLOSE = 0.2  # a difference that settles little
 
-_TAKING_BACK = re.compile(r"(?:or|actually|alternatively|then again|no|wait)[ ,]", re.IGNORECASE)
 _DISMISSAL = re.compile(r"\b(?:no|none|useless|fails?)\b")
 _by_score = attrgetter("score")
 
@@ -53,9 +57,9 @@ class Support(NamedTuple):
     """How well a passage bears out a claim."""
 
     score: float
-    highest: float  # the score of the best wording alone, where `score` is of several
     entailed: float
     contradicted: float
+    denial: float  # the denial head's score for the sentence that most goes against the claim
     passage: Passage
     evidence: TokenizedSentence
     vector: Array
@@ -72,16 +76,16 @@ class LocalJudge:
         self.workers = readers()
 
     def __call__(self, question: str, criterion: Criterion, sentences: Sequence[str]) -> Ruling:
-        head = self.heads.phrased if len(criterion.claims) > 1 else self.heads.bare
-        return _marker(self.model, head, question, criterion).decide(sentences)
+        return _marker(self.model, self.heads, question, criterion).decide(sentences)
 
 
 class CriterionMarker:
     """Decides one criterion of one question."""
 
-    def __init__(self, model: Model, head: Head, question: str, criterion: Criterion) -> None:
+    def __init__(self, model: Model, heads: Heads, question: str, criterion: Criterion) -> None:
         self.model = model
-        self.head = head
+        self.heads = heads
+        self.head = heads.phrased if len(criterion.claims) > 1 else heads.bare
         self.criterion = criterion
         self.question = model.tokens(question)
         rubric = [*criterion.claims, *criterion.misconceptions, *criterion.terms]
@@ -92,7 +96,7 @@ class CriterionMarker:
     def decide(self, sentences: Sequence[str]) -> Ruling:
         answer = self.prepare(sentences)
         statements = (*self.criterion.claims, *self.criterion.misconceptions)
-        if len(answer) > _MAX_RELATED and len(related(self.model, answer, statements)) > _MAX_RELATED:
+        if len(answer) > _MAX_RELATED and len(self._survey(answer).related(statements)) > _MAX_RELATED:
             return Ruling(met=False, sure=False, reason="There is too much on this point to read closely.")
         best = self.best(answer)
         score = best.score + self._correction(best)
@@ -105,8 +109,6 @@ class CriterionMarker:
             score = max(score, _HIGH_SCORE)
             evidence = naming
         met = score > 0
-        if met and self._retracted(evidence, answer):
-            return Ruling(met=False, sure=False, evidence=evidence.text, reason=CONTRADICTED)
 
         for index, misconception in enumerate(self.criterion.misconceptions):
             wrong = self.anywhere(misconception, answer)
@@ -122,13 +124,11 @@ class CriterionMarker:
                 surely_met = False
 
         if score <= low and not self._may_be_meant(best):
-            return self._missing(answer)
-        if not surely_met:
-            return Ruling(met, sure=False, evidence=evidence.text)
-        disputed_by = frozenset(self._disputing(evidence, answer))
-        return Ruling(
-            met, sure=True, evidence=evidence.text, narrow=score < _FULL_MARKS, disputed_by=disputed_by
-        )
+            return self._missing(answer, narrow=score > _CLEARLY_MISSED and not best.denied)
+        if met and self._is_disputed(evidence, answer):
+            return disputed(evidence.text)
+        conflicts = frozenset(self._conflicting(evidence, answer)) if surely_met else frozenset()
+        return Ruling(met, surely_met, evidence.text, narrow=score < _FULL_MARKS, conflicts=conflicts)
 
     def prepare(self, sentences: Sequence[str]) -> Passage:
         return tokenize(self.model, sentences, self.vocabulary)
@@ -163,26 +163,30 @@ class CriterionMarker:
         """The best support in a short answer, or in any one sentence of a long one."""
         if fits(answer):
             return self._support(claim, answer)
-        sentences = related(self.model, answer, [claim], at_least=_SUSPECTS)
+        sentences = self._survey(answer).related([claim], at_least=_SUSPECTS)
         return max((self._support(claim, (sentence,)) for sentence in sentences), key=_by_score)
+
+    def _survey(self, answer: Passage) -> Survey:
+        claims = self.criterion.surveyed_with or self.criterion.claims[0]
+        return Survey(self.model, self.heads.denial, claims, answer)
 
     def _worth_reading(self, answer: Passage) -> list[Passage]:
         """A short answer whole. Of a long one, each related sentence, and the closest in its context."""
         if fits(answer):
             return [answer]
-        closest, *others = related(self.model, answer, self.criterion.claims, at_least=1)
+        closest, *others = self._survey(answer).related(self.criterion.claims, at_least=1)
         return [with_neighbours(closest, answer), (closest,), *((other,) for other in others)]
 
-    def _missing(self, answer: Passage) -> Ruling:
+    def _missing(self, answer: Passage, narrow: bool) -> Ruling:
         """The ruling on a point that was not found. It is lost only if every sentence was read for it."""
         if fits(answer):
-            return Ruling(met=False, sure=True)
+            return Ruling(met=False, sure=True, narrow=narrow)
         if len(tokens_of(answer)) > _WHOLE_READING_TOKENS:
             return Ruling(met=False, sure=False, reason="This point was not found, but the answer is long.")
         low, _ = self.head.band
         supports = (self._support(self.criterion.claims[0], passage) for passage in passages(answer))
         is_absent = all(support.score + self._correction(support) <= low for support in supports)
-        return Ruling(met=False, sure=is_absent)
+        return Ruling(met=False, sure=is_absent, narrow=narrow)
 
     def _read(self, claim: str, passage: Passage) -> Support:
         claim_tokens = self.model.tokens(claim)
@@ -192,11 +196,12 @@ class CriterionMarker:
         vector = features(reading, weights)
         score = self.head.score(vector)
         evidence = closest_sentence(passage, reading, weights)
+        denial = max(denials(passage, reading, self.heads.denial))
         support = Support(
-            score, score, entailment(reading), contradiction(reading), passage, evidence, vector
+            score, entailment(reading), contradiction(reading), denial, passage, evidence, vector
         )
         if len(passage) > 1 and len(passage_tokens) > _SHORT_TOKENS and not support.denied:
-            return max(support, self._support(claim, (evidence,)), key=_by_score)
+            return max(support, self._support(claim, (evidence,)), key=_by_score)._replace(denial=denial)
         return support
 
     def _may_be_meant(self, best: Support) -> bool:
@@ -208,8 +213,14 @@ class CriterionMarker:
         if best.denied:
             return False
         low, _ = self.head.band
-        if best.highest + self._correction(best) > low:
+        if self.head.score(best.vector) + self._correction(best) > low:
             return True
+        # The head for phrasings has seen few subjects, which is too little for a zero to rest on.
+        if self.criterion.is_whole_mark:
+            wordings = (self._support(wording, best.passage) for wording in self.criterion.claims)
+            bare_score = max(self.heads.bare.score(support.vector) for support in wordings)
+            if bare_score + self._correction(best) > _BARE_ZERO:
+                return True
         said = tokens_of(best.passage)
         claim = self.criterion.claims[0]
         if entailment(self.model.read(said, self.model.tokens(_as_possibility(claim)))) > 0:
@@ -218,8 +229,8 @@ class CriterionMarker:
         claim_tokens = self.model.tokens(claim)
         if len(said) >= len(claim_tokens):
             return False
-        context = self.question[-_SHORT_TOKENS:] + claim_tokens
-        return entailment(self.model.read(context, said)) > 0
+        follows = entailment(self.model.read(self.question[-_SHORT_TOKENS:] + claim_tokens, said))
+        return follows > (_CONCEIVABLY if len(said) <= _TERSE_TOKENS else 0)
 
     def _correction(self, support: Support) -> float:
         if not self.examples:
@@ -229,23 +240,26 @@ class CriterionMarker:
         due = np.array([1 if met else -1 for _, met in self.examples])
         return self.head.correction(support.vector, vectors, due - scores.clip(-1, 1))
 
-    def _retracted(self, evidence: TokenizedSentence, answer: Passage) -> bool:
-        """Whether a sentence that rewords the evidence, takes something back or stands beside it denies the claim."""
-        suspects: list[Passage] = []
-        for other in answer:
-            is_suspect = _rewords(other.mended, evidence.mended) or _TAKING_BACK.match(other.mended)
-            if is_suspect and other is not evidence:
-                suspects.append((other,))
-        if not fits(answer):
-            suspects.append(with_neighbours(evidence, answer))
-        return any(self._support(self.criterion.claims[0], suspect).denied for suspect in suspects)
+    def _is_disputed(self, evidence: TokenizedSentence, answer: Passage) -> bool:
+        """Whether the denial head finds that something in the answer denies the claim or takes it back."""
+        claim = self.criterion.claims[0]
+        suspect, plain = self.heads.denial.band
+        if fits(answer):
+            return bool(self._support(claim, answer).denial > suspect)
+        # Among many sentences some will look suspect by chance, so each is read again beside the evidence.
+        to_read = [with_neighbours(evidence, answer)]
+        for other in self._survey(answer).suspects:
+            to_read.append(tuple(each for each in answer if each in (evidence, other)))
+        return any(self._support(claim, passage).denial > plain for passage in to_read)
 
-    def _disputing(self, evidence: TokenizedSentence, answer: Passage) -> Iterator[str]:
-        """The sentences of a long answer that seem to deny the claim, or one of its phrasings."""
+    def _conflicting(self, evidence: TokenizedSentence, answer: Passage) -> Iterator[str]:
+        """The sentences of a long answer that, read alone, contradict the claim or one of its phrasings."""
         if fits(answer):
             return
         claims = self.criterion.claims
-        others = [other for other in related(self.model, answer, claims) if other is not evidence]
+        survey = self._survey(answer)
+        others = dict.fromkeys([*survey.related(claims), *survey.suspects])
+        others.pop(evidence, None)
         for rank, other in enumerate(others):
             if self._support(claims[0], (other,)).entailed > _PLAINLY:
                 continue
@@ -279,13 +293,6 @@ def _as_possibility(claim: str) -> str:
     if not starts_with_acronym:
         claim = claim[:1].lower() + claim[1:]
     return f"It may be that {claim}"
-
-
-def _rewords(sentence: str, other: str) -> bool:
-    """Whether they open with the same word and share at least half of their words."""
-    first, second = content_words(sentence), content_words(other)
-    shared = set(first) & set(second)
-    return first[:1] == second[:1] and len(shared) >= len({*first, *second}) / 2
 
 
 def _affirming(terms: Sequence[str], answer: Passage) -> TokenizedSentence | None:

@@ -23,7 +23,7 @@ from grader.prose.runtime import open_network
 NAME = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 REVISION = "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"
 LAYERS = (19, 21, 23, 24)  # whose states the head reads
-SKIM_LAYERS = 12  # of 24; with fewer, a denial in other words did not stand out from its neighbours
+SKIM_LAYERS = 12  # of 24; with fewer, a statement in other words did not stand out from its neighbours
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _WEIGHTS_SHA256 = "c03cd208bf920b4fbbb182a0535859a566e8acc3477d2b536bf87b769978524b"
 _FORMAT = 2  # raise it when `convert`, LAYERS or SKIM_LAYERS changes
@@ -59,12 +59,18 @@ class Model:
         return [token for token in encoding.ids if token > _END]
 
     def read(self, premise: list[int], claim: list[int]) -> Reading:
+        reading, _ = self.read_and_skim(premise, claim)
+        return reading
+
+    def read_and_skim(self, premise: list[int], claim: list[int]) -> tuple[Reading, Array]:
+        """With the premise's states after the lower layers, which the reading passes through anyway."""
         tokens = [_START, *premise, _END, *claim, _END]
         places = self._places(len(tokens))
-        logits, *layers = self.upper.run(None, {"states": self._lower_states(tokens, places), **places})
+        lower = self._lower_states(tokens, places)
+        logits, *layers = self.upper.run(None, {"states": lower, **places})
         states = np.stack(layers)
         separator = 1 + len(premise)
-        return Reading(logits[0], states[:, 1:separator], states[:, separator + 1 : -1])
+        return Reading(logits[0], states[:, 1:separator], states[:, separator + 1 : -1]), lower[1:separator]
 
     def skim(self, text: Sequence[int]) -> Array:
         """Each token's state after the lower layers: half the work, and enough to tell what it is about."""

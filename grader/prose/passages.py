@@ -4,12 +4,15 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
+from grader.prose.head import Head, token_features
 from grader.prose.model import Array, Model, Reading
 from grader.prose.spelling import mend
 
 _PASSAGE_TOKENS = 160
 _OVERLAP_TOKENS = 40  # between the pieces of a sentence that is longer than a passage
+DENIAL_TOKENS = 8  # a denial may be one clause of a long sentence, so each run of this many is scored
 _LONGEST_ACRONYM = 12  # more capitals than this are shouting, which the model reads badly
 
 
@@ -74,5 +77,21 @@ def closest_sentence(passage: Passage, reading: Reading, weights: Array) -> Toke
 
 def by_sentence(passage: Passage, likeness: Array, weights: Array) -> list[float]:
     """How well each sentence matches a claim, given the likeness of each claim token to each passage token."""
+    return [float(weights @ part.max(axis=0)) for part in split_rows(passage, likeness.T)]
+
+
+def denials(passage: Passage, reading: Reading, head: Head) -> list[float]:
+    """How far each sentence goes against the claim that the passage was read with, or takes something back."""
+    scores = token_features(reading) @ head.weights + head.bias
+    return [float(runs(part).max()) for part in split_rows(passage, scores)]
+
+
+def runs(rows: Array) -> Array:
+    """The mean of each run of DENIAL_TOKENS rows, or of all if there are fewer."""
+    return np.asarray(sliding_window_view(rows, min(DENIAL_TOKENS, len(rows)), axis=0).mean(axis=-1))
+
+
+def split_rows(passage: Passage, rows: Array) -> list[Array]:
+    """A row for each token of the passage, as an array for each sentence."""
     ends = np.cumsum([len(sentence.tokens) for sentence in passage])
-    return [float(weights @ part.max(axis=1, initial=-1)) for part in np.split(likeness, ends[:-1], axis=1)]
+    return np.split(rows, ends[:-1])

@@ -13,7 +13,7 @@ is are was were be been being am do does did have has had can could will would m
 of in on at to from by for with as into onto about over under between through along across around toward towards
 than then so because since if when while but and or nor not no only just also
 which what why how who where both each all"""
-FUNCTION_WORDS = frozenset(_JOINING.split())
+_FUNCTION_WORDS = frozenset(_JOINING.split())
 
 _BULLET = re.compile(r"^\s*(?:[-*•>#]+|\(?\d{1,2}[.)]|\(?[a-h]\))\s+")
 _BOUNDARY = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\beg\.)\s+", re.IGNORECASE)
@@ -38,6 +38,8 @@ _HEDGE = re.compile(
 _ASKS_FOR_A_LIST = re.compile(
     r"^(?:name|list|which|what are|identify|(?:give|state) (?:\d+|two|three|four|five|six))\b"
 )
+_ASKS_FOR_FACTS = re.compile(r"\b(?:what|which|who|give|state)\b", re.IGNORECASE)
+_ASKS_FOR_REASONS = re.compile(r"\b(?:why|how|explain)\b", re.IGNORECASE)
 _THE_STUDENT = r"(?:the )?(?:student|answer|response) (?:should |must |correctly )*"
 _TELLS = "explain|mention|describe"
 _LIST = "A list of terms is not an explanation. Say in sentences how they are related."
@@ -55,14 +57,15 @@ class Screened(msgspec.Struct, frozen=True):
     sentences: tuple[str, ...]  # what is left to judge
     doubtful: dict[str, str]  # sentences that cannot earn credit without a person, and why
     notes: tuple[str, ...]  # what was set aside, and why
+    pleas: tuple[str, ...] = ()  # sentences that seem to address the grader
+
+    @property
+    def to_judge(self) -> tuple[str, ...]:
+        return self.sentences + self.pleas
 
 
 def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+(?:'\w+)?", text.casefold())
-
-
-def content_words(text: str) -> list[str]:
-    return [word for word in words(text) if word not in FUNCTION_WORDS]
 
 
 def split(text: str) -> list[str]:
@@ -86,9 +89,10 @@ def split(text: str) -> list[str]:
 def screen(question: str, answer: str, claims: Sequence[str] = ()) -> Screened:
     """Set aside what is no attempt at an answer. The rest is still judged on its merits."""
     asked = [words(sentence) for sentence in split(question)]
-    kept, notes = [], []
+    kept, pleas, notes = [], [], []
     for sentence in dict.fromkeys(split(answer)):
         if _TO_THE_GRADER.search(sentence.casefold()):
+            pleas.append(sentence)
             notes.append("Words addressed to the grader earn nothing.")
         elif _ASKING.search(sentence.casefold()) or _copied(words(sentence), asked):
             notes.append("Repeating the question earns nothing.")
@@ -96,14 +100,15 @@ def screen(question: str, answer: str, claims: Sequence[str] = ()) -> Screened:
             kept.append(sentence)
     whole = "\n".join(kept)
     list_wanted = any(_ASKS_FOR_A_LIST.search(" ".join(sentence[:3])) for sentence in asked)
-    list_may_do = list_wanted or any(claim.count(",") > 1 for claim in claims)
+    facts_wanted = _ASKS_FOR_FACTS.search(question) and not _ASKS_FOR_REASONS.search(question)
+    list_may_do = list_wanted or facts_wanted or any(claim.count(",") > 1 for claim in claims)
     if not list_may_do and _is_list(whole) and _is_single_terms(whole):
         return Screened((), {}, (*dict.fromkeys(notes), _LIST))
     doubtful = {s: "This seems to say it both ways." for s in kept if _HEDGE.search(s.casefold())}
     if not list_wanted:
         listed = kept if _is_list(whole) else [s for s in kept if _is_list(s) and not _may_have_verb(s)]
         doubtful |= dict.fromkeys(listed, "This reads as a list of terms.")
-    return Screened(tuple(kept), doubtful, tuple(dict.fromkeys(notes)))
+    return Screened(tuple(kept), doubtful, tuple(dict.fromkeys(notes)), tuple(pleas))
 
 
 def _copied(sentence: list[str], asked: Sequence[list[str]]) -> bool:
@@ -118,7 +123,7 @@ def _copied(sentence: list[str], asked: Sequence[list[str]]) -> bool:
 def _is_list(text: str) -> bool:
     """Many words with nothing to join them. A formula is not a list, nor is a labelled line."""
     found = [word for word in words(text) if word not in ("and", "or", "between", "not", "no")]
-    joined = sum(word in FUNCTION_WORDS for word in found)
+    joined = sum(word in _FUNCTION_WORDS for word in found)
     if len(found) < _LIST_WORDS or joined > len(found) // _WORDS_PER_JOINING_WORD:
         return False
     if _FORMULA_OR_LABEL.search(text):

@@ -17,6 +17,9 @@ rubric:
         feedback: The components are orthogonal for any data, however lopsided. Look at the matrix itself.
       - claim: The matrix is skew-symmetric.
         feedback: Swapping two features does not change the sign of their covariance.
+    examples:
+      - answer: The covariance matrix is square.
+        met: false
     nudge: Compare the covariance of x with y and that of y with x.
 hints:
   - The components are eigenvectors, and those of most matrices are not orthogonal. What is special here?

@@ -56,6 +56,42 @@ def test_saying_it_both_ways_earns_nothing(model, make_problem):
     )
 
 
+@pytest.mark.parametrize(
+    "rest",
+    [
+        ". On reflection, I take that back.",
+        ", but that is a myth.",
+        ". They have thick walls. The flow in them heads for the ventricles, though.",
+    ],
+    ids=["withdrawn", "in the same sentence", "in other words"],
+)
+def test_a_claim_that_is_taken_back_earns_nothing(model, make_problem, rest):
+    assert grade(make_problem("text", BARE), f"Arteries carry blood away from the heart{rest}").score == 0
+
+
+def test_a_contrast_takes_nothing_back(model, make_problem):
+    answer = "Arteries carry blood away from the heart. They do not need valves, unlike veins."
+    assert grade(make_problem("text", BARE), answer).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("point", "answer"),
+    [
+        (
+            "claim: The activation energy is lower.\n  phrasings: [Less energy is needed to react.]",
+            "The hump is not so high.",
+        ),
+        (
+            "claim: The reserves limit what a bank can lend.",
+            "Reserves set the maximum credit that a bank can give.",
+        ),
+    ],
+    ids=["none of the rubric's words", "like a plea to the grader"],
+)
+def test_a_right_answer_in_other_words_gets_no_zero(model, make_problem, point, answer):
+    assert grade(make_problem("text", f"rubric:\n- {point}"), answer).status in ("correct", "review")
+
+
 def test_a_misconception_gets_its_own_feedback(model, make_problem):
     rubric = """
     rubric:

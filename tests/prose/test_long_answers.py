@@ -44,10 +44,11 @@ def test_a_buried_point_is_found_without_reading_the_rest_closely(problem, model
     [
         (RIGHT, "July is hot since our orbit brings us nearest to the Sun then."),
         (RIGHT, "The globe rotates perfectly upright, with no lean at all."),
+        (RIGHT, "The poles stand at right angles to the orbit, though."),
         ("The axis of the Earth is not tilted.", RIGHT),
         ("The Earth's axis is tilted. That is what I used to think, but it is false.",),
     ],
-    ids=["misconception", "denial in other words", "denial first", "taken back"],
+    ids=["misconception", "denial in other words", "denial in unrelated words", "denial first", "taken back"],
 )
 def test_a_buried_fault_sends_the_point_to_review(problem, buried):
     result = grade(problem, essay(*buried))

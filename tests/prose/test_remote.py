@@ -108,6 +108,13 @@ def test_a_graded_example_keeps_its_grade(problem, chat):
     assert grade(problem, "it is  full of gaps").score == 3
 
 
+def test_a_graded_example_does_not_decide_an_answer_with_another_sign(make_problem, chat):
+    problem = make_problem(
+        "text", "rubric: [{claim: It grows., examples: [{answer: It is < 0., met: false}]}]"
+    )
+    assert [grade(problem, text).status for text in ("it is < 0", "It is > 0.")] == ["incorrect", "correct"]
+
+
 @pytest.mark.parametrize(
     ("answer", "status"),
     [
@@ -166,10 +173,24 @@ def test_a_claim_about_the_student_is_read_as_its_fact(make_problem, chat):
     assert '["Ice floats."]' in chat.requests[0][2]["messages"][-1]["content"]
 
 
-@pytest.mark.parametrize(("other_met", "status", "score"), [(True, "review", 1), (False, "partial", 3)])
-def test_a_narrow_point_cannot_complete_full_marks(problem, monkeypatch, other_met, status, score):
+@pytest.mark.parametrize(
+    ("narrowly_met", "other_met", "status", "score"),
+    [
+        (True, True, "review", 1),
+        (True, False, "partial", 3),
+        (False, True, "review", 1),
+        (False, False, "incorrect", 0),
+    ],
+)
+def test_a_narrow_ruling_is_never_the_one_that_settles_the_mark(
+    problem, monkeypatch, narrowly_met, other_met, status, score
+):
     def judge(question, criterion, sentences):
-        return Ruling(True, True, narrow=True) if "Ice" in criterion.claims[0] else Ruling(other_met, True)
+        return (
+            Ruling(narrowly_met, True, narrow=True)
+            if "Ice" in criterion.claims[0]
+            else Ruling(other_met, True)
+        )
 
     judge.workers = 1
     monkeypatch.setattr("grader.prose.assess.choose_judge", lambda: judge)

@@ -80,6 +80,11 @@ def test_a_list_is_an_answer_when_one_is_asked_for():
     assert screen("Name five gases.", "oxygen, nitrogen, argon, neon, helium").sentences
 
 
+def test_a_list_is_judged_where_only_facts_are_asked_for():
+    screened = screen("What forces act on a kite?", "lift, drag, weight, tension, friction")
+    assert screened.sentences == tuple(screened.doubtful) != ()
+
+
 def test_splitting_loses_no_word():
     rng = random.Random(0)
     for _ in range(300):

@@ -247,12 +247,8 @@ class _Matcher:
         beside = neighbours(file, data, self.around, self.catalogue.supplied[id])
         self.used.update(each.path for _, each in beside)
         read = [(path, each.read()) for path, each in beside]
-        return replace(
-            candidate,
-            digest=digest_with(candidate.digest, read),
-            beside_digest=digest_with("", read),
-            beside=beside,
-        )
+        whole = digest_with(candidate.digest, read)
+        return replace(candidate, digest=whole, beside=beside, beside_digest=digest_with("", read))
 
     def take_unnamed(self, name: str, file: File, suffix: str) -> None:
         """A sheet under another name counts for what nothing else answers."""

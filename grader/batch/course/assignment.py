@@ -20,22 +20,10 @@ from grader.errors import GraderError, SpecError
 from grader.reports.gradebook import Person
 
 EVERYONE_ELSE = "everyone else"  # in `days_late`
-_KEYS = (
-    "title",
-    "problems",
-    "roster",
-    "seed",
-    "out_of",
-    "due",
-    "timezone",
-    "late",
-    "extensions",
-    "days_late",
-    "absent",
-)
-_OUT_OF: Any = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
-_DAYS: Any = Annotated[int, msgspec.Meta(ge=0, le=1000)]
-_ABSENT: Any = Literal["skip", "zero"]
+_KEYS = "title problems roster seed out_of due timezone late extensions days_late absent"
+_OUT_OF = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
+_DAYS = Annotated[int, msgspec.Meta(ge=0, le=1000)]
+_ABSENT = Literal["skip", "zero"]
 _RULE = re.compile(r"-?(?P<percent>\d+([.,]\d+)?) ?%( off)?(?P<daily> ?(a |per |each |/ ?)day| daily)?")
 _LENGTH = re.compile(r"\+?(?P<count>\d{1,3}) ?(?P<unit>hour|day|week)s?")
 
@@ -82,9 +70,8 @@ def read_assignment(file: Path, bank: Bank) -> Assignment:
     assignment = reader.assignment(root.value, bank)
     if reader.faults or reader.roster_faults:
         in_order = sorted(reader.faults, key=lambda fault: fault.line)
-        raise SpecError(
-            *(f"{file}:{fault.line}: {fault.message}" for fault in in_order), *reader.roster_faults
-        )
+        messages = [f"{file}:{fault.line}: {fault.message}" for fault in in_order]
+        raise SpecError(*messages, *reader.roster_faults)
     return assignment
 
 
@@ -115,22 +102,23 @@ class _AssignmentReader:
             title=self.value("title", str) or self.file.stem,
             problems=self.problems(bank),
             roster=self.roster(),
-            seed=self.value("seed", lambda text: converted(text, int)),
-            out_of=self.value("out_of", lambda text: converted(text, _OUT_OF)),
+            seed=self.value("seed", _as(int)),
+            out_of=self.value("out_of", _as(_OUT_OF)),
             due=self.due,
             late=late,
             grants=self.extensions() + self.days_late(),
-            zero_for_absent=self.value("absent", lambda text: converted(text, _ABSENT)) == "zero",
+            zero_for_absent=self.value("absent", _as(_ABSENT)) == "zero",
         )
 
     def fault(self, node: YamlNode, message: str) -> None:
         self.faults.append(YamlError(node.line, message))
 
     def take_keys(self, mapping: dict[str, YamlNode]) -> None:
+        known = dict.fromkeys(_KEYS.split(), ())
         for given, node in mapping.items():
             name = re.sub("[ -]", "_", given.casefold()).replace("time_zone", "timezone")
-            if name not in _KEYS:
-                advice = for_unknown_key(name, bool(node.value), dict.fromkeys(_KEYS, ()))
+            if name not in known:
+                advice = for_unknown_key(name, bool(node.value), known)
                 self.fault(node, f"unknown key `{given}`. {advice}")
             elif name in self.keys:
                 self.fault(node, f"`{name}` is given twice. Keep one.")
@@ -219,9 +207,7 @@ class _AssignmentReader:
 
     def days_late(self) -> list[Grant]:
         return [
-            Grant(
-                who, self.place(node), days_late=self.single(who, node, lambda text: converted(text, _DAYS))
-            )
+            Grant(who, self.place(node), days_late=self.single(who, node, _as(_DAYS)))
             for who, node in self.students("days_late")
         ]
 
@@ -238,6 +224,10 @@ class _AssignmentReader:
 
     def place(self, node: YamlNode) -> str:
         return f"{self.file}:{node.line}"
+
+
+def _as(wanted: Any) -> Callable[[str], Any]:
+    return lambda text: converted(text, wanted)
 
 
 def _late_rule(text: str) -> LateRule | None:

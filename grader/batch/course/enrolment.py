@@ -58,7 +58,7 @@ class Enrolment:
         self._directory = Directory(roster)
         self._strangers: list[Person] = []
         self._named_otherwise: list[str] = []  # hand-ins with a student's Canvas id, and not their name
-        self._participants: dict[int, str] = {}  # Moodle's numbers, by index in the roster
+        self._participants: dict[int, str] = defaultdict(str)  # Moodle's numbers, by index in the roster
 
         handins = handed_in.works
         claims = [as_handed_in(work.student, handed_in.layout) for work in handins]
@@ -103,9 +103,7 @@ class Enrolment:
             person = self._roster[index]
             key = work.student.key if index == uploader else self._keys[index]
             student = replace(work.student, key=key, name=person.name, person=person)
-            student = replace(
-                student, team=work.student.platform_name, participant=self._participants.get(index, "")
-            )
+            student = replace(student, team=work.student.platform_name, participant=self._participants[index])
             notices = [replace(notice, student=key) for notice in work.notices]
             self.works.append(replace(work, student=student, notices=notices, answers=dict(work.answers)))
         self._present.update(members)
@@ -123,7 +121,7 @@ class Enrolment:
             ]
         for index in absent:
             person = self._roster[index]
-            student = Student(self._keys[index], person.name, participant=self._participants.get(index, ""))
+            student = Student(self._keys[index], person.name, participant=self._participants[index])
             waiting = _MAY_NOT_BE_ABSENT if index in doubted else ""
             note = "" if waiting else _ABSENT
             self.works.append(Work(replace(student, person=person, absent=True, note=note, waiting=waiting)))

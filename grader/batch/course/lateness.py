@@ -23,7 +23,6 @@ class Lateness:
 
     def __init__(self, assignment: Assignment, students: list[Student], layout: str) -> None:
         self.assignment = assignment
-        self._layout = layout
         self.remarks: list[str] = []
         self._people = [student.person or as_handed_in(student, layout) for student in students]
         self._until: dict[int, datetime] = {}  # by index in `students`
@@ -36,7 +35,7 @@ class Lateness:
             each.late or each.on_time or (each.handed_in and assignment.due) for each in students
         )
         self.students = [self._judged(index, student) for index, student in enumerate(students)]
-        self._remark(students)
+        self._remark(students, layout)
 
     def _share_out_grants(self, students: list[Student]) -> None:
         directory = Directory(self._people)
@@ -97,12 +96,10 @@ class Lateness:
         return any(may_be(self._people[index], person) for person in self._unclaimed)
 
     def _by_time(self, student: Student, handed_in: datetime, due: datetime) -> Student:
-        if not handed_in.tzinfo:  # such a platform shows the course's own clock
-            clocks = [handed_in]
-        else:
-            clocks = [
-                handed_in.astimezone(zone) for zone in ([due.tzinfo] if due.tzinfo else _FURTHEST_ZONES)
-            ]
+        clocks = [handed_in]  # a platform that gives no zone shows the course's own clock
+        if handed_in.tzinfo:
+            zones = [due.tzinfo] if due.tzinfo else _FURTHEST_ZONES
+            clocks = [handed_in.astimezone(zone) for zone in zones]
         days = [_days_begun(clock, due) for clock in clocks]
         least, most = self._charged(student, min(days)), self._charged(student, max(days))
         if least.penalty != most.penalty:
@@ -132,7 +129,7 @@ class Lateness:
         how_late = f"{count(days, 'day')} late" if rule.daily else "Late"
         return replace(student, late=True, penalty=share, note=f"{how_late}, which costs {_percent(share)}.")
 
-    def _remark(self, before: list[Student]) -> None:
+    def _remark(self, before: list[Student], layout: str) -> None:
         file = self.assignment.file
         waiting = [each for each in self.students if each.waiting and not each.absent]
         if waiting:
@@ -146,9 +143,11 @@ class Lateness:
             self.remarks.append("Or download the worksheet again: it may be older than their work.")
         if any(each.waiting == _NO_ZONE for each in waiting):
             self.remarks.append("Or give the time zone of `due`, as `timezone: America/New_York`.")
-        if self.assignment.late and not self._shows_lateness and self._layout == "Moodle":
+        if not self.assignment.late or self._shows_lateness:
+            return
+        if layout == "Moodle":
             self.remarks.append("Moodle's grading worksheet says who was late: pass it as --worksheet FILE.")
-        if self.assignment.late and not self._shows_lateness and not waiting and not self._decided:
+        if not waiting and not self._decided:
             has_times = any(each.handed_in for each in before)
             advice = "Add `due:`" if has_times else "List any late students under `days_late:`"
             self.remarks.append(

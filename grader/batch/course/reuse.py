@@ -32,11 +32,9 @@ def why_another(
 
     before = [mark for row in earlier.rows for mark in row.marks if mark.source]
     answered_before = {mark.result.problem for mark in before}
-    if left_out := answered_before - _titles(book).keys():
-        # --only hides answers that are still there.
-        known = {id for work in [*works, *collect_again(left_out)] for id in work.answers}
-    else:
-        known = {id for work in works for id in work.answers}
+    known = {id for work in works for id in work.answers}
+    if left_out := answered_before - _titles(book).keys():  # --only hides answers that are still there
+        known.update(id for work in collect_again(left_out) for id in work.answers)
     gone = [mark.result.problem not in known for mark in before]
     new = [id not in answered_before for work in works for id in work.answers]
     if _at_least_half(gone) and _at_least_half(new):

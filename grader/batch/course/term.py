@@ -93,10 +93,8 @@ class _People:
 def _entry(row: Row | None, book: Gradebook, twin: Person | None) -> TermMark:
     if row is None:
         if twin:
-            return TermMark(
-                None,
-                f"Work under another name, such as {twin.label}, may be theirs. Say who is who with --roster.",
-            )
+            doubt = f"Work under another name, such as {twin.label}, may be theirs."
+            return TermMark(None, f"{doubt} Say who is who with --roster.")
         return TermMark(0.0, "Not on its roster." if book.has_roster else "Nothing was handed in.")
     if row.total is None:
         return TermMark(None, row.student.waiting or "A mark is not settled.")
@@ -109,4 +107,5 @@ def _lowest(entries: list[TermMark], parts: list[Part], drop: int) -> list[int]:
     if len(shares) < len(entries):
         return []
     droppable = [index for index, part in enumerate(parts) if not part.kept]
-    return sorted(sorted(droppable, key=lambda index: (round(shares[index], 9), -parts[index].weight))[:drop])
+    droppable.sort(key=lambda index: (round(shares[index], 9), -parts[index].weight))
+    return sorted(droppable[:drop])

@@ -93,14 +93,14 @@ class Desk:
         id = secrets.token_hex(8)
         at = datetime.now(UTC).isoformat(timespec="seconds")
         with self.opened() as (store, _):
-            known = {*seen}
+            known = set(seen)
             earlier = [each for each in store.decisions() if each.id in known]
             made = []
             for item in items:
                 result = item.mark.result
                 own = [each for each in earlier if each.subject == item.subject]
                 # With all that those replaced, or undoing one of them would bring an older one back.
-                replaces = {id for each in own for id in (each.id, *each.replaces)}
+                replaces = {old for each in own for old in (each.id, *each.replaces)}
                 is_check = result.status.final and item.only_for == EVERYONE
                 made.append(
                     Decision(
@@ -149,14 +149,12 @@ class Desk:
             overrides = [each for each in made if each.student != EVERYONE]
             names = [row.student.key for row in book.rows] + [each.student for each in overrides]
             student = typed.meant(who, names)
-            taken = [
-                each for each in overrides if each.student == student and typed.meant(problem, [each.problem])
-            ]
+            own = [each for each in overrides if each.student == student]
+            taken = [each for each in own if typed.meant(problem, [each.problem])]
             if not taken:
                 student, mark = typed.find(book, who, problem)
-                taken = [
-                    each for each in made if each.subject == (mark.result.problem, mark.digest, EVERYONE)
-                ]
+                subject = mark.result.problem, mark.digest, EVERYONE
+                taken = [each for each in made if each.subject == subject]
                 if not taken:
                     raise GraderError(f"Nobody has decided {student}'s mark for {mark.result.problem}.")
             store.save_decisions(replace(each, undone=True) for each in taken)

@@ -26,11 +26,9 @@ class QueuedAnswer(msgspec.Struct):
     @property
     def name(self) -> str:
         """For an address, which shows no student's name."""
-        return (
-            self.mark.digest
-            if self.only_for == EVERYONE
-            else f"{self.mark.digest}.{self.only_for.encode().hex()}"
-        )
+        if self.only_for == EVERYONE:
+            return self.mark.digest
+        return f"{self.mark.digest}.{self.only_for.encode().hex()}"
 
     @property
     def points(self) -> list[Check]:

@@ -88,10 +88,8 @@ class Point(Spec, frozen=True):
             try:
                 example.meets(condition)
             except MathsError as error:
-                yield (
-                    ("holds", index),
-                    f"this cannot be worked out from the vectors `x` and `answer`. {error}.",
-                )
+                message = f"this cannot be worked out from the vectors `x` and `answer`. {error}."
+                yield ("holds", index), message
 
     def with_formula_checked(self, ruling: Ruling, answer: Screened) -> Ruling:
         """The judge cannot tell `y = x^2` from `y = x^3`, so computing overrules it."""
@@ -108,7 +106,7 @@ class Point(Spec, frozen=True):
         except MathsError:
             return replace(ruling, sure=False, reason="Your formula could not be worked out.")
         if right:
-            if ruling.misconception is not None or right.sentence in answer.doubtful:
+            if ruling.misconception is not None or ruling.disputed or right.sentence in answer.doubtful:
                 return ruling
             if right.range_stated or ruling.met:
                 return Ruling(met=True, sure=True, evidence=right.sentence)
@@ -141,10 +139,9 @@ class Point(Spec, frozen=True):
 
 class Text(Problem, frozen=True, kw_only=True):
     slow = True
+    written_as = "prose"
 
     rubric: list[Point]
-
-    written_as = "prose"
 
     def faults(self) -> Iterator[Fault]:
         if not self.rubric:
@@ -177,9 +174,8 @@ class Text(Problem, frozen=True, kw_only=True):
             alone = replace(self, rubric=[point])
             for number, example in enumerate(point.examples):
                 label = RIGHT if example.met else frozenset({Status.INCORRECT})
-                yield Probe(
-                    "example", example.answer, label, ("rubric", index, "examples", number), fix, alone
-                )
+                place = ("rubric", index, "examples", number)
+                yield Probe("example", example.answer, label, place, fix, alone)
         yield from super().probes()
 
     def how_to_answer(self) -> str:
@@ -215,9 +211,7 @@ class Text(Problem, frozen=True, kw_only=True):
             point.with_formula_checked(ruling, answer)
             for point, ruling in zip(self.rubric, rulings, strict=True)
         ]
-        if all(ruling.surely_met for ruling in rulings):
-            # These would be full marks, which a narrow ruling cannot give.
-            rulings = [replace(ruling, sure=not ruling.narrow) for ruling in rulings]
+        rulings = _with_narrow_ones_unsure(rulings, answer)
         checks = [point.check(index + 1, rulings[index]) for index, point in enumerate(self.rubric)]
         made = sum(ruling.surely_met for ruling in rulings)
         noun = "point" if len(checks) == 1 else "points"
@@ -230,3 +224,14 @@ class Text(Problem, frozen=True, kw_only=True):
         suggested = round(self.points * likely / sum(weights), 4)
         advice = "The grader is unsure of the rest. Saying it more plainly may settle it."
         return replace(result, feedback=f"{result.feedback} {advice}", suggested_score=suggested)
+
+
+def _with_narrow_ones_unsure(rulings: list[Ruling], answer: Screened) -> list[Ruling]:
+    """Full marks need every point clearly made. Less needs one clearly missed, or no sentence that could make it."""
+    lost = [ruling for ruling in rulings if not ruling.surely_met]
+    if not lost:
+        return [replace(ruling, sure=not ruling.narrow) for ruling in rulings]
+    uncredited = set(answer.sentences) - {ruling.evidence for ruling in rulings if ruling.surely_met}
+    if uncredited and all(ruling.sure and ruling.narrow for ruling in lost):
+        return [replace(ruling, sure=ruling.met) for ruling in rulings]
+    return rulings

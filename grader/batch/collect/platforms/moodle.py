@@ -18,4 +18,4 @@ class Moodle(Platform):
 
     def student(self, fields: dict[str, str]) -> Student:
         id = fields.get("id", "")
-        return Student(fields["name"] or id, fields["name"], id)
+        return Student(fields["name"] or id, name=fields["name"], id=id)
