@@ -43,7 +43,7 @@ _json_pieces = json.encoder.c_make_encoder(  # type: ignore[attr-defined]
     None, None, json.encoder.encode_basestring_ascii, None, ":", ",", False, False, True
 )
 _read_json = json.JSONDecoder(parse_constant=special_float).raw_decode
-_SMALL = 2**63  # a larger integer is written as text
+_LONG_INTEGER = 2**63  # from which one is written as text
 _MALFORMED = ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RuntimeError, struct.error
 _EXTENDABLE = int, float, str, bytes, list, tuple, set, frozenset, dict, deque, Enum
 _TOO_DEEP = f"is nested more than {MAX_DEPTH} deep, or contains itself"
@@ -145,7 +145,7 @@ class _Writer:
         if kind in _AS_THEY_ARE:
             return value
         if kind is int:
-            return value if -_SMALL < value < _SMALL else ["int", hex(value)]
+            return value if abs(value) < _LONG_INTEGER else ["int", hex(value)]
         if kind is tuple:
             return ["tuple", self.items(value, depth)]
         node = self.node(value, depth)

@@ -4,11 +4,11 @@ The server is new, single-threaded and has an empty environment. It never sees a
 submission, so none is in the memory that its children inherit.
 """
 
-import _signal  # type: ignore[import-not-found]
 import _socket
 import gc
 import marshal
 import os
+import signal
 import sys
 import threading
 from typing import NoReturn
@@ -42,7 +42,7 @@ def serve(tmpfs: bool) -> NoReturn:
         while True:
             message, attached, _, _ = control.recvmsg(_MAX_REQUEST_BYTES, space_for_pipes)
             if child:
-                os.kill(child, _signal.SIGKILL)
+                os.kill(child, signal.SIGKILL)
                 os.waitpid(child, 0)
                 child = 0
                 workspace.clean()
@@ -92,6 +92,7 @@ class _Workspace:
             sys.modules["tempfile"].tempdir = None  # type: ignore[attr-defined]
         self.null = os.open(os.devnull, os.O_RDWR)
         self.die_with_parent = linux.die_with_parent() if sys.platform == "linux" else None
+        self.runner = Runner("" if tmpfs else self.folder, self.shared)
         self.prepared = b""
         self.rules: int | None = None
         self.libraries: set[str] = set()
@@ -109,7 +110,7 @@ class _Workspace:
         if self.tmpfs and room != self.room:
             linux.mount_tmpfs(_TMPFS, scratch.MAX_BYTES * room, scratch.MAX_ENTRIES * room, again=True)
         self.room = room
-        self.runner = Runner("" if self.tmpfs else self.folder, self.shared, confined=level != levels.NONE)
+        self.runner.confined = level != levels.NONE
         self.failure = ""
         try:
             self.confinement = self._confinement(level, memory, private)
@@ -126,14 +127,14 @@ class _Workspace:
         return Confinement(level, memory, self.rules, self.room)
 
     def fork(self, message: bytes, requests: int, replies: int) -> int:
-        # A child that reads its maps adds a rule of its own, so the next needs a new ruleset.
-        if message != self.prepared or self.reads_its_maps:
-            self.prepare(message)
         self.forks += 1
         if self.forks == _FORKS_BEFORE_SETTLING:
             rehearsal.rehearse(rehearsal.THOROUGHLY)
-            gc.freeze()
             huge_pages.join()
+            self.prepared = b""  # the limit on memory starts from what is in use
+        # A child that reads its maps adds a rule of its own, so the next needs a new ruleset.
+        if message != self.prepared or self.reads_its_maps:
+            self.prepare(message)
         child = os.fork() if self.has_threads else linux.fork_without_hooks()
         if child < 0:
             raise OSError("cannot fork")

@@ -52,7 +52,7 @@ def use_pandas() -> None:
     """If it is loaded. It imports and caches much on first use, which each student's process would repeat."""
     if not (pd := sys.modules.get("pandas")):
         return
-    with suppress(Exception):
+    with suppress(Exception):  # it only saves time
         table = pd.read_csv(io.BytesIO(b"k,day,x\na,2020-01-02,1.5\nb,2020-02-03,\n"), parse_dates=["day"])
         table = table.dropna().assign(month=table["day"].dt.month).sort_values("x")
         totals = table[table["x"] > 0].groupby("k")["x"].agg(["mean", "sum"]).reset_index()

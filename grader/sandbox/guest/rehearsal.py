@@ -35,7 +35,7 @@ if __name__ == "__main__":
 def rehearse(times: int) -> None:
     import numpy as np
 
-    runner = Runner("", "", confined=False)
+    runner = Runner(scratch="", shared="")
     channel = runner.channel
     channel.connect(os.open(os.devnull, os.O_RDONLY), os.open(os.devnull, os.O_WRONLY))
     table = np.arange(12).reshape(4, 3) ** 3 % 7

@@ -27,9 +27,9 @@ _Failure = tuple[list[str], str, int, str]
 class Runner:
     """A fork server makes one, and each of its children serves with its own copy."""
 
-    def __init__(self, scratch: str, shared: str, confined: bool) -> None:
+    def __init__(self, scratch: str, shared: str) -> None:
         self.folders = scratch, shared
-        self.confined = confined
+        self.confined = True
         self.module = ModuleType(MODULE)
         self.channel = Channel(self.module)
         self.channel.answer, self.channel.effects = self.answer, self._effects
@@ -208,11 +208,8 @@ class Runner:
         if not snapshot:
             held |= twins.shallow_copies(values, parts, parts_before, outcome)
         [value] = outcome
-        same = None
-        for index, argument in enumerate(args):
-            if argument is value:
-                value, same, held = None, index, {}
-                break
+        if (same := _place_among(args, value)) is not None:
+            value, held = None, {}
         tripped, effects = self.tripwire.tripped, self._effects()
         try:
             if snapshot is None:
@@ -223,7 +220,7 @@ class Runner:
             offer = channel.twins.offer(held) if held and operation != "catch up" else []
             if error or tripped or effects or same is not None or offer or changed:
                 channel.send(("Reply", value, error, tripped, effects, same, offer, changed), parts)
-            else:
+            else:  # as for most calls
                 channel.send(("Reply", value), parts)
         except (wire.WireError, MemoryError):
             too_large = True
@@ -246,6 +243,13 @@ class Runner:
         finally:
             if outermost:
                 self.channel.turn.acquire()
+
+
+def _place_among(args: list[Any], value: Any) -> int | None:
+    for place, argument in enumerate(args):
+        if argument is value:
+            return place
+    return None
 
 
 def _snapshot(parts: list[Any]) -> list[Any] | None:

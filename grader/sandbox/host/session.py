@@ -196,7 +196,7 @@ class Session:
 
     def request(self, operation: str, /, *args: Any, **kwargs: Any) -> Any:
         """Do something in the student's process, as if here: its result, exception and changes come back."""
-        if not self._turn.acquire(False):  # the call under way may be waiting for this one
+        if not self._turn.acquire(blocking=False):  # the call under way may be waiting for this one
             self.obstacle = self.obstacle or Obstacle(Barrier.TURNS, "")
             self._turn.acquire()
         try:
