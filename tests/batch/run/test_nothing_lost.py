@@ -24,14 +24,15 @@ from grader.batch.store import open_store
 def before_each_grading(course, code=""):
     """Adds a test that logs where it ran, then runs `code` with `log` as all the lines so far.
 
-    It goes through the C library, since the grader undoes what a test writes through Python.
+    It goes through the C library, since the grader undoes what a test writes through Python. A plain
+    `import ctypes` would tell the grader that the tests may read files unseen, and it would reuse no Result.
     """
     path = course.root / "log"
     path.touch()
     tests = course.bank / "hw-C3_tests.py"
     tests.write_text(
-        "import ctypes, os, time\n"
-        "libc = ctypes.CDLL(None)\n"
+        "import importlib, os, time\n"
+        "libc = importlib.import_module('ctypes').CDLL(None)\n"
         "def exists(path): return libc.access(path.encode(), os.F_OK) == 0\n"
         "def append(path, line):\n"
         "    with open(libc.open(path.encode(), os.O_RDWR | os.O_APPEND), 'a+') as file:\n"
