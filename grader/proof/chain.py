@@ -15,11 +15,10 @@ from grader.maths.parse.reader import in_words, read
 from grader.maths.symbols import Symbol, Vocabulary
 from grader.maths.tree import CONSTANTS, Node, branches, joined, names, substitute, sym, walk
 from grader.proof.document import markup
-from grader.proof.document.clauses import not_understood
+from grader.proof.document.clauses import unknown_words
 from grader.proof.document.formula_reader import MAX_NODES
-from grader.proof.document.narration import narrated, unknown_word
 from grader.proof.document.sentences import SLOT, Formula, sentences
-from grader.proof.task import Report, Step, StepMark, is_equation
+from grader.proof.task import ProofTask, Report, Step, StepMark, is_equation
 
 MAX_SECONDS = 15.0
 _NO_SOLUTION = r"\b[Nn]o (?:real )?(?:solutions?|roots?)\b"
@@ -41,15 +40,15 @@ class Ends(NamedTuple):
         )
 
 
-def check_chain(ends: Ends, document: str, prompt: str, min_steps: int) -> Report:
-    chain = _Chain(ends)
+def check_chain(ends: Ends, document: str, question: ProofTask, min_steps: int) -> Report:
+    chain = _Chain(ends, question)
     chain.walk(document)
     is_short = chain.arrived and (
-        (min_steps > 1 and len(chain.sound) < min_steps) or chain.is_copied_from(prompt)
+        (min_steps > 1 and len(chain.sound) < min_steps) or chain.is_copied_from(question.prompt)
     )
     if is_short and all(step.mark <= StepMark.FOLLOWS for step in chain.steps):
         message = f"That is the goal, but show the working: at least {max(min_steps, 2)} steps."
-        chain.steps.append(Step(chain.steps[-1].line, StepMark.TOO_FAR, message))
+        chain.steps.append(Step(chain.steps[-1].line, StepMark.TOO_SOON, message))
     working = [] if is_short or chain.turned_back else chain.sound
     return Report(chain.steps, working, chain.arrived and not is_short, timed_out=chain.timed_out)
 
@@ -57,8 +56,8 @@ def check_chain(ends: Ends, document: str, prompt: str, min_steps: int) -> Repor
 class _Chain:
     """After `walk`: the steps, which were sound and new, and whether they end at the goal."""
 
-    def __init__(self, task: Ends) -> None:
-        self.task = task
+    def __init__(self, task: Ends, question: ProofTask) -> None:
+        self.task, self.question = task, question
         self.vocabulary = Vocabulary(task.symbols)
         self.current = task.start
         self.seen = [_shape(task.start)]
@@ -87,14 +86,14 @@ class _Chain:
         return False
 
     def judge(self, text: str, words: str) -> tuple[StepMark, str]:
-        if word := _unknown_word(words):
+        if complaint := unknown_words(self.question, re.sub(_NO_SOLUTION, "solution", words)):
             with suppress(ReadError):  # the next line may still go on from this one
                 if (
                     sort_of(tree := self.read(text)) == sort_of(self.current)
                     and self.compared(self.current, tree).same
                 ):
                     self.moved(tree, (StepMark.UNREAD, ""))
-            return StepMark.UNREAD, not_understood(word)
+            return StepMark.UNREAD, complaint
         if not text:
             return StepMark.WORDS, ""
         continues = text.startswith("=")
@@ -233,8 +232,8 @@ class _Chain:
 def formulas(document: str, vocabulary: Vocabulary) -> Iterator[tuple[Formula, str]]:
     """Each formula with the words of its sentence. Those joined by "and", "or" or a comma are one."""
     for sentence in sentences(markup.plain(document, is_proof=False), vocabulary):
-        words = re.sub(_RUN, " S0 ", sentence.words)
-        words = words if re.search(r"\w", re.sub(r"\b(?:so|iff|S0)\b", "", words)) else ""
+        words = re.sub(_RUN, " \ue000 ", sentence.words)
+        words = words if re.search(r"\w", re.sub(r"\b(?:so|iff)\b", "", words)) else ""
         spelt = {0xE000 + at: formula.text for at, formula in enumerate(sentence.formulas)}
         runs = list(re.finditer(_RUN, sentence.words))
         for run in runs:
@@ -249,15 +248,6 @@ def formulas(document: str, vocabulary: Vocabulary) -> Iterator[tuple[Formula, s
             yield Formula(spoken, sentence.lines[-1], 0), ""
         elif not runs:
             yield Formula("", sentence.lines[-1], 0), words
-
-
-def _unknown_word(words: str) -> str:
-    narration = narrated(re.sub(_NO_SOLUTION, ",", words))
-    # "The solution is S0" only leads up to a formula, and the next line shows whether a sign was flipped.
-    harmless = (
-        r"\b(?:is|has)(?= (?:: )?(?:either )?(?:S0|,))|\beither\b|\b(?:flip|revers)\w* (?:inequality|sign)"
-    )
-    return unknown_word(re.sub(harmless, "", narration))
 
 
 def _numbers(tree: Node) -> set[str]:

@@ -7,12 +7,21 @@ from grader.maths.render.printer import show
 from grader.maths.tree import Node, branches, links, names, sym, walk
 from grader.proof.algebra.premises import parts
 from grader.proof.claims import Claims
-from grader.proof.document.clauses import Item, Role
 from grader.proof.document.formula_reader import PREVIOUS, is_statement
-from grader.proof.document.phrases import SUBJECT
+from grader.proof.document.items import Item, Role
 from grader.proof.meaning import Meanings
 from grader.proof.milestones import progress
-from grader.proof.task import VERBATIM, LooseShapeError, ProofTask, Report, StepMark, UnclearError, relation
+from grader.proof.task import (
+    FUNCTION,
+    VERBATIM,
+    LooseShapeError,
+    ProofTask,
+    Report,
+    StepMark,
+    UnclearError,
+    is_equation,
+    relation,
+)
 
 _MAX_CHAIN = 12  # how far back along a chain its last side is compared
 
@@ -51,14 +60,22 @@ class _Checker(Claims):
         # "The result follows" may stand for the last step, if that is routine.
         if self.is_closed and len(self.working.goals) == 1 and not self.task.routes:
             left = [one for one in left if not self.working.leads_to(one)]
+        if not self.task.routes:
+            left = [one for one in left if not self.working.ends_with(one)]
         is_close = not self.task.routes and all(map(self.working.comes_close_to, left))
+        # With a name or a substitution on the other side, it may have ended at the goal all the same.
+        last = self.forms.plain(self.meanings.pointers.get(PREVIOUS, PREVIOUS))
+        is_close |= len(left) == 1 and last == self.forms.plain(left[0].args[-1]) and not self.task.routes
         routes = tuple(
             progress(route, self.steps, self.shown, self.worked, self.starts) for route in self.task.routes
         )
-        return Report(self.steps, self.worked, not left, is_close, routes)
+        return Report(self.steps, self.worked, not left, is_close, routes, is_bare=self.is_bare)
 
     def take(self, item: Item) -> None:
-        self.is_closed = item.role is Role.CLOSING
+        if item.tree.op == "any":
+            item = item._replace(tree=self.meanings.likeliest(item.tree.args))
+        # "The two are equal" ends a proof as well as "as required" does.
+        self.is_closed = item.role is Role.CLOSING or (item.is_worded and is_equation(item.tree))
         match item.role:
             case Role.CLOSING:
                 pass
@@ -75,8 +92,6 @@ class _Checker(Claims):
                 with suppress(MathsError):  # it asserts nothing
                     self.mention(item, self.meaning(item.tree) if item.tree.args else item.tree)
             case Role.CHOSEN:
-                if item.tree.op == "best":
-                    self.meaning(item.tree.args[0])  # which settles its letters
                 self.choose(item, self.meaning(item.tree))
             case Role.RESULT | Role.OPENING:
                 self.result(item, self.meaning(item.tree))
@@ -105,8 +120,8 @@ class _Checker(Claims):
         """Says whether it writes out a milestone."""
         found = self.matcher.shown_by(expression)
         is_function = set(self.letters.variables) & set(walk(expression)) and self.forms.is_scalar(expression)
-        if is_function and expression.args and (found or message or SUBJECT not in self.meanings.pointers):
-            self.meanings.pointers[SUBJECT] = expression
+        if is_function and expression.args and (found or message or FUNCTION not in self.meanings.pointers):
+            self.meanings.pointers[FUNCTION] = expression
         self.shown.append((len(self.steps), found))
         self.add(item, StepMark.FOLLOWS if found or message else StepMark.WORDS, message)
         return bool(found)
@@ -117,7 +132,7 @@ class _Checker(Claims):
         previous = self.meanings.pointers.get(PREVIOUS)
         if self.mention(item, tree) or item.role is Role.OPENING or self.is_named(tree):
             self.chain, self.chain_line = [], item.line
-            self.meanings.point_at(tree, tree)
+            self.meanings.pointers[PREVIOUS] = tree
         elif previous and self.matcher.ratio(tree, previous) == 1:
             self.assertion(item._replace(role=Role.CLAIM, tree=relation(PREVIOUS, "=", item.tree)))
         else:
@@ -136,7 +151,7 @@ class _Checker(Claims):
             for branch in branches(one)
         ):
             return
-        if self.is_named(tree) or self.mention(item, tree.args[0] if tree.op == "best" else tree):
+        if self.is_named(tree):
             return
         for choice in self.task.choices:
             if tree.op == choice.args[1].op == "index" and tree.args[0] == choice.args[1].args[0]:
@@ -171,7 +186,7 @@ class _Checker(Claims):
 
     def assertion(self, item: Item) -> None:
         tree = self.meanings.pointed(item.tree)
-        if item.role is Role.SUPPOSED:
+        if item.role in (Role.SUPPOSED, Role.REASON):
             self.working.lines += self.meanings.specialise(tree)
         leads = item.role is not Role.REASON  # a reason does not interrupt the chain that it is given for
         if found := self.meanings.definition(tree):
@@ -186,7 +201,7 @@ class _Checker(Claims):
             )
             if leads:
                 self.chain, self.chain_line = [], item.line
-                self.meanings.point_at(value, value)
+                self.meanings.pointers[PREVIOUS] = value
             if len(tree.args) == 2:
                 return
             tree = Node("rel", (name, *tree.args[2:]), tree.text.removeprefix("= "))
@@ -197,12 +212,14 @@ class _Checker(Claims):
         if tree.op != "rel":
             self.claim(item, tree)
             return
-        continues = item.tree.args[0] == PREVIOUS
+        continues = tree.args[0] == self.meanings.pointers.get(PREVIOUS) and (
+            item.is_worded or item.tree.args[0] == PREVIOUS
+        )
         chain = self.chain if continues else []
         if leads and (continues or item.tree.args[0].op in (VERBATIM, "diff") or not item.is_worded):
             # After two formulas on a line, the next line may go on from either.
             self.is_chain_in_doubt = self.is_chain_in_doubt if continues else item.line == self.chain_line
-            self.meanings.point_at(chain[0][0] if chain else tree.args[0], tree.args[-1])
+            self.meanings.pointers[PREVIOUS] = tree.args[-1]
             self.chain, self.chain_line = self.follow_chain(item, tree, chain), item.line
         else:
             self.follow_chain(item, tree, chain)
@@ -247,7 +264,7 @@ class _Checker(Claims):
             ]
             chain = [(side, joint) for side, joint in signs if joint]
             for side, joint in chain:
-                self.credit(item, relation(side, joint, right))
+                self.credit(item, relation(side, joint, right), is_chain=True)
             chain.append((left, sign))
         return chain
 

@@ -8,8 +8,9 @@ from grader.maths.tree import Node, has, names, num, walk
 from grader.proof.algebra.knowledge import Knowledge, Known
 from grader.proof.algebra.polynomial_claims import needs
 from grader.proof.algebra.premises import setting_of
-from grader.proof.document.clauses import Item, Role, read_proof
+from grader.proof.document.clauses import read_proof
 from grader.proof.document.formula_reader import PREVIOUS, is_statement
+from grader.proof.document.items import Item, Role
 from grader.proof.letters import Letters
 from grader.proof.milestones import Matcher
 from grader.proof.task import ProofTask, Step, StepMark
@@ -27,7 +28,7 @@ class Claims:
         self.sentences, notation = read_proof(task, document)
         self.has_matrices = notation.has_matrices
         self.knowledge = Knowledge(setting_of(task))
-        written = [item.tree for sentence in self.sentences for item in sentence]
+        written = [item.tree for sentence in self.sentences for item in sentence if not item.is_worded]
         self.letters = Letters(self.knowledge.setting, written, notation.parameters)
         self.forms = Forms(self.knowledge)
         self.working = Working(self.knowledge, self.forms)
@@ -38,6 +39,7 @@ class Claims:
         self.reached: set[Node] = set()  # parts of the goal
         self.chain_line, self.is_chain_in_doubt = 0, False
         self.chosen: list[Known] = []
+        self.is_bare = True  # so far it has only copied hypotheses
         # These two last for one sentence.
         self.supposed: list[Known] = []
         self.forbidden: set[Known] = set()  # hypotheses that a claim "for all x" may not rest on
@@ -53,11 +55,14 @@ class Claims:
         found = list(walk(item.tree))
         functions = {part.args[0] for part in found if part.op == "diff"}
         earlier = [
-            one.line for row in self.sentences for one in row if one.tree.args and one.line < item.line
+            one.line
+            for row in self.sentences
+            for one in row
+            if one.tree.args and not one.is_worded and one.line < item.line
         ]
         is_adrift = self.is_chain_in_doubt or self.chain_line < max(earlier, default=0)
         doubts = [
-            item.is_worded or item.is_hedged or item.tree.text == "!=",  # as in "in general AB ≠ BA"
+            item.is_worded or item.tree.text == "!=",  # as in "in general AB ≠ BA"
             self.letters.guessed,
             any(part.op == "call" and part.text in self.letters.parameters for part in found),
             any(
@@ -76,6 +81,9 @@ class Claims:
         for need in dict.fromkeys(needs(tree)):
             if self.knowledge.follows(need, self.usable()) is None:
                 reason = self.knowledge.counterexample(need)
+                # A root that exists in every example lets nothing be cancelled, so it needs no certificate.
+                if need.text == ">=" and not reason and not self.working.goal_stated_by(need):
+                    continue
                 message = f"This needs {show(need)}, which has not been shown. {reason}".strip()
                 self.add(item, StepMark.FALSE if reason else StepMark.DOUBTFUL, message, is_certain=False)
                 return False
@@ -91,12 +99,13 @@ class Claims:
         if self.is_premature(item, statement):
             self.add(
                 item,
-                StepMark.TOO_FAR,
+                StepMark.TOO_SOON,
                 "This is part of what you are to prove, so it cannot be taken as known.",
             )
             return False
         is_choice = (
-            not self.forbidden
+            item.role is not Role.REMARK
+            and not self.forbidden
             and not names(statement) & self.letters.indices
             and any(self.matcher.shows(statement, one) for one in self.task.choices)
         )
@@ -120,7 +129,7 @@ class Claims:
         if used and not self.task.routes and self.working.is_leap(used):
             self.add(
                 item,
-                StepMark.TOO_FAR,
+                self.unjustified(statement),
                 f"This is true, but too long a step. {self.working.missing_step(statement)}",
             )
             return False
@@ -128,7 +137,8 @@ class Claims:
             self.reject(item, statement, reason, holds_if_supposed=used is not None)
             return False
         self.add(item, StepMark.FOLLOWS, _citing(used, item.line))
-        if self.credit(item, statement):
+        if item.role is not Role.REMARK and self.credit(item, statement):
+            self.is_bare &= self.working.is_quoted(statement) or item.is_worded
             learnt = self.knowledge.learn(statement, item.line, used)
             if self.working.goal_stated_by(statement) or self.working.is_working(statement, item.line):
                 self.working.lines.append(learnt)
@@ -163,9 +173,16 @@ class Claims:
             self.false(item, reason, is_sure=item.role is not Role.EQUIVALENT and not self.chosen)
         else:
             advice = self.working.missing_step(statement)
-            self.add(item, StepMark.TOO_FAR, f"I could not derive this from the lines before it. {advice}")
+            self.add(
+                item,
+                self.unjustified(statement),
+                f"I could not derive this from the lines before it. {advice}",
+            )
 
-    def credit(self, item: Item, statement: Node) -> bool:
+    def unjustified(self, statement: Node) -> StepMark:
+        return StepMark.TOO_SOON if self.working.goal_stated_by(statement) else StepMark.TOO_FAR
+
+    def credit(self, item: Item, statement: Node, *, is_chain: bool = False) -> bool:
         """Notes the milestones or the goal that the latest step shows. False if it is the goal, stated too soon."""
         place = len(self.steps) - 1
         found = self.matcher.shown_by(statement)
@@ -176,10 +193,11 @@ class Claims:
         self.shown.append((place, found))
         goal = None if self.task.routes else self.working.goal_stated_by(statement)
         if goal and goal not in self.reached:
-            if not self.working.leads_to(goal, item.line):
+            is_earned = (is_chain and len(self.working.lines) > 1) or self.working.leads_to(goal, item.line)
+            if item.role is Role.REASON or not is_earned:
                 message = "This is what you are to prove, and the lines before it do not lead to it."
                 self.steps[place] = Step(
-                    item.line, StepMark.TOO_FAR, f"{message} {self.working.missing_step(goal)}"
+                    item.line, StepMark.TOO_SOON, f"{message} {self.working.missing_step(goal)}"
                 )
                 return False
             self.reached.add(goal)

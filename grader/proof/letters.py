@@ -10,8 +10,8 @@ from itertools import islice, product
 
 from grader.maths.symbols import Symbol
 from grader.maths.tree import Node, names, neg, num, substitute, sym, walk
-from grader.proof.algebra.premises import Premises, definition, differentiated
-from grader.proof.task import VERBATIM, UnclearError, replaced
+from grader.proof.algebra.premises import Premises, definition
+from grader.proof.task import VERBATIM, UnclearError, differentiated, replaced
 
 Reading = dict[Node, Node]
 """What each letter stands for. `members(a)` is the key for the a of `a_i`."""

@@ -1,5 +1,6 @@
 """What a formula means at one point of a proof: what "this" points at, and what the student's letters stand for."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice, product
 
@@ -9,10 +10,9 @@ from grader.maths.tree import Node, sym, walk
 from grader.proof.algebra.knowledge import Knowledge, Known
 from grader.proof.algebra.premises import parts
 from grader.proof.document.formula_reader import LEFT, PREVIOUS, RIGHT, is_statement
-from grader.proof.document.phrases import DENOMINATOR, LAST_LEFT, NUMERATOR, POINTERS, SUBJECT, TERMS
 from grader.proof.letters import Letters, Reading
 from grader.proof.milestones import Matcher
-from grader.proof.task import VERBATIM, UnclearError, is_equation, relation, replaced
+from grader.proof.task import FUNCTION, VERBATIM, UnclearError, is_equation, relation, replaced
 
 _MAX_KINDS = 16  # of scalar, vector or matrix, tried for the letters of a general rule
 _MAX_RIVALS = 5  # readings that are compared, and formulas that they are compared on
@@ -28,17 +28,27 @@ class Meanings:
         self.pointers: dict[Node, Node] = {}
         if self.task.goal.op == "rel":
             self.pointers = {LEFT: self.task.goal.args[0], RIGHT: self.task.goal.args[-1]}
-            self.pointers |= {LAST_LEFT: self.pointers[LEFT]}
+        functions = [part.args[0] for one in self.task.assume for part in walk(one) if part.op == "diff"]
+        functions += [part.args[0] for part in walk(self.task.goal) if part.op == "diff"]
+        if functions and not self.task.routes:
+            self.pointers[FUNCTION] = functions[0]
         self.arbitrary: set[Node] = set()
         self.is_scale_open = bool(self.task.scalable)
 
-    def point_at(self, first: Node, last: Node) -> None:
-        """Notes the two ends of the latest formula."""
-        self.pointers |= {LAST_LEFT: first, PREVIOUS: last}
-        if last.op == "add":
-            self.pointers |= {sym(words): last.args[at] for words, at in TERMS.items() if at < len(last.args)}
-        if last.op == "div":
-            self.pointers |= {NUMERATOR: last.args[0], DENOMINATOR: last.args[1]}
+    def likeliest(self, options: Sequence[Node]) -> Node:
+        """Of the formulas that some words may mean: the first that seems true, or else that has a meaning."""
+        meaningful = []
+        for option in options if len(options) > 1 else ():
+            with suppress(MathsError):
+                tree = self._resolved(self.pointed(option))
+                if not is_statement(tree):
+                    self.knowledge.value(tree)
+                    return option
+                self.knowledge.clauses(tree)
+                if self.knowledge.seems_true(tree):
+                    return option
+                meaningful.append(option)
+        return (meaningful or options)[0]
 
     def pointed(self, tree: Node) -> Node:
         """With pointers replaced. A function that is differentiated but never defined is the last one written."""
@@ -46,12 +56,12 @@ class Meanings:
         for part in walk(tree):
             if (
                 part.op == "diff"
-                and SUBJECT in table
+                and FUNCTION in table
                 and self.letters.unknown(part.args[0]) == [part.args[0]]
             ):
-                table.setdefault(part.args[0], table[SUBJECT])
+                table.setdefault(part.args[0], table[FUNCTION])
         tree = replaced(self.letters.with_entries(tree), table)
-        if any(part in (*POINTERS, LEFT, RIGHT) for part in walk(tree)):
+        if any(part in (PREVIOUS, FUNCTION, LEFT, RIGHT) for part in walk(tree)):
             raise UnclearError("I can't tell which formula this goes on from")
         return tree
 
@@ -59,10 +69,15 @@ class Meanings:
         """A pointed tree in the task's own symbols."""
         if self.letters.unknown(tree) or (self.is_scale_open and not is_statement(tree)):
             self._guess(tree)
+        for letter in self.letters.unknown(tree):  # "…, where D = …"
+            bodies = (
+                one.args[1] for one in self.letters.written if one.op == "rel" and one.args[0] == letter
+            )
+            body = next((one for one in bodies if not self.letters.unknown(one)), None)
+            if body:
+                self.letters.define(letter, self._resolved(body))
         unknown = self.letters.unknown(tree)
-        defined_later = [one.args[0] for one in self.letters.written if one.op == "rel"]
-        is_free = len(unknown) == 1 and unknown[0].text.islower() and unknown[0] not in defined_later
-        if is_free and not self.task.routes:
+        if len(unknown) == 1 and unknown[0].text.islower() and not self.task.routes:
             # What is shown of a letter that nothing ties down holds for every value of it.
             self.introduce(unknown[0])
         if unknown := self.letters.unknown(tree):
@@ -117,7 +132,8 @@ class Meanings:
             self.knowledge.clauses(tree)
             return self.knowledge.seems_true(tree)
         self.knowledge.value(tree)
-        return any(self.matcher.ratio(tree, one) for one in self.matcher.wanted if not is_statement(one))
+        wanted = [*self.matcher.wanted, *(meaning for _, meaning in self.task.names)]
+        return any(self.matcher.ratio(tree, one) for one in wanted if one.args and not is_statement(one))
 
     def definition(self, tree: Node) -> tuple[Node, Node] | None:
         """If the equation starts by defining a name, records that and gives the name and its value."""

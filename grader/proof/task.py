@@ -1,14 +1,17 @@
 """What a proof is checked against, and what is found of each step."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 from grader.maths.exceptions import MathsError, MeaningError
 from grader.maths.symbols import Symbol
-from grader.maths.tree import Node
+from grader.maths.tree import Node, sym, walk
 
 VERBATIM = "verbatim"
 """The `op` of a node that wraps a formula in the task's own letters, which a student's do not affect."""
+FUNCTION = sym("Function")
+"""Stands for the function that "the gradient" is of, which is the last one written."""
 
 
 class UnclearError(MathsError):
@@ -47,10 +50,11 @@ class StepMark(IntEnum):
 
     WORDS = 0
     FOLLOWS = 1
-    TOO_FAR = 2
-    DOUBTFUL = 3
-    UNREAD = 4
-    FALSE = 5
+    TOO_SOON = 2  # it is what was to be proved
+    TOO_FAR = 3  # no certificate was found, which may be our own limit
+    DOUBTFUL = 4
+    UNREAD = 5
+    FALSE = 6
 
 
 class Step(NamedTuple):
@@ -82,6 +86,8 @@ class Report(NamedTuple):
     """Whether a person might find that the working reaches the goal, though it is not stated."""
     routes: tuple[RouteProgress, ...] = ()
     timed_out: bool = False
+    is_bare: bool = True
+    """False if it has a sound line that is no copy of a hypothesis, even one that does no work."""
 
 
 def relation(left: Node, sign: str, right: Node) -> Node:
@@ -90,6 +96,11 @@ def relation(left: Node, sign: str, right: Node) -> Node:
 
 def is_equation(tree: Node) -> bool:
     return tree.op == "rel" and set(tree.text.split()) == {"="}
+
+
+def differentiated(trees: Sequence[Node]) -> list[Node]:
+    """What derivatives are taken with respect to."""
+    return [part.args[1] for tree in trees for part in walk(tree) if part.op == "diff" and part.args[1:]]
 
 
 def replaced(tree: Node, table: dict[Node, Node]) -> Node:

@@ -17,13 +17,13 @@ from sympy import QQ
 
 from grader.maths.exceptions import MathsError
 from grader.maths.render.printer import show
-from grader.maths.tree import Node, call, is_call, joined, minus, names, num, sym, walk
-from grader.proof.algebra.equations import Fact, Multiples, Span, Vector, packed
+from grader.maths.tree import Node, call, has, is_call, joined, minus, names, num, sym, walk
+from grader.proof.algebra.equations import Fact, Multiples
 from grader.proof.algebra.knowledge import Knowledge, Known
 from grader.proof.algebra.polynomials import Budget, Poly, Polynomials, Rational
 from grader.proof.algebra.premises import parts
 from grader.proof.task import is_equation, relation
-from grader.proof.written_forms import Forms, Term, split
+from grader.proof.written_forms import Forms, Term, is_linear, split
 
 View = Callable[[Polynomials, Node], Poly]
 _MAX_ATOMS = 96
@@ -31,6 +31,14 @@ _MAX_LINES = 30  # the latest, that the goal may draw on
 _MAX_CANCELLED = 4
 _ROUNDING = 1e-20
 _STEPS = 40_000
+
+
+def _squared(goal: Node) -> Node:
+    """With both sides squared, if one of them is a root."""
+    if goal.op != "rel" or not any(is_call(side, "norm", "sqrt", "abs") for side in goal.args):
+        return goal
+    squares = (side.args[0] if is_call(side, "sqrt") else Node("pow", (side, num(2))) for side in goal.args)
+    return goal._replace(args=tuple(squares))
 
 
 def _disguises(goal: Node, factors: Sequence[Node]) -> Iterator[Node]:
@@ -41,12 +49,8 @@ def _disguises(goal: Node, factors: Sequence[Node]) -> Iterator[Node]:
     yield goal
     if goal.op != "rel":
         return
-    if any(is_call(side, "norm", "sqrt", "abs") for side in goal.args):
-        yield goal._replace(
-            args=tuple(
-                side.args[0] if is_call(side, "sqrt") else Node("pow", (side, num(2))) for side in goal.args
-            )
-        )
+    if _squared(goal) != goal:
+        yield _squared(goal)
     for factor in factors if is_equation(goal) else ():
         yield goal._replace(args=tuple(Node("mul", (factor, side)) for side in goal.args))
         yield goal._replace(args=tuple(Node("mul", (side, factor)) for side in goal.args))
@@ -78,6 +82,11 @@ class Working:
         return any(
             self.forms.multiple(statement, one) for one in (*self.given, *self.knowledge.setting.hypotheses)
         )
+
+    def is_quoted(self, statement: Node) -> bool:
+        """Whether it is a hypothesis, with each term on its own side."""
+        own = set(map(self.forms.plain, statement.args))
+        return any(own == set(map(self.forms.plain, one.args)) for one in self.given)
 
     def goal_stated_by(self, statement: Node) -> Node | None:
         return next((one for one in self.goals if self.forms.multiple(statement, one) in (1, -1)), None)
@@ -125,17 +134,21 @@ class Working:
     def leads_to(self, goal: Node, line: int = 0) -> bool:
         """A hypothesis that is quoted on the goal's own line may help."""
         lines = self.lines[-_MAX_LINES:]
+        as_written = (self._as_written, self._opened(self._as_written))
         routes = [
             partial(
-                self._by_rewriting, goal, lines, (self._by_value, self._multiplied_out, self._as_written)
+                self._by_rewriting,
+                goal,
+                lines,
+                (self._by_value, *as_written, self._opened(self._by_value), self._opened(self._by_inside)),
             ),
-            *(
-                partial(self._by_rewriting, one, lines, (self._as_written,))
-                for one in self.disguises(goal)[1:]
-            ),
+            *(partial(self._by_rewriting, one, lines, as_written) for one in self.disguises(goal)[1:]),
             partial(self._by_multiplying, goal, lines),
-            partial(self._by_linearity, goal, lines),
-            partial(self._by_certificate, goal, lines, line),
+            *(
+                partial(self._by_certificate, one, lines, line)
+                for one in dict.fromkeys([goal, _squared(goal)])
+            ),
+            partial(self._by_working_out, goal, lines),
         ]
         for route in routes if lines else ():
             with suppress(MathsError):
@@ -143,19 +156,39 @@ class Working:
                     return True
         return False
 
+    def ends_with(self, goal: Node) -> bool:
+        """Whether the last of several lines is the goal, in a notation or with a name that hides that."""
+        with suppress(MathsError):
+            last = self.lines[-1].statement if len(self.lines) > 1 else num(0)
+            if is_equation(goal) and is_equation(last):
+                ours, wanted = ([self.knowledge.sample(side) for side in one.args] for one in (last, goal))
+                return wanted[0] != wanted[1] and ours in (wanted, wanted[::-1])
+        return False
+
     def comes_close_to(self, goal: Node) -> bool:
         """Whether the lines lead to it, or at least work on every term of it."""
         worked_on = {term for line in self.lines for term, _ in self.forms.terms(line.statement)}
-        with suppress(MathsError):  # the last line may be the goal, in a notation that hides that
-            last = self.lines[-1].statement if self.lines else goal._replace(args=())
-            sides = [
-                [self.knowledge.sample(side) for side in one.args] for one in (last, goal) if one.op == "rel"
-            ]
-            if len(sides) == 2 and sides[0] and all(one in sides[1] for one in sides[0]):
-                return True
         is_identity = not any(case.poly for clause in self.knowledge.clauses(goal) for case in clause)
         return self.leads_to(goal) or (
             is_identity and all(term in worked_on for term, _ in self.forms.terms(goal))
+        )
+
+    def _by_working_out(self, goal: Node, lines: list[Known]) -> bool:
+        """Whether a side has been rewritten twice or more, in lines that use each hypothesis that the goal needs."""
+        links = [
+            set(map(self.forms.plain, one.statement.args)) for one in lines if is_equation(one.statement)
+        ]
+        reached = {self.forms.plain(max(goal.args, key=lambda side: len(list(walk(side)))))}
+        for _ in links:
+            reached = reached.union(*(link for link in links if link & reached))
+        hypotheses = [one for one in self.knowledge.known if not one.line]
+        needed = {
+            one for one in self.knowledge.certificate(goal, hypotheses) or () if is_equation(one.statement)
+        }
+        return (
+            is_equation(goal)
+            and len(reached) > 2
+            and needed <= {one for line in lines for one in line.rests_on}
         )
 
     def _by_multiplying(self, goal: Node, lines: list[Known]) -> bool:
@@ -178,41 +211,6 @@ class Working:
         products = [line._replace(args=tuple(times(side, *pair) for side in sides)) for pair in pairs]
         return self._is_combination(goal, products, self._by_value)
 
-    def _by_linearity(self, goal: Node, lines: list[Known]) -> bool:
-        """Whether a side such as ∇(f + g) has been worked out in pieces, or the inside of tr(…) has been."""
-        written = [one.statement for one in lines if is_equation(one.statement)]
-        own_terms = {term for term, _ in self.forms.terms(goal)}
-        for side in goal.args if is_equation(goal) else ():
-            if side.op != "diff" and not is_call(side, "trace", "E", "Cov"):
-                continue
-            pieces = {
-                part for one in written for part in one.args if (part.op, part.text) == (side.op, side.text)
-            }
-            span = Span(self.knowledge.budget)
-            for piece in sorted(one for one in pieces if self.forms.plain(one) not in own_terms):
-                span.add(self._vector(piece), frozenset([piece]))
-            rest, used = span.reduce(self._vector(side))
-            applied = [
-                one._replace(args=tuple(self._distributed(side, part) for part in one.args))
-                for one in written
-                if self.forms.plain(side.args[0]) in map(self.forms.plain, one.args)
-            ]
-            if (not rest and len(used) > 1) or (
-                applied
-                and self._is_combination(goal, written + applied, self._by_value)
-                and not self._is_combination(goal, [], self._by_value)
-            ):
-                return True
-        return False
-
-    def _vector(self, expression: Node) -> Vector:
-        """The first entry stands for the value."""
-        return packed(self.knowledge.value(expression).entries[0])
-
-    def _distributed(self, operator: Node, inside: Node) -> Node:
-        terms = inside.args if inside.op == "add" else (inside,)
-        return joined("add", [operator._replace(args=(term, *operator.args[1:])) for term in terms])
-
     def _by_certificate(self, goal: Node, lines: list[Known], line: int) -> bool:
         """Whether it follows from the lines, perhaps with one given equation that is not enough by itself."""
         hypotheses = [one for one in self.knowledge.known if not one.line]
@@ -225,10 +223,16 @@ class Working:
         quoted = [
             one for one in self.knowledge.known if line and one.line == line and self.is_given(one.statement)
         ]
+        # The prover can clear roots by itself, and may then cite lines that it does not need.
+        written = {self.forms.plain(side) for one in lines for side in one.statement.args}
+        has_roots = any(is_call(part, "sqrt") for part in walk(goal))
+        is_untouched_root = has_roots and written.isdisjoint(
+            self.forms.plain(side) for side in _squared(goal).args if has(side, "pow")
+        )
         is_system = self._is_sum_of_hypotheses(goal)  # where back-substitution goes without saying
         for extra in [[], *([one] for one in (equations if is_system else quoted))]:
             used = (certificate(extra + lines) or set()) & set(lines)
-            if used and not (extra and certificate(extra) is not None):
+            if used and not ((extra or is_untouched_root) and certificate(extra) is not None):
                 behind = {one for line in used for one in line.rests_on} & set(equations)
                 # One line that swallows several hypotheses at once is the goal in disguise.
                 return len(behind) <= len(lines) or is_system
@@ -245,12 +249,13 @@ class Working:
         ]
         substituted += [one for line in written for one in self._with_factor_moved(line)]
         for view in views:
-            if self._is_combination(goal, given, view):
-                continue  # seen this way there is nothing to prove
-            if any(
-                self._is_combination(goal, given + known, view) for known in (written, written + substituted)
-            ):
-                return True
+            with suppress(MathsError):
+                # Seen in some ways, there is nothing to prove.
+                if not self._is_combination(goal, given, view) and any(
+                    self._is_combination(goal, given + known, view)
+                    for known in (written, written + substituted)
+                ):
+                    return True
         return False
 
     def _is_sum_of_hypotheses(self, statement: Node) -> bool:
@@ -292,7 +297,7 @@ class Working:
     def _factors(self, term: Node) -> list[Node]:
         """Each scalar factor, and the product of the rest."""
         factors = [one for one in (term.args if term.op == "mul" else (term,)) if one != num(1)]
-        word = [one for one in factors if self.forms.shape(one) != (1, 1)]
+        word = [one for one in factors if not self.forms.is_scalar(one)]
         return [one for one in factors if one not in word] + ([joined("mul", word)] if word else [])
 
     def _as_written(self, algebra: Polynomials, term: Node) -> Poly:
@@ -308,19 +313,27 @@ class Working:
         ratio = Fraction(float(scale / self._scales.setdefault(direction, scale))).limit_denominator()
         return algebra.variable(direction) * QQ(ratio.numerator, ratio.denominator)
 
-    def _multiplied_out(self, algebra: Polynomials, term: Node) -> Poly:
-        """The same for each factor, once brackets round sums are opened."""
+    def _by_inside(self, algebra: Polynomials, term: Node) -> Poly:
+        """A linear operator is one more factor, so that an equation may be used inside it."""
         product = algebra.ring.one
         for one in self._factors(term):
-            terms = split(one, Fraction(1)) if one.op == "add" else None
-            opened = (
-                self._multiplied_out(algebra, inner) * QQ(*factor.as_integer_ratio())
-                for inner, factor in terms or ()
-            )
-            product = algebra.times(
-                product, sum(opened, algebra.ring.zero) if terms else self._by_value(algebra, one)
-            )
+            if is_linear(one):
+                product *= algebra.variable(one.op, one.text) * self._opened(self._by_inside)(
+                    algebra, one.args[0]
+                )
+            else:
+                product *= self._by_value(algebra, one)
         return product
+
+    def _opened(self, view: View) -> View:
+        def total(algebra: Polynomials, tree: Node) -> Poly:
+            terms = (
+                view(algebra, term) * QQ(*factor.as_integer_ratio())
+                for term, factor in self.forms.opened(tree)
+            )
+            return sum(terms, algebra.ring.zero)
+
+        return total
 
     def _substituted(self, line: Node, rule: Node) -> Node:
         """The line with the longer side of an equation replaced by the shorter, wherever it is a run of factors."""

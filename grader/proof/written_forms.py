@@ -4,13 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
+from math import prod
 
 from grader.maths.exceptions import MathsError
-from grader.maths.tree import Node, branches, call, joined, num, substitute, sym, walk
+from grader.maths.tree import Node, branches, call, is_call, joined, num, substitute, sym, walk
 from grader.proof.algebra.knowledge import Knowledge
 from grader.proof.algebra.prover import facts_of
 
 Term = tuple[Node, Fraction]
+_STEPS_PER_TERM = 100
+_IDENTITY = sym("I")
 
 
 class Forms:
@@ -38,11 +42,22 @@ class Forms:
                 self.shape(inner)[1] == 1
             ):
                 return self.plain(call("dot", inner, inner))
+            case Node("call", (inner, _), "Having"):
+                return self.plain(inner)
+            case Node("call", (inner,), "abs") if not self.is_scalar(inner):
+                return call("norm" if 1 in self.shape(inner) else "det", self.plain(inner))
+            case Node("call", (Node("mul", (first, *rest)), right), "dot") if self.is_scalar(first):
+                return self.plain(Node("mul", (first, call("dot", joined("mul", rest), right))))
+            case Node("diff", (body, variable)):
+                return Node(
+                    "diff", (self.plain(substitute(body, self.knowledge.setting.definitions)), variable)
+                )
             case Node("call", (left, right), "dot"):
                 return self.plain(
                     Node("mul", (call("transpose", left) if self.shape(left)[1] == 1 else left, right))
                 )
             case Node("div", (above, below)):
+                below = self.plain(below)
                 factors = (
                     below.args if below.op == "mul" and all(map(self.is_scalar, below.args)) else (below,)
                 )
@@ -72,16 +87,46 @@ class Forms:
         return Node("over", (self.plain(body), name), kind)
 
     def _product(self, factors: list[Node]) -> Node:
-        flat = [one for factor in factors for one in (factor.args if factor.op == "mul" else (factor,))]
-        flat = [one for one in flat if one not in (num(1), sym("I"))] or flat[:1]
-        word = [one for one in flat if self.shape(one) != (1, 1)]
+        is_scalar = all(map(self.is_scalar, factors))
+        # Beside a vector or a matrix, (vᵀu) is one number and keeps its brackets.
+        opened = [
+            one.args if one.op == "mul" and (is_scalar or not self._is_inner(one)) else (one,)
+            for one in factors
+        ]
+        flat = [one for row in opened for one in row]
+        flat = [one for one in flat if one != num(1)] or flat[:1]
+        scalars = sorted(one for one in flat if self.is_scalar(one) and one != _IDENTITY)
+        word = [one for one in flat if not self.is_scalar(one)] or [one for one in flat if one == _IDENTITY][
+            :1
+        ]
         match word:
             case [Node("call", (left,), "transpose"), right] if (
                 self.shape(right)[1] == self.shape(left)[1] == 1
             ):
                 left, right = sorted((left, right))
                 word = [call("transpose", left), right]
-        return joined("mul", sorted(one for one in flat if self.shape(one) == (1, 1)) + word)
+        return joined("mul", scalars + word)
+
+    def _is_inner(self, product: Node) -> bool:
+        return self.is_scalar(product) and not all(map(self.is_scalar, product.args))
+
+    def opened(self, tree: Node) -> list[Term]:
+        """The terms of a plain tree, once brackets are multiplied out and linear operators taken term by term."""
+        found = []
+        for term, factor in split(tree, Fraction(1)):
+            if term.op == "mul" or is_call(term, "Cov"):
+                inside, fixed = term.args, term.args[:0]
+            elif is_linear(term) or is_call(term, "transpose"):
+                inside, fixed = term.args[:1], term.args[1:]
+            else:
+                found.append((term, factor))
+                continue
+            for chosen in product(*map(self.opened, inside)):
+                self.knowledge.budget.spend(_STEPS_PER_TERM)
+                parts, numbers = zip(*chosen, strict=True)
+                whole = self._product(list(parts)) if term.op == "mul" else term._replace(args=parts + fixed)
+                found.append((whole, factor * prod(numbers)))
+        return found
 
     def terms(self, statement: Node) -> list[Term]:
         """The terms of its greater side less its smaller, with like terms left apart."""
@@ -110,6 +155,10 @@ class Forms:
             if is_allowed and Counter(ours) == Counter((term, factor * ratio) for term, factor in theirs):
                 return ratio
         return None
+
+
+def is_linear(tree: Node) -> bool:
+    return tree.op == "diff" or (tree.op, tree.text) == ("over", "sum") or is_call(tree, "trace", "E")
 
 
 def _whole(side: Node) -> Node:

@@ -10,7 +10,7 @@ prompt: |
   is $w^T \Sigma w$. Show that the unit $w$ that maximises it is an eigenvector of $\Sigma$, and that the maximum is
   the largest eigenvalue. Take either route; each has five steps, worth a point each.
 
-  - **With a multiplier $\lambda$:** a Lagrangian $L$; its gradient; the equation that $w$ satisfies; the value
+  - **With a Lagrange multiplier $\lambda$:** a Lagrangian $L$; its gradient; the equation that $w$ satisfies; the value
     of $w^T \Sigma w$ there; which solution is best.
   - **In the basis of eigenvectors:** $w$ with coefficients $c_i$; what unit length says of them;
     $w^T \Sigma w$ in terms of them; a bound on it; a $w$ that reaches the bound.

@@ -97,7 +97,7 @@ class Derivation(DerivationSpec, frozen=True, kw_only=True):
             self.domain,
             task.assume,
         )
-        report = check_chain(ends, text, self.prompt, self.min_steps)
+        report = check_chain(ends, text, task, self.min_steps)
         is_system = start.op == "and" and all(map(is_equation, start.args))
         if is_system and ends.leaves_out_equations(report):
             from grader.proof.checker import check

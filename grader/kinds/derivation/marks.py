@@ -15,6 +15,7 @@ from grader.result import Check, Result, Status
 _UNFINISHED_SHARE = 0.5  # what ever more sound steps tend to, without the goal
 _LINES = {
     StepMark.FOLLOWS: (Status.CORRECT, "follows"),
+    StepMark.TOO_SOON: (Status.REVIEW, "not justified"),
     StepMark.TOO_FAR: (Status.REVIEW, "not justified"),
     StepMark.DOUBTFUL: (Status.REVIEW, "in doubt"),
     StepMark.UNREAD: (Status.REVIEW, "not understood"),
@@ -55,7 +56,7 @@ class _Marks:
     def __init__(self, report: Report) -> None:
         self.report, self.steps = report, report.steps
         self.false = self.first(StepMark.FALSE)
-        self.fault = self.first(StepMark.TOO_FAR, StepMark.DOUBTFUL, StepMark.UNREAD, StepMark.FALSE)
+        self.fault = self.first(*(one for one in StepMark if one > StepMark.FOLLOWS))
         self.doubt = self.find_doubt()
 
     def first(self, *marks: StepMark) -> int | None:
@@ -74,7 +75,11 @@ class _Marks:
                 else None
             )
         step = self.steps[self.fault]
-        is_bare_goal = not self.report.working and all(one.mark <= StepMark.TOO_FAR for one in self.steps)
+        is_bare_goal = (
+            self.report.is_bare
+            and not self.report.working
+            and all(one.mark <= StepMark.TOO_SOON for one in self.steps)
+        )
         return None if (step.mark is StepMark.FALSE and step.is_certain) or is_bare_goal else self.fault
 
     def share(self, end: int) -> float:
@@ -108,7 +113,7 @@ class _Marks:
             return f"{lead}I am not sure of line {line}. Reword it, or leave it for a person to mark."
         if self.fault is not None and self.doubt is None:
             step = self.steps[self.fault]
-            if step.mark is StepMark.TOO_FAR:
+            if step.mark is StepMark.TOO_SOON:
                 return f"Line {step.line}: {step.message}"
             return f"Line {step.line} is false." + (
                 " The sound steps before it keep their credit." if self.certain_share() else ""
@@ -132,7 +137,7 @@ class _Marks:
             worst = max(step.mark for step in steps)
             if worst is not StepMark.WORDS:
                 status, label = _LINES[worst]
-                if worst is StepMark.TOO_FAR and self.doubt is None and self.false is None:
+                if worst is StepMark.TOO_SOON and self.doubt is None and self.false is None:
                     status = Status.INCORRECT
                 messages = list(
                     dict.fromkeys(step.message for step in steps if step.mark is worst and step.message)
@@ -161,12 +166,12 @@ class _WithMilestones(_Marks):
         is_bare_goal = (
             not self.progress.earned
             and self.progress.unsure is None
-            and self.first(StepMark.DOUBTFUL, StepMark.UNREAD) is None
+            and self.first(StepMark.TOO_FAR, StepMark.DOUBTFUL, StepMark.UNREAD) is None
         )
         return (
             None
             if (step.mark is StepMark.FALSE and step.is_certain)
-            or (step.mark is StepMark.TOO_FAR and is_bare_goal)
+            or (step.mark is StepMark.TOO_SOON and is_bare_goal)
             else self.fault
         )
 

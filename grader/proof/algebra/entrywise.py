@@ -108,6 +108,10 @@ class EntrywiseModel(Arithmetic):
             return self.number(self.sizes[name])
         if name in self.definitions and not member:
             return self.value(self.definitions[name], bound)
+        if name.startswith("any "):  # what a sentence speaks of in general
+            _, sort, size = name.split()
+            height = (int(size) if size.isdigit() else self.sizes[size]) if sort == "vector" else 1
+            return table(height, 1, lambda row, _: self.algebra.variable(name, row))
         if name not in self.symbols:
             if name == "I":
                 return Table(((self.ring.one,),), is_identity=True)
@@ -202,6 +206,13 @@ class EntrywiseModel(Arithmetic):
         match name, values:
             case "transpose", _:
                 return first.transposed
+            # These serve what is said in words of a shape.
+            case "Axes" | "Rows" | "Columns", _:
+                return self.number(
+                    {"Axes": first.axes, "Rows": first.shape[0], "Columns": first.shape[1]}[name]
+                )
+            case "Having", [_, axes] if self.number(first.axes) == axes:
+                return first
             case "inv", _:
                 return self.inverse(self.square(first))
             case "det" | "abs", _ if name == "det" or is_square:
@@ -232,7 +243,8 @@ class EntrywiseModel(Arithmetic):
 
     def position(self, index: Node, count: int, bound: Bound) -> int:
         """Where a subscript points, from 0."""
-        if index.op == "sym" and index.text not in bound and index.text not in self.sizes:
+        is_size = index.text in self.sizes and index.text != OUTCOME
+        if index.op == "sym" and index.text not in bound and not is_size:
             raise FreeIndexError(index.text, count)
         at = self.whole(index, bound)
         if not 1 <= at <= count:
@@ -295,7 +307,8 @@ class EntrywiseModel(Arithmetic):
         return slope(point.entries[0]) if point.is_scalar else point.map(lambda one: slope(one).entries[0])
 
     def numerical_gradient(self, body: Node, variable: Node, top: Table, bound: Bound) -> Table:
-        if variable.op != "sym" or not top.is_scalar or self.symbols[variable.text].domain == "symmetric":
+        is_free = variable.op == "sym" and variable.text not in self.definitions
+        if not is_free or not top.is_scalar or self.symbols[variable.text].domain == "symmetric":
             raise UnclearError("I can't try this derivative in an example")
         point = self.value(variable, bound)
         self.algebra.is_rounded = True

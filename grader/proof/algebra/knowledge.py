@@ -13,19 +13,19 @@ from sympy import QQ
 
 from grader.maths.exceptions import MathsError, TooLargeError, UndefinedError
 from grader.maths.symbols import Symbol, greek_name
-from grader.maths.tree import Node, call, names, num, substitute, sym, walk
+from grader.maths.tree import Node, call, is_call, names, num, substitute, sym, walk
 from grader.proof.algebra.entrywise import OUTCOME, EntrywiseModel, FreeIndexError
 from grader.proof.algebra.equations import Fact, Sources
 from grader.proof.algebra.polynomial_claims import Clause, clauses, sides
 from grader.proof.algebra.polynomials import Budget, Poly
 from grader.proof.algebra.premises import Example, Premises, holds
-from grader.proof.algebra.prover import Prover, facts_of, square_factors
+from grader.proof.algebra.prover import Prover, facts_of
 from grader.proof.algebra.tables import Table
 from grader.proof.task import UnclearError, is_equation, relation
 
 MAX_STEPS = 3_000_000  # for a whole proof
 _STEPS = (200_000, 20_000)  # for one statement, at each size
-_SPREAD = [QQ(above, 331) for above in range(1, 1000)]
+_SPREAD = [QQ(above, 997) for above in range(1, 997)]  # below 1, so that log(1 - p) has a value
 
 
 class Known(NamedTuple):
@@ -64,8 +64,13 @@ class _World:
                 yield from self.squares(one.statement, frozenset([one])) if with_squares else ()
 
     def _consequences(self, statement: Node) -> Iterator[Node]:
-        """For square matrices, AB = I gives BA = I and det A ≠ 0. Their certificates are too long to find."""
+        """For square matrices, AB = I gives BA = I and det A ≠ 0. Their certificates are too long to find.
+
+        So are those that square an equation between roots.
+        """
         match statement:
+            case Node("rel", pair, "=") if any(is_call(side, "norm", "sqrt", "abs") for side in pair):
+                yield statement._replace(args=tuple(Node("pow", (side, num(2))) for side in pair))
             case Node("rel", (Node("mul", (left, right)), Node("sym", _, "I")), "="):
                 height, width = self.model.value(left, {}).shape
                 if height == width:
@@ -137,9 +142,6 @@ class Knowledge:
                 facts = list(world.facts(known[::-1], with_squares=is_about_order))  # the latest first
                 if not is_unaided and (is_about_order or is_thorough):
                     facts += world.squares(statement, Sources())
-                if not is_unaided and is_about_order and is_thorough:
-                    squares = [one for clause in wanted for one in square_factors(clause[0].poly)]
-                    facts += [Fact(one, ">=", Sources()) for one in squares]
                 facts = list({(fact.poly, fact.sign): fact for fact in reversed(facts)}.values())[::-1]
                 used = Prover(world.model.algebra, facts, is_thorough=is_thorough).certify(wanted)
                 return None if used is None else {one for one in known if one in used}
@@ -169,8 +171,7 @@ class Knowledge:
 
     def is_contradictory(self) -> bool:
         """Whether what is known shows that a number, of which nothing is known, is zero."""
-        self.symbols["any number"] = Symbol("any number")
-        return self.certificate(relation(sym("any number"), "=", num(0)), self.known) is not None
+        return self.certificate(relation(sym("any number 0"), "=", num(0)), self.known) is not None
 
     def _truth(self, statement: Node, example: Example) -> bool | None:
         """None where it has no value."""

@@ -67,8 +67,9 @@ def _clauses(model: EntrywiseModel, statement: Node, bound: Bound) -> list[Claus
             if prod(map(len, options)) > _MAX_CLAUSES:
                 raise TooLargeError("It has too many cases to check")
             return [sum(chosen, ()) for chosen in product(*options)]
-        case Node("implies", (Node("rel", sides, sign), result)) if sign in _OPPOSITES:
-            return _clauses(model, Node("or", (result, Node("rel", sides, _OPPOSITES[sign]))), bound)
+        case Node("implies", (Node("rel") as condition, result)) if "~" not in condition.text:
+            denials = [relation(left, _OPPOSITES[sign], right) for left, sign, right in links(condition)]
+            return _clauses(model, Node("or", (result, *denials)), bound)
     raise UnclearError(f"I can't check {show(statement)} as a statement")
 
 

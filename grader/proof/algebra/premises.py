@@ -16,7 +16,7 @@ from grader.proof.algebra import example_search
 from grader.proof.algebra.entrywise import OUTCOME, EntrywiseModel
 from grader.proof.algebra.polynomial_claims import Case, clauses, needs, open_cases
 from grader.proof.algebra.polynomials import Budget, Key, Polynomials, Rational
-from grader.proof.task import ProofTask, is_equation, relation
+from grader.proof.task import ProofTask, differentiated, is_equation, relation
 
 Sizes = dict[str, int]
 
@@ -45,11 +45,6 @@ def parts(statement: Node) -> list[Node]:
     if statement.op == "and":
         return [part for one in statement.args for part in parts(one)]
     return [relation(*link) for link in links(statement)] if statement.op == "rel" else [statement]
-
-
-def differentiated(trees: Sequence[Node]) -> list[Node]:
-    """What derivatives are taken with respect to."""
-    return [part.args[1] for tree in trees for part in walk(tree) if part.op == "diff" and part.args[1:]]
 
 
 def definition(name: Node, body: Node) -> tuple[str, Node] | None:

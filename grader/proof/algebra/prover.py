@@ -17,6 +17,7 @@ _SLACK = 2  # how far the degree of a certificate may exceed that of the claim, 
 _MAX_CANCELLED = 6  # different factors that are tried
 _MAX_SQUARED = 3  # terms of a denial whose square is looked for among the equations
 _MAX_FACTORISED = 40  # terms
+_MAX_FACTORISED_DEGREE = 8
 
 
 def facts_of(algebra: Polynomials, clauses: Sequence[Clause], sources: Sources) -> Iterator[Fact]:
@@ -63,7 +64,9 @@ class Prover:
             return None
         if any(case.sign != "=" for case in cases):
             found = self._as_product_of_nonzero(cases[0].poly) if cases[0].sign == "!=" else None
-            return self._impossible([case.opposite() for case in cases]) if found is None else found
+            if found is None:
+                found = self._impossible([case.opposite() for case in cases])
+            return self._by_factors(cases[0]) if found is None and self.is_thorough else found
         poly = _product(self.algebra, cases)
         found = self._zero(poly)
         if found is None and (
@@ -73,6 +76,28 @@ class Prover:
             below = None if above is None else self._impossible([Case(-poly, ">")])
             return None if above is None or below is None else above | below
         return found
+
+    def _by_factors(self, case: Case) -> Sources | None:
+        """The sign of a small polynomial, from that of each factor."""
+        if (
+            case.sign not in (">", ">=")
+            or len(case.poly) > _MAX_FACTORISED
+            or degree(case.poly) > _MAX_FACTORISED_DEGREE
+        ):
+            return None
+        sign, factors = sympy.factor_list(case.poly.as_expr())
+        used = Sources()
+        for factor, count in factors:
+            if count % 2 == 0 and case.sign == ">=":
+                continue
+            poly = self.algebra.ring(factor)
+            found = self._impossible([Case(poly, case.sign).opposite()])
+            if found is None:
+                found, sign = self._impossible([Case(-poly, case.sign).opposite()]), sign * (-1) ** count
+            if found is None:
+                return None
+            used |= found
+        return used if sign > 0 else None
 
     def _span(self, equations: Sequence[Fact]) -> Multiples:
         """With a fresh budget, so that one hopeless search leaves room for the next."""
@@ -156,12 +181,3 @@ class Prover:
                 slack = max(degree(one.poly) for one in supposed) * 2
                 return self._span(supposed + self.equations).certify(self.algebra.ring.one, slack)
         return None
-
-
-def square_factors(poly: Poly) -> Iterator[Poly]:
-    """The repeated part of a small polynomial, which is a square though it was not written as one."""
-    if 1 < len(poly) <= _MAX_FACTORISED and degree(poly) <= 8:
-        _, factors = sympy.sqf_list(poly.as_expr())
-        square = sympy.prod(factor ** (count - count % 2) for factor, count in factors)
-        if square != 1:
-            yield poly.ring(sympy.expand(square))

@@ -25,6 +25,11 @@ class Table(NamedTuple):
         return [entry for row in self.rows for entry in row]
 
     @property
+    def axes(self) -> int:
+        """0 for a scalar, 1 for a vector and 2 for a matrix."""
+        return 2 if self.is_identity else len([size for size in self.shape if size > 1])
+
+    @property
     def is_scalar(self) -> bool:
         return self.shape == (1, 1)
 

@@ -1,5 +1,6 @@
-"""Reads a proof: `markup` strips layout, `sentences` finds formulas, `clauses` accounts for the words.
+"""Reads a proof, from its text to a list of things to check.
 
-`wording` gives each word one spelling. `referents`, `phrases` and `statements` turn words into formulas, and
-`narration` checks that the rest assert nothing. The words themselves are in english/.
+`markup` strips the layout, `sentences` tells formulas from words, and `formula_reader` reads the formulas.
+`words` looks the words up, `grammar` parses them, and `clauses` says what each sentence asserts.
+The English that is understood is listed in english/.
 """

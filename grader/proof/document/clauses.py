@@ -1,107 +1,261 @@
-"""Accounts for every word of a sentence, and gives each of its formulas a role.
+"""Accounts for every word of a proof, and gives each formula a role.
 
-True rules are struck out, claims in words become formulas, and what is left must be narration.
+A sentence must be a row of parts that the grammar knows. One that is not is pointed at.
 """
 
 import re
-from enum import Enum, auto
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from grader.english import NEGATION
 from grader.maths.exceptions import ReadError
-from grader.maths.tree import Node, num
-from grader.proof.document import markup, narration, referents, wording
-from grader.proof.document.context import Context, context_of
+from grader.maths.tree import Node, names, num, walk
+from grader.proof.document import markup, referents, words
 from grader.proof.document.formula_reader import PREVIOUS, Notation, is_statement
-from grader.proof.document.narration import FORMULA, is_action, narrated, unknown_word
-from grader.proof.document.phrases import Phrases, filled
+from grader.proof.document.grammar import Parser, Rule, Rules, Sense, Step, english, is_known
+from grader.proof.document.items import NOTHING, Item, Role
+from grader.proof.document.senses import INDICES, Builder
 from grader.proof.document.sentences import SLOT, Sentence, sentences
-from grader.proof.document.statements import PROPERTIES, make_statements
-from grader.proof.document.wording import compiled
-from grader.proof.task import ProofTask
+from grader.proof.document.words import Token
+from grader.proof.task import ProofTask, replaced
 
-_MAX_LOOK_BACK = 4  # sentences, for the formula that words point at
+_MAX_TOKENS = 150  # in a sentence
+_MAX_CONTEXT = 400  # tokens on either side, for what words point at
 _LABEL = r"\(?(?:\d{1,2}|\*+|[ivx]{1,3})\)|\[\d\]"  # of an earlier line
-_CHOOSING = "maxim[a-z]+|largest|attained|equality|tight|take T"
-_OPTIMISING = wording.words("optimising")
-# "The eigenvectors are maximisers" speaks of them all.
-_SWEEPING = (
-    "(?<!this )(?<!that )(eigenvector|vector|point|candidate|solution|direction|sphere|constraint|given|they|these)"
-    r"(?= (?:is|has|give|attained|maximise)\b)"
-)
-# What is said to be, or to be largest, must be a formula or one of a few things.
-_UNCHECKED = (
-    "is(?! (?:so |then )?(?:attained|maxim[a-z]+|largest|tight|at|when|for|give|one with|eigenvector|T|S)(?: |$))(?= )"
-    "|largest(?= (?:vector|length|norm|gap|difference|weight|point|T))|has(?! T| maxim| largest)"
-    "|(?:attained|tight|hold)(?= (?:at|by|for|on|among) (?:given|vector|them|these|sphere))"
-    "|(?:tight|hold)(?= (?:at|for|on|among) eigenvector$)"
-)
-_HEDGES = (
-    r"(?i)\b(?:suppose|assume|if|in general|some|would|might|try|whether|extra|instead|repeat\w*)\b"
-    "|^ *for(?: [a-z]+)+,"
-)
-_KINDS = "(?:(?:real|number|vector|matrix|scalar|random|variable|constant|such|two) )*"
-_EVERY = rf"(?:for )?all (?:(unit|positive|nonzero) )?{_KINDS}(T(?: (?:and|,) T)*)"
 
 
-class Role(Enum):
-    CLAIM = auto()
-    REASON = auto()
-    EQUIVALENT = auto()  # to the claim before it
-    AIM = auto()
-    SUPPOSED = auto()  # by "let", "for" or "take"
-    ASSUMED = auto()  # by "assume", "suppose" or "if"
-    RESULT = auto()  # an expression that a step is said to give
-    OPENING = auto()  # an expression that the next line goes on from
-    CHOSEN = auto()  # an expression in a sentence on what is best
-    MENTION = auto()
-    EVERY = auto()  # the x of "for all x", or a statement that says which x
-    CLOSING = auto()  # "as required"
-    METHOD = auto()  # words that tell of working without showing it
-    UNREAD = auto()
+class _Question(NamedTuple):
+    """What a task adds to the language."""
+
+    rules: Rules
+    facts: frozenset[str]
+    """Keys that every token has, so that a rule can ask about the task."""
+    spellings: frozenset[str]
+    barred: frozenset[str]
 
 
-class Item(NamedTuple):
-    role: Role
-    line: int
-    tree: Node = num(0)
-    is_worded: bool = False
-    """Whether the formula is our reading of some words, and so may not be what was meant."""
-    message: str = ""
-    is_hedged: bool = False
-    """Whether its sentence has a word such as "if", and so may not assert it."""
-
-
-_CUES = {
-    **dict.fromkeys(
-        ("since", "as", "by", "using", "use", "from", "where", "with", "recall", "("), Role.REASON
-    ),
-    **dict.fromkeys(("let", "when", "for", "at", "take"), Role.SUPPOSED),
-    **dict.fromkeys(("so", "then", "give", ")"), Role.CLAIM),
-    **dict.fromkeys(("if", "suppose", "assume", "assuming"), Role.ASSUMED),
-    "iff": Role.EQUIVALENT,
-    "aim": Role.AIM,
-}
+@lru_cache(maxsize=64)
+def _question(task: ProofTask) -> _Question:
+    """Its own words may be used, but not those of a theorem that it forbids or asks to have proved."""
+    text = markup.plain(task.prompt, is_proof=True)
+    notation = Notation(task.symbols, text)
+    offered, barred = list[Token](), words.tokens(task.title)
+    for sentence in sentences(text, notation.words):
+        is_denial = NEGATION.search(sentence.words) or "without" in sentence.words.lower()
+        (barred if is_denial else offered).extend(_tokens(sentence, notation, []))
+    facts = {f"said:{key}" for token in offered for key in token.keys}
+    facts |= {f"has:{name}" for one in task.symbols for name in (one.domain, one.name)}
+    facts |= {"has:matrice" for one in task.symbols if one.shape} | {"has:choice" for _ in task.choices}
+    spellings = {words.singular(token.text) for token in offered if not token.tree}
+    named = [
+        Rule(tuple(Step((words.singular(one.text.replace(" ", "-")),)) for one in words.tokens(name)), tree)
+        for name, tree in task.names
+        if isinstance(name, str)
+    ]
+    return _Question(
+        {**english(), "NAMED": named},
+        frozenset(facts),
+        frozenset(spellings),
+        frozenset(token.text for token in barred),
+    )
 
 
 def read_proof(task: ProofTask, document: str) -> tuple[list[list[Item]], Notation]:
     """The items of each sentence, in the order in which to check them."""
     text = markup.plain(document, is_proof=True)
     notation = Notation(task.symbols, text)
-    found: list[list[Item]] = []
+    found, rows = list[list[Item]](), list[list[Token]]()
+    for sentence in sentences(text, notation.words):
+        found.append([])
+        rows.append(list(_joined(task, _tokens(sentence, notation, found[-1]))))
+    question = _question(task)
+    every = [token for row in rows for token in row]
+    trees = [task.goal, *task.assume, *(token.tree for token in every if token.tree)]
+    used = {
+        f"has:{part.text if part.op == 'call' else part.op}".lower() for one in trees for part in walk(one)
+    }
+    question = question._replace(facts=question.facts | used)
+    at = 0
+    for items, row in zip(found, rows, strict=True):
+        before, after = every[max(at - _MAX_CONTEXT, 0) : at], every[at + len(row) :][:_MAX_CONTEXT]
+        items += _in_order(_said(row, question, Builder(task, row, before, after)))
+        at += len(row)
+    return _forwards(_with_openings(_with_announced_roles(found))), notation
+
+
+def unknown_words(task: ProofTask, text: str) -> str:
+    """What to say of the words round the formulas of a chain, if they may assert something."""
+    formula = frozenset({"STATEMENT", "TERM", "FORMULA"})
+    row = [one._replace(keys=formula) if re.match(SLOT, one.text) else one for one in words.tokens(text)]
+    question = _question(task)
+    question = question._replace(rules={**question.rules, "FACT": [], "ONE": question.rules["SIMPLE"][:1]})
+    said = _said(row, question, Builder(task, row, [], []))
+    return next((one.message for one in said if one.role is Role.UNREAD), "")
+
+
+def _tokens(sentence: Sentence, notation: Notation, faults: list[Item]) -> list[Token]:
+    """Adds to `faults` each formula that cannot be read."""
+    line = sentence.lines[len(sentence.words) - len(sentence.words.lstrip())]
+    row = []
+    for token in words.tokens(sentence.words):
+        if not re.match(SLOT, token.text):
+            row.append(token._replace(line=line))
+            continue
+        formula = sentence.formula_at(token.text)
+        text, line = formula.text.rstrip("= "), formula.line
+        try:
+            if re.fullmatch(_LABEL, text):
+                row.append(Token(text, frozenset({"LABEL"}), line))
+            elif text:
+                tree = notation.read(text)
+                row.append(Token(text, token.keys | _sorts_of(tree, text), line, tree))
+        except ReadError as error:
+            faults.append(Item(Role.UNREAD, line, message=error.explain(formula.text)))
+            row.append(Token(text, frozenset({"LABEL"}), line))
+        if text != formula.text:  # "w = the eigenvector"
+            row.append(Token("=", frozenset({"is"}), line))
+    return row[:-1] if row and row[-1].text == "." else row
+
+
+def _joined(task: ProofTask, row: list[Token]) -> Iterator[Token]:
+    parser = Parser(english(), row, list(map(_sense_of, row)), Builder(task, row, [], []))
+    at = 0
+    while at < len(row):
+        found = parser.matches("JOINED", at)
+        end = max(found, default=at + 1)
+        yield (
+            row[at]._replace(tree=found[end].trees[0], keys=row[at].keys - {"DEFINING"}) if found else row[at]
+        )
+        at = end
+
+
+def _sorts_of(tree: Node, text: str) -> set[str]:
+    if tree.op == "rel" and tree.args[0] == PREVIOUS:
+        return {"CONTINUATION"}
+    sorts = {"FORMULA", "STATEMENT" if is_statement(tree) else "TERM"}
+    subscripts = {
+        name for part in walk(tree) if part.op == "index" for one in part.args[1:] for name in names(one)
+    }
+    is_range = tree.op == "rel" and any(side.text in INDICES for side in tree.args)
+    if is_range or names(tree) & subscripts & INDICES:
+        sorts |= {"INDEXED", "RANGE"} if is_range else {"INDEXED"}
+    if tree.op == "num":
+        sorts |= {"NUMERAL"} if float(tree.text) else {"NUMERAL", "NOUGHT"}
+    if tree.op == "mul" and len(tree.args) == 2 and "×" in text:
+        sorts.add("SIZE")
+    if tree.op == "rel" and tree.args[0].op in ("sym", "index"):
+        sorts.add("DEFINING")
+    if tree.op == "index" and not subscripts & INDICES:
+        sorts.add("FIRST-MEMBER" if tree.args[1:] == (num(1),) else "LATER-MEMBER")
+    if tree.op == "list" and len(tree.args) == 2:
+        sorts.add("PAIR")
+    if tree.op == "best":
+        sorts.add("GREATEST-OF")
+    if tree.op == "sym":
+        sorts.add("INDEX" if tree.text in INDICES else "LETTER")
+    return sorts
+
+
+def _sense_of(token: Token) -> Sense:
+    """As a noun, a statement stands for its first side: "M = … is symmetric"."""
+    if token.tree is None:
+        return Sense((NOTHING,) if "FORMULA" in token.keys else ())
+    role = Role.CLAIM if is_statement(token.tree) else Role.MENTION
+    return Sense((referents.sides(token.tree)[-1],), (Item(role, token.line, token.tree),))
+
+
+def _said(row: list[Token], question: _Question, build: Builder) -> list[Item]:
+    """Takes the reading that passes over the fewest words, then the one with the fewest parts."""
+    if not row:
+        return []
+    senses = [*map(_sense_of, row), Sense()]
+    if len(row) > _MAX_TOKENS:
+        return [Item(Role.UNREAD, row[0].line, message="This sentence is too long. Write one step a line.")]
+    keyed = [one._replace(keys=one.keys | question.facts | _own(one, question)) for one in row]
+    # A rule can look back by one token: after:and, after:START.
+    earlier = [{"START"}, *(one.keys for one in row)]
+    keyed = [
+        one._replace(keys=one.keys | {f"after:{key}" for key in keys})
+        for one, keys in zip(keyed, earlier, strict=False)
+    ]
+    is_onward = any(one.tree for one in build.after[:2])  # the sentence may lead up to the next formula
+    end_keys = question.facts | ({"END", "ONWARD"} if is_onward else {"END"})
+    parser = Parser(question.rules, [*keyed, Token("", end_keys)], senses, build)
+    best: dict[int, tuple[list[Token], int, Sense]] = {0: ([], 0, Sense())}
+    for start, token in enumerate(row):
+        skipped, count, so_far = best[start]
+        options = [(end, skipped, sense) for end, sense in parser.matches("PART", start).items()]
+        for end, unknown, sense in [*options, (start + 1, [*skipped, token], senses[start])]:
+            rivals = [*filter(None, [best.get(end)]), (unknown, count + 1, so_far.then(sense))]
+            best[end] = min(rivals, key=lambda one: (len(one[0]), one[1]))
+    skipped, _, sense = best[len(row)]
+    if not skipped:
+        return list(_resolved(sense.items))
+    word = next((one for one in skipped if not one.tree and not is_known(one)), skipped[0])
+    return [_not_understood(word.line, word.text), *(one for one in sense.items if not one.is_worded)]
+
+
+def _own(token: Token, question: _Question) -> set[str]:
+    if "THEOREM" in token.keys and token.text in question.barred:
+        return {"BARRED"}
+    if words.singular(token.text) not in question.spellings:
+        return set()
+    return {"OFFERED"} if is_known(token) else {"OFFERED", "OWN"}
+
+
+def _not_understood(line: int, word: str) -> Item:
+    message = f'I don\'t understand this sentence, at "{word[:30]}". Give it as a formula, or leave it out.'
+    return Item(Role.UNREAD, line, message=message)
+
+
+def _resolved(items: Sequence[Item]) -> Iterator[Item]:
+    """With each claim in words as the formulas that it may mean."""
+    subject = None
+    for item in items:
+        if not item.is_worded:
+            subject = None if is_statement(item.tree) else subject
+            yield item
+            continue
+        if item.role is Role.METHOD:
+            subject = item.tree
+            yield Item(Role.METHOD, item.line)
+            continue
+        pronouns = [part for part in walk(item.tree) if (part.op, part.text) == ("any", "pronoun")]
+        tree = replaced(item.tree, dict.fromkeys(pronouns, subject)) if subject else item.tree
+        subject = tree.args[0] if tree.op == "about" else subject
+        options = referents.readings(tree)
+        if options.args:
+            yield item._replace(tree=options)
+        else:
+            yield Item(Role.UNREAD, item.line, message="I can't tell which formula this sentence speaks of.")
+
+
+def _in_order(items: list[Item]) -> list[Item]:
+    """ "For all x" governs its whole sentence, and a reason that trails its claim is checked before it."""
+    ordered: list[Item] = []
+    for item in items:
+        claims = [at for at, one in enumerate(ordered) if one.role in (Role.CLAIM, Role.EQUIVALENT)]
+        if item.role is Role.EVERY:
+            ordered.insert(0, item)
+        else:
+            ordered.insert(claims[-1] if claims and item.role is Role.REASON else len(ordered), item)
+    return ordered
+
+
+def _with_announced_roles(proof: list[list[Item]]) -> list[list[Item]]:
+    """After "Claim:" or "if and only if", the formula may be on the next line."""
     role = Role.CLAIM
-    every = list(sentences(text, notation.words))
-    context = context_of(task, " ".join(one.text for sentence in every for one in sentence.formulas))
-    for sentence in every:
-        earlier = [item.tree for items in found[-_MAX_LOOK_BACK:] for item in items if not item.is_worded]
-        phrases = Phrases(task, sentence.lines[len(sentence.words) - len(sentence.words.lstrip())], earlier)
-        remarks = _read(phrases, notation, sentence)
-        closing = [Item(Role.CLOSING, sentence.lines[-1])] if "qed" in phrases.words.split() else []
-        remarks += _understood(phrases, context)
-        items, role = _with_roles(phrases, role)
-        is_hedged = bool(re.search(_HEDGES, sentence.words))
-        found.append(remarks + [item._replace(is_hedged=is_hedged) for item in items] + closing)
-    return _forwards(_with_openings(found)), notation
+    for sentence in proof:
+        for at, item in enumerate(sentence):
+            if item.role in (Role.AIM, Role.EQUIVALENT) and item.tree is NOTHING:
+                sentence[at], role = item._replace(role=Role.MENTION), item.role
+            elif item.role is Role.CLAIM:
+                sentence[at], role = item._replace(role=role), Role.CLAIM
+            elif item.role is not Role.MENTION:
+                role = Role.CLAIM
+    return proof
 
 
 def _with_openings(proof: list[list[Item]]) -> list[list[Item]]:
@@ -126,127 +280,3 @@ def _forwards(proof: list[list[Item]]) -> list[list[Item]]:
     run, end = [item for _, item in [claims[0], *later]], later[-1][0] + 1
     reasons = [[item for item in sentence if item not in run] for sentence in proof[:end]]
     return [*reasons, *([item._replace(role=Role.EQUIVALENT)] for item in reversed(run)), *proof[end:]]
-
-
-def _read(phrases: Phrases, notation: Notation, sentence: Sentence) -> list[Item]:
-    """Puts the sentence into `phrases`. Gives a remark for each formula that cannot be read."""
-    remarks = []
-
-    def word_for(slot: re.Match[str]) -> str:
-        formula = sentence.formula_at(slot[0])
-        text = formula.text.rstrip("= ")  # "w = the eigenvector"
-        verb = "is " if text != formula.text else ""
-        try:
-            if not text:
-                return f" {verb}"
-            if not re.fullmatch(_LABEL, text):
-                return f" {phrases.slot(notation.read(text), formula.line, is_worded=False)} {verb}"
-        except ReadError as error:
-            remarks.append(Item(Role.UNREAD, formula.line, message=error.explain(formula.text)))
-        return " above "
-
-    phrases.words = narrated(re.sub(SLOT, word_for, sentence.words))
-    return remarks
-
-
-def _understood(phrases: Phrases, context: Context) -> list[Item]:
-    """Leaves only narration and formulas in `phrases`. Gives whatever else it asserts or leaves unexplained."""
-    task, line, remarks = phrases.task, phrases.line, []
-    phrases.reword("qed", "")
-    if not compiled("S|C").search(phrases.words):  # a question claims nothing, unless it has a statement
-        phrases.reword(r"\?", ":")
-    phrases.reword(context.laws, "method")
-    referents.resolve(phrases)
-    phrases.is_about_best = bool(task.choices and compiled(_CHOOSING).search(phrases.words))
-    phrases.make_expressions()
-    for adjective, subjects in compiled(_EVERY).findall(phrases.words):
-        for one in phrases.trees(subjects):
-            tree = filled(PROPERTIES[adjective], one) if adjective else one
-            remarks.append(Item(Role.EVERY, line, tree))
-    phrases.words = compiled("for all (T)(?: (?:and|,) T)*").sub(
-        lambda one: "" if phrases.trees(one[1])[0].text in ("i", "j", "k") else one[0], phrases.words
-    )
-    if not phrases.is_about_best:  # "any w is best" is no statement of ours
-        phrases.reword(_EVERY, r"for \2")
-    referents.resolve_pieces(phrases)
-    make_statements(phrases)
-    phrases.reword(context.cited, "given")
-    phrases.reword("for all(?: number| real)?(?= S| ,|$)", "for")
-    remarks += [Item(Role.REASON, line, one, is_worded=True) for one in phrases.implied]
-    word = (
-        _unknown_about_best(phrases, context) if task.choices else unknown_word(phrases.words, context.topics)
-    )
-    if word:
-        remarks.append(Item(Role.UNREAD, line, message=not_understood(word)))
-    elif phrases.is_about_best or any(one == "method" or is_action(one) for one in phrases.words.split()):
-        remarks.append(Item(Role.METHOD, line))
-    return remarks
-
-
-def _unknown_about_best(phrases: Phrases, context: Context) -> str:
-    """Where a proof may choose what is best, a clause may say so in any mixture of a few words."""
-    is_about_best = False
-    for clause, rest in narration.clauses(phrases.words):
-        text = " ".join(clause)
-        has_name = any(
-            slot.is_worded and not is_statement(slot.tree) for slot in phrases.slots_in(" ".join(clause[1:]))
-        )
-        is_choosing = bool(compiled(_CHOOSING).search(text)) or (has_name and phrases.is_about_best)
-        is_about_best = is_about_best or is_choosing or has_name
-        others = [word for word in clause[1:] if word not in _OPTIMISING and not narration.is_formula(word)]
-        # In "at the eigenvector w = u_1", the statement that follows says which one is meant.
-        specified = f"{text} S" if rest.startswith("S") else text
-        others += compiled(_SWEEPING).findall(text) + compiled(_UNCHECKED).findall(specified)
-        if is_choosing and others:
-            return others[0]
-        if (others or not is_about_best) and (word := narration.asserting_word(clause, rest, context.topics)):
-            return word
-    return ""
-
-
-def not_understood(word: str) -> str:
-    return f'I don\'t understand this sentence, at "{word[:30]}". Give it as a formula, or leave it out.'
-
-
-def _with_roles(phrases: Phrases, role: Role) -> tuple[list[Item], Role]:
-    """The sentence's formulas, and the role that it leaves for the next one to start with, as "Claim:" does."""
-    items: list[Item] = []
-    row = phrases.words.split()
-    is_choosing = phrases.is_about_best or bool(
-        phrases.task.choices and compiled(_CHOOSING).search(phrases.words)
-    )
-    is_waiting = True  # for the formula that the last cue announces
-    is_listing = False  # after "let" or a trailing "where", a comma does not end the cue
-    for at, (before, word) in enumerate(zip(["", *row], row, strict=False)):
-        if word in _CUES and (role is not Role.AIM or word in ("so", "since")):
-            role, is_waiting = _CUES[word], True
-            is_listing = word == "let" or (word in ("where", "with") and bool(items))
-        elif word in (",", ":") and (
-            not is_waiting or (role in (Role.REASON, Role.SUPPOSED, Role.ASSUMED) and before != "since")
-        ):
-            role = role if is_listing and word == "," else Role.CLAIM
-        elif re.fullmatch(FORMULA, word):
-            (slot,), is_waiting = phrases.slots_in(word), False
-            is_label = (
-                compiled("(?:[:,]|so|give) S").match(" ".join(row[at + 1 : at + 3])) and not before
-            )  # "R1 - R2: …"
-            own = {"S": role, "C": Role.CLAIM, "T": Role.MENTION}[word[0]]
-            if word[0] == "T" and role is not Role.AIM:
-                if is_choosing and (before not in ("by", "wrt", "over") or "attained" in row):
-                    own = Role.CHOSEN
-                elif before in ("", "give", ":", "so") and not slot.is_worded and not is_label:
-                    own = Role.RESULT
-            # In "trace = …", the sign goes on from the word and not from the last line.
-            if word[0] == "C" and before not in ("", ",", "so", "and", "give", "then", "method"):
-                slot = slot._replace(is_worded=True)
-            # "The maximum is attained at w = u_n" supposes nothing.
-            if own is Role.SUPPOSED and is_choosing:
-                own, slot = Role.CLAIM, slot._replace(is_worded=True)
-            # A reason that trails its claim is checked first.
-            leads = (Role.CLAIM, Role.EQUIVALENT, *([Role.SUPPOSED] if before == "where" else []))
-            claims = [at for at, one in enumerate(items) if one.role in leads]
-            items.insert(
-                claims[-1] if claims and own is Role.REASON else len(items),
-                Item(own, slot.line, slot.tree, slot.is_worded),
-            )
-    return items, role if is_waiting and role in (Role.AIM, Role.EQUIVALENT) else Role.CLAIM

@@ -6,6 +6,7 @@ from itertools import islice
 from string import ascii_letters
 
 from grader.maths.exceptions import ReadError
+from grader.maths.parse.lexer import FUNCTIONS
 from grader.maths.parse.reader import read
 from grader.maths.symbols import GREEK, Symbol, Vocabulary, ascii_name
 from grader.maths.tree import Node, call, joined, num, substitute, sym, walk
@@ -28,6 +29,10 @@ class Notation:
         # As operators, functions bind tightly to their brackets: f(x)² is no f times x².
         symbols = [one._replace(function=False, operator=one.function) for one in declared]
         self.functions = {one.name for one in symbols if one.operator}
+        self.factors = {
+            name for name in self.functions if not re.search(rf"{name}\s*\(\s*\\?\w+\s*\)", document)
+        }
+        """The functions that are never written with their variable, so that brackets after them multiply."""
         spellings = Vocabulary(symbols)
         self.has_sigma = "Sigma" in spellings or bool(re.search(r"(?:Σ|Sigma)\s*=", document))
         self.has_matrices = any(symbol.shape for symbol in symbols)
@@ -38,6 +43,7 @@ class Notation:
             if name not in spellings
         ]
         symbols += [Symbol(one.text) for one in (PREVIOUS, LEFT, RIGHT, _DOTS)]
+        symbols += [Symbol(name) for name in _long_names(document, Vocabulary(symbols))]
         self.words = Vocabulary(symbols)
         """Without the undeclared letters, so that English can be told from formulas."""
         self.parameters: dict[str, str] = {}
@@ -66,13 +72,17 @@ class Notation:
         """Raises ReadError."""
         text = text.replace("...", "…").replace("…", f" {_DOTS.text} ")
         if self.has_matrices:  # even where T is a symbol
+            text = re.sub(r"\^\s*[{(]?\s*-\s*(?:T|\\top)\s*[})]?|⁻ᵀ", "⁻¹ᵀ", text)
             text = re.sub(r"\^\s*(?:T|\{\s*T\s*\})", "^⊤ ", text)
+        # A prime is a transpose, unless it is on a function or there is nothing to transpose.
+        primed = "|".join(["(?!)", *self.functions, *self.parameters]) if self.has_matrices else r"[^\W\d]"
+        text = re.sub(rf"(?<![^\W\d])({primed})['′](?:\(\w\))?(?!['′(])", r"grad(\1)", text)
         # A capital sigma is a sum, unless it is declared and what follows may be a vector.
         text = re.sub(
             r"Σ(?=\s*(?![uveqpw])[^\W\d_]\w?(?:_\{?[ijk]|[ᵢⱼₖ]))" if self.has_sigma else "Σ", "∑", text
         )
         if self.vocabulary.get("E").operator:  # EX is E[X]
-            text = re.sub(r"(?<![A-Za-z])E\s*([A-Z])(?![A-Za-z_^²])", r"E[\1]", text)
+            text = re.sub(r"(?<![A-Za-z])E\s*([A-Z](?:\^2|²)?)(?![A-Za-z_^²])", r"E[\1]", text)
         if re.match(_STARTS_WITH_SIGN, text):
             text = f"{PREVIOUS.text} {text}"
         tree = read(text, self.vocabulary)
@@ -83,11 +93,15 @@ class Notation:
     def _without_dots(self, tree: Node) -> Node:
         """`x_1 + … + x_n` as a sum, and the like for a list, a matrix and a chain of signs."""
         args = [arg if _is_dots(arg) else self._without_dots(arg) for arg in tree.args]
-        if tree.op == "call" and len(args) == 1 and sym(tree.text) in walk(args[0]):
-            return Node("mul", (sym(tree.text), *args))  # in s(1 - s), a function multiplies
         is_at_letters = tree.op == "call" and args and all(arg.op == "sym" for arg in args)
         if is_at_letters and (tree.text in self.functions or args[0].text == self.parameters.get(tree.text)):
             return sym(tree.text)  # f(x) is f itself
+        if (
+            tree.op == "call"
+            and len(args) == 1
+            and (tree.text in self.factors or sym(tree.text) in walk(args[0]))
+        ):
+            return Node("mul", (sym(tree.text), *args))  # in s(1 - s), a function multiplies
         if tree.op == "pow" and args[0] == sym("e") and "e" not in self.words:
             return call("exp", args[1])
         if tree.op == "call" and tree.text == "ln":
@@ -135,6 +149,24 @@ class Notation:
             ):
                 return term, sizes.pop()
         raise ReadError("I can't tell what the dots stand for")
+
+
+def _long_names(document: str, declared: Vocabulary) -> list[str]:
+    """Names such as `disc` that a student defines. `Cv = …` is a product if C and v also stand alone."""
+    alone = set(re.findall(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])", document)) | declared.spellings.keys()
+    found = re.findall(
+        r"(?m)(?:^|[,:]|\b(?i:let|write|put|set|and|where)) *([A-Za-z]{2,4}) *=(?!.*\1\b)", document
+    )
+    reserved = {"max", "min", "grad", *FUNCTIONS, *GREEK}
+    return [
+        one
+        for one in dict.fromkeys(found)
+        if not set(one) <= alone
+        and not declared.rank(one[-1])
+        and one not in declared
+        and one.lower() not in reserved
+        and len(re.findall(rf"\b{one}\b", document)) > 1
+    ]
 
 
 def _is_dots(tree: Node) -> bool:

@@ -63,6 +63,10 @@ def _drawn_matrix(match: re.Match[str]) -> str:
 _ROW = r"[\[|⎡⎢⎣](?:[^\[\]|⎤⎥⎦\n=]|\[\w,? ?\w?\])+[\]|⎤⎥⎦]"
 # The rules apply in order. First LaTeX: structure goes, and signs that sentences are cut at become Unicode.
 _LATEX: list[_Rule] = [
+    (
+        r"(?<=\S) {3,}",
+        "\t",
+    ),  # a gap that was typed may part two formulas, and one that these rules leave must not
     (r"(?s)\A.*?\\begin\{document\}|\\end\{document\}.*", _blank),
     (r"(?m)(?<![\\\d])%.*", ""),
     (
@@ -94,7 +98,7 @@ _LATEX: list[_Rule] = [
         " ",
     ),
     (r"&&(?=[^\n]*[A-Za-z])", " , since "),  # the margin of an align
-    (r"\\q?quad\b", "   "),
+    (r"\\q?quad\b", "\t"),
     (r"\\[,;:! ]|(?<!\s)~|~(?![\s=])|&", " "),
     (r"\\forall\b", " for all "),
     (r"\\therefore\b", "∴"),
@@ -112,6 +116,8 @@ _LATEX: list[_Rule] = [
     (r"\\rangle(?![a-z])", "⟩"),
     (r"\\mathbb\s*\{?R\}?", "ℝ"),
     (r"\\(?:left|right|[bB]igg?[lr]?)(?![a-zA-Z.])", ""),
+    (r"(?<=\S) {2,}", " "),
+    (r"(?<=\S) ?\t", "    "),
 ]
 # Markdown, step numbers and margin notes; then arrows as words, and one spelling for sums, dots and ±.
 _LAYOUT: list[_Rule] = [
@@ -133,6 +139,7 @@ _LAYOUT: list[_Rule] = [
     (rf"{_ROW}(?:[ \t]*\n[ \t]*{_ROW}(?=[ \t]*(?:$|\n|=)))+", _drawn_matrix),
     (r"(?<=[^-+−*/=<>≤≥\s,\[(;])(?: {3,}|\t)(?=[(\[][^\n]*[)\]][ \t.]*(?:\n|$))", " , since "),
     (r"[ \t](?:#|//|<-+|←|--|—)[ \t]", ", "),
+    (r"(?<=[A-Za-z]{2})--(?=[A-Z])", "–"),
     (
         r"(?i)\b(i\.e|e\.g|s\.t|w\.r\.t|w\.l\.o\.g|q\.e\.d)\b\.?",
         lambda m: m[1].replace(".", "").lower() + " ",
@@ -148,6 +155,15 @@ _LAYOUT: list[_Rule] = [
 # Ways to write sums, ranges, roots and optima, which in a plain chain could be ordinary algebra.
 _SHORTHAND: list[_Rule] = [
     (r"\\limits\b", ""),
+    (r"(?<![_^{])⊤", "^T "),
+    (r"(?<=\be)[⁻]?[ᶻˣᵗʸ]", lambda power: f"^({unicodedata.normalize('NFKC', power[0])})"),
+    (r"\bw/ (?=[a-z]{3})", "with "),
+    (r"([^\W\d_]+)(?:_2|₂) ?= ?(?:…|⋯|\.{3}) ?= ?\1(?:_[nd]|ₙ) ?= ?0", r"\1_i = 0 for i > 1"),
+    (r"∈\s*\\?\{\s*(\\?[^\W\d_]+)(?:_1|₁|_\{1\})[^{}\n]*…[^\n]*?\\?\}(?!\\?\})", r", which is one of \1_i "),
+    (r"(\\[dt]?frac) ?([A-Za-z\d])(\d)", r"\1{\2}{\3}"),
+    (r"(?<=sum_[ijk])(?=\d)", " "),
+    (r"\$?\b([a-z])\$?\s*-?th\b(?= entry| component| row| column| eigen)", r"\1 "),
+    (r"(?i)\beqn? ?(\d)\b", r"(\1)"),
     (r"\\mathbb\s*\{?E\}?|𝔼", " E"),
     (r"(?<!\S)(\S+) ?= ?(\S+) +or +(?:\1 ?= ?)?[-−]\2(?!\w)", r"\1 = ±\2"),
     (

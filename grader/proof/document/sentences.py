@@ -68,7 +68,7 @@ def sentences(text: str, vocabulary: Vocabulary) -> Iterator[Sentence]:
         for start, end in _runs(is_word, span.start(), span.end()):
             piece = text[start:end]
             places = [bisect_left(ends, at) + 1 for at in range(start, end)]
-            if not is_word[start] and re.search(r"[^\s\-–—…\"“”'’!*/]", piece):
+            if not is_word[start] and re.search(r"[^\s\-–—…\"“”'’!*/.]", piece):
                 line = places[len(piece) - len(piece.lstrip())]
                 formulas.append(Formula(piece.strip(), line, len(words) + 1))
                 piece, places = f" {chr(0xE000 + len(formulas) - 1)} ", [line] * 3
@@ -120,7 +120,7 @@ def _spells_symbols(word: str, vocabulary: Vocabulary, before: str, after: str) 
     if len(letters) <= 1 + (letters == word) or not re.search("[aeiou]", letters.lower()):
         return len(letters) <= 6
     is_operand = re.search(r"(?:[\d*/+=@]|[-+*=] )\Z", before) and not re.match(" [a-z]{2}", after)
-    has_operator = re.match(r"[*/+@ᵀ²'α-ω]| ?[-+*] ", after)
+    has_operator = re.match(r"[*/+@ᵀ²'α-ω]| ?[-+*] ", after) or (word.isupper() and re.match(" ?=", after))
     has_inner_capital = re.search("[A-Z]", word[1:]) and not re.search(r"(?:^\s?|[A-Za-z] )\Z", before[-2:])
     return len(letters) <= 4 and "'" not in word and bool(is_operand or has_operator or has_inner_capital)
 
