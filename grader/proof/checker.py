@@ -44,6 +44,7 @@ class _Checker(Claims):
     def run(self) -> Report:
         for sentence in self.sentences:
             self.supposed, self.forbidden = [], set()
+            self.meanings.sentence = [item.tree for item in sentence if not item.is_worded]
             self.starts.append(len(self.steps))
             for item in sentence:
                 if self.knowledge.budget.steps < 0:

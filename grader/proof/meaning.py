@@ -32,6 +32,7 @@ class Meanings:
         functions += [part.args[0] for part in walk(self.task.goal) if part.op == "diff"]
         if functions and not self.task.routes:
             self.pointers[FUNCTION] = functions[0]
+        self.sentence: list[Node] = []  # the formulas of the one that is being checked
         self.arbitrary: set[Node] = set()
         self.is_scale_open = bool(self.task.scalable)
 
@@ -70,9 +71,7 @@ class Meanings:
         if self.letters.unknown(tree) or (self.is_scale_open and not is_statement(tree)):
             self._guess(tree)
         for letter in self.letters.unknown(tree):  # "…, where D = …"
-            bodies = (
-                one.args[1] for one in self.letters.written if one.op == "rel" and one.args[0] == letter
-            )
+            bodies = (one.args[1] for one in self.sentence if one.op == "rel" and one.args[0] == letter)
             body = next((one for one in bodies if not self.letters.unknown(one)), None)
             if body:
                 self.letters.define(letter, self._resolved(body))

@@ -44,7 +44,7 @@ names:
   sigma_xy: rho sigma_x sigma_y
 milestones:
   - name: The determinant written out
-    shows: [(sigma_x^2 - lambda) (sigma_y^2 - lambda), (sigma_x^2 - lambda) (sigma_y^2 - lambda) - (rho sigma_x sigma_y)^2]
+    shows: [(sigma_x^2 - lambda) (sigma_y^2 - lambda)]
     hint: Write out Σ − λI, and take its determinant.
   - name: A quadratic equation in λ
     shows: [lambda^2, (lambda - (sigma_x^2 + sigma_y^2) / 2)^2]

@@ -154,6 +154,12 @@ def test_a_step_left_unwritten_costs_only_itself():
     )
 
 
+def test_a_result_copied_after_one_line_is_not_complete():
+    quadratic = "λ² − (σx² + σy²)λ + σx²σy²(1 − ρ²) = 0"
+    result = graded("cov-C2", f"{quadratic}\nλ = (σx² + σy² ± √((σx² − σy²)² + 4ρ²σx²σy²))/2")
+    assert (result.status, result.score) == ("partial", 3)
+
+
 def test_a_sound_proof_by_an_unlisted_route_is_not_marked_down():
     assert (
         graded(
