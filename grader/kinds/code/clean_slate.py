@@ -85,7 +85,7 @@ def authors_files() -> set[str]:
 
 def missed_files() -> list[str]:
     """What the tests have looked for below their working folder and not found, by relative path."""
-    if not _run:
+    if not _run or not _run.looked_at:
         return []
     here = reads.listing(os.getcwd())
     below = (path for path in _run.looked_at if path.startswith(here) and not path.endswith(".py"))

@@ -32,9 +32,10 @@ def plain_tests(module: ModuleType, fixtures: Fixtures) -> list[CollectedTest] |
             return None
         if not name.startswith("test"):
             continue
-        if not _is_plain_function(value) or not set(_arguments(value)) <= fixtures.values.keys():
+        arguments = _plain_arguments(value)
+        if arguments is None or not set(arguments) <= fixtures.values.keys():
             return None
-        tests.append(CollectedTest(name, value, [Case({}, partial(_call, value, fixtures))]))
+        tests.append(CollectedTest(name, value, [Case({}, partial(_call, value, arguments, fixtures))]))
     return tests
 
 
@@ -43,19 +44,18 @@ def _is_test_case(value: object) -> bool:
     return unittest is not None and isinstance(value, type) and unittest.TestCase in value.__mro__
 
 
-def _is_plain_function(value: object) -> bool:
+def _plain_arguments(value: object) -> tuple[str, ...] | None:
+    """The names of a plain function's parameters, or None for anything else."""
     if type(value) is not FunctionType:
-        return False
+        return None
     code = value.__code__
     decorated = vars(value).keys() - {"marking"}
     unusual_arguments = value.__defaults__ or code.co_kwonlyargcount or code.co_posonlyargcount
-    return not (decorated or unusual_arguments or code.co_flags & _NEVER_CALLED)
+    if decorated or unusual_arguments or code.co_flags & _NEVER_CALLED:
+        return None
+    return code.co_varnames[: code.co_argcount]
 
 
-def _arguments(function: FunctionType) -> tuple[str, ...]:
-    return function.__code__.co_varnames[: function.__code__.co_argcount]
-
-
-def _call(function: FunctionType, fixtures: Fixtures) -> None:
-    if function(*map(fixtures.take, _arguments(function))) is not None:
+def _call(function: FunctionType, arguments: tuple[str, ...], fixtures: Fixtures) -> None:
+    if function(*map(fixtures.take, arguments)) is not None:
         raise MisusedTest(RETURNS_A_VALUE)

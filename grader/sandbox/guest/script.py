@@ -11,6 +11,7 @@ from grader.sandbox.guest import magics
 from grader.sandbox.values import FILE
 
 _DEFINITIONS = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
 
 class Script:
@@ -120,14 +121,13 @@ class Script:
 
 def _compile(node: ast.stmt) -> CodeType:
     """Type hints are not evaluated, as from Python 3.14. A notebook may `await`; such a line is not run."""
-    flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-    code: CodeType = compile(ast.Module([node], []), FILE, "exec", flags, dont_inherit=True)
+    code: CodeType = compile(ast.Module([node], []), FILE, "exec", _FLAGS, dont_inherit=True)
     return code
 
 
 def _separately(node: ast.stmt) -> list[ast.stmt]:
     """`import missing, numpy` must still import numpy."""
-    if isinstance(node, ast.Import):
+    if isinstance(node, ast.Import) and len(node.names) > 1:
         return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
     return [node]
 

@@ -50,7 +50,7 @@ class Surroundings:
     def set_up(self, module: ModuleType, name: str, source: str, has_files: bool) -> None:
         """What a script expects to find when it is run by hand."""
         file = (name or MODULE).rpartition(".")[2] + ".py"
-        module.__file__, sys.argv = os.path.join(self.home, file), [file]
+        module.__file__, sys.argv = self.home + file, [file]
         sys.modules["__main__"] = sys.modules[MODULE] = sys.modules[name or MODULE] = module
         lines = (source + "\n").splitlines(keepends=True)
         for each in (FILE, module.__file__):  # for `inspect.getsource`

@@ -20,6 +20,7 @@ _ENVIRONMENT = {
     **{f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL", "NUMEXPR")},
     "VECLIB_MAXIMUM_THREADS": "1",
     "MALLOC_ARENA_MAX": "1",
+    "LD_BIND_NOW": "1",  # or each child would look up the C functions that the server never called
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "JOBLIB_MULTIPROCESSING": "0",
