@@ -110,7 +110,8 @@ def unsigned(text: str, writing: str) -> str:
 def _is_heading(line: str, writing: str) -> bool:
     text = _plain(line)
     is_full_name = " " in text and text.istitle() and _is_name_or_title(text) and writing != "choice"
-    return is_full_name or (is_trimming(line) and not _labels_an_answer(line))
+    is_step = writing == "steps" and text.endswith(".")  # "Invert A."
+    return (is_full_name and not is_step) or (is_trimming(line) and not _labels_an_answer(line))
 
 
 def _labels_an_answer(line: str) -> bool:

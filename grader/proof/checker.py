@@ -37,9 +37,8 @@ class _Checker(Claims):
         self.meanings = Meanings(self.knowledge, self.letters, self.matcher)
         self.starts: list[int] = []  # of sentences
         self.is_closed = False
-        self.chain: list[
-            tuple[Node, str]
-        ] = []  # each earlier side of the last chain, and its sign to the last
+        # Each earlier side of the last chain, and its sign to the last.
+        self.chain: list[tuple[Node, str]] = []
 
     def run(self) -> Report:
         for sentence in self.sentences:
@@ -49,7 +48,7 @@ class _Checker(Claims):
             for item in sentence:
                 if self.knowledge.budget.steps < 0:
                     self.add(item, StepMark.DOUBTFUL, "Checking stopped here: it takes too long.")
-                    return Report(self.steps, self.worked, is_proved=False, routes=self.report().routes)
+                    return self.report()._replace(is_proved=False)
                 try:
                     self.take(item)
                 except MathsError as error:
@@ -57,26 +56,31 @@ class _Checker(Claims):
         return self.report()
 
     def report(self) -> Report:
-        left = [one for one in self.working.goals if one not in self.reached]
+        if self.task.routes:
+            routes = (
+                progress(one, self.steps, self.shown, self.worked, self.starts) for one in self.task.routes
+            )
+            return Report(self.steps, self.worked, is_proved=False, routes=tuple(routes))
+        left = [
+            one for one in self.working.goals if one not in self.reached and not self.working.ends_with(one)
+        ]
         # "The result follows" may stand for the last step, if that is routine.
-        if self.is_closed and len(self.working.goals) == 1 and not self.task.routes:
-            left = [one for one in left if not self.working.leads_to(one)]
-        if not self.task.routes:
-            left = [one for one in left if not self.working.ends_with(one)]
-        is_close = not self.task.routes and all(map(self.working.comes_close_to, left))
+        if self.is_closed and len(self.working.goals) == 1:
+            left = [
+                one for one in left if not (self.working.leads_to(one) and self.working.uses_all_for(one))
+            ]
         # With a name or a substitution on the other side, it may have ended at the goal all the same.
         last = self.forms.plain(self.meanings.pointers.get(PREVIOUS, PREVIOUS))
-        is_close |= len(left) == 1 and last == self.forms.plain(left[0].args[-1]) and not self.task.routes
-        routes = tuple(
-            progress(route, self.steps, self.shown, self.worked, self.starts) for route in self.task.routes
+        is_close = all(
+            self.working.comes_close_to(one) or last == self.forms.plain(one.args[-1]) for one in left
         )
-        return Report(self.steps, self.worked, not left, is_close, routes, is_bare=self.is_bare)
+        is_close |= self.is_closed and bool(self.working.lines)
+        return Report(self.steps, self.worked, not left, is_close, is_bare=self.is_bare)
 
     def take(self, item: Item) -> None:
         if item.tree.op == "any":
             item = item._replace(tree=self.meanings.likeliest(item.tree.args))
-        # "The two are equal" ends a proof as well as "as required" does.
-        self.is_closed = item.role is Role.CLOSING or (item.is_worded and is_equation(item.tree))
+        self.is_closed = item.role is Role.CLOSING
         match item.role:
             case Role.CLOSING:
                 pass
@@ -90,8 +94,13 @@ class _Checker(Claims):
             case Role.AIM:
                 self.aim(item)
             case Role.MENTION:
-                with suppress(MathsError):  # it asserts nothing
-                    self.mention(item, self.meaning(item.tree) if item.tree.args else item.tree)
+                with suppress(MathsError):  # it asserts only that it has a value
+                    tree = self.meaning(item.tree) if item.tree.args else item.tree
+                    # Only the first step of a route, such as a function to work on, can be earned by naming it.
+                    self.mention(
+                        item, tree, among={one for route in self.task.routes for one in route[0].shows}
+                    )
+                    self.has_value(item, tree)
             case Role.CHOSEN:
                 self.choose(item, self.meaning(item.tree))
             case Role.RESULT | Role.OPENING:
@@ -117,9 +126,11 @@ class _Checker(Claims):
 
     # Expressions, and statements that are not asserted.
 
-    def mention(self, item: Item, expression: Node, message: str = "") -> bool:
+    def mention(
+        self, item: Item, expression: Node, message: str = "", among: set[Node] | None = None
+    ) -> bool:
         """Says whether it writes out a milestone."""
-        found = self.matcher.shown_by(expression)
+        found = {one for one in self.matcher.shown_by(expression) if among is None or one in among}
         is_function = set(self.letters.variables) & set(walk(expression)) and self.forms.is_scalar(expression)
         if is_function and expression.args and (found or message or FUNCTION not in self.meanings.pointers):
             self.meanings.pointers[FUNCTION] = expression
@@ -131,7 +142,11 @@ class _Checker(Claims):
         """An expression by itself opens a chain, or goes on from the last one."""
         self.knowledge.value(tree)
         previous = self.meanings.pointers.get(PREVIOUS)
-        if self.mention(item, tree) or item.role is Role.OPENING or self.is_named(tree):
+        self.mention(item, tree)
+        known = [*self.matcher.wanted, *(meaning for _, meaning in self.task.names)]
+        if item.role is Role.OPENING or any(
+            self.matcher.ratio(tree, one) for one in known if not is_statement(one)
+        ):
             self.chain, self.chain_line = [], item.line
             self.meanings.pointers[PREVIOUS] = tree
         elif previous and self.matcher.ratio(tree, previous) == 1:
@@ -163,8 +178,7 @@ class _Checker(Claims):
     def aim(self, item: Item) -> None:
         """What is to be shown is not yet claimed, but it should be true."""
         for one in parts(self.meaning(item.tree)):
-            is_wanted = self.working.goal_stated_by(one) or self.matcher.shown_by(one)
-            if not is_wanted and (reason := self.knowledge.counterexample(one)):
+            if not self.matcher.shown_by(one) and (reason := self.knowledge.counterexample(one)):
                 self.add(item, StepMark.DOUBTFUL, f"This cannot be shown. {reason}")
         self.add(item, StepMark.WORDS)
 
@@ -180,6 +194,8 @@ class _Checker(Claims):
             is_about_it = not one.line and names(one.statement) & names(tree) & self.knowledge.symbols.keys()
             is_its_domain = one.statement.text != "=" and len(names(one.statement)) == 1
             is_repeated = is_statement(tree) and self.forms.multiple(one.statement, tree)
+            # `w = w` stands for every candidate, which meets the equations but need not be the best.
+            is_repeated = is_repeated or (len(set(tree.args)) < len(tree.args) and is_equation(one.statement))
             if is_about_it and not is_its_domain and not is_repeated:
                 self.forbidden.add(one)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from grader.maths.render.printer import show
-from grader.maths.tree import Node, has, names, num, walk
+from grader.maths.tree import Node, branches, has, names, num, walk
 from grader.proof.algebra.knowledge import Knowledge, Known
 from grader.proof.algebra.polynomial_claims import needs
 from grader.proof.algebra.premises import setting_of
@@ -13,11 +13,21 @@ from grader.proof.document.formula_reader import PREVIOUS, is_statement
 from grader.proof.document.items import Item, Role
 from grader.proof.letters import Letters
 from grader.proof.milestones import Matcher
-from grader.proof.task import ProofTask, Step, StepMark
+from grader.proof.task import ProofTask, Step, StepMark, is_equation
 from grader.proof.working import Working
-from grader.proof.written_forms import Forms
+from grader.proof.written_forms import Forms, size_of
 
-_LOOSE_FRACTION = r"(?<!d\w)(?<![d∂])(?<!∂\w)/ ?\w(?:\^\w|[²³])? ?[^\W\d]\b"  # a/2b
+# Spellings that people use with more than one meaning.
+_AMBIGUOUS = "|".join(
+    [
+        r"(?<!d\w)(?<![d∂])(?<!∂\w)/ ?\w(?:\^\w|[²³])? ?[^\W\d]\b",  # a/2b
+        r"√[^\W\d]{2}",  # √ab
+        r"E\([^=]*[-+−][^=]*\)(?:\^2|²)",  # E(X - m)²
+        r"= ?-?\d+ [a-z] ?=",  # x = 1 y = 2
+        r"^\s*\(\d\) ?[-+−] ?\d?\(\d\) ?=",  # (1) - (2) = …
+    ]
+)
+_MAX_CONDITION = 5  # nodes, as in vᵀv = 1
 
 
 class Claims:
@@ -64,6 +74,9 @@ class Claims:
         doubts = [
             item.is_worded or item.tree.text == "!=",  # as in "in general AB ≠ BA"
             self.letters.guessed,
+            self.reached.issuperset(
+                self.working.goals
+            ),  # what follows a finished proof is a remark or a check
             any(part.op == "call" and part.text in self.letters.parameters for part in found),
             any(
                 part in self.letters.defined for part in set(found) - functions
@@ -73,7 +86,7 @@ class Claims:
             # A 1 among matrices may be a vector of ones or the identity, and (1, 2) may be a place.
             self.has_matrices
             and any(part.op in ("mul", "call", "list") and num(1) in part.args for part in found),
-            re.search(_LOOSE_FRACTION, self.typed[item.line - 1]),
+            re.search(_AMBIGUOUS, self.typed[item.line - 1]),
         ]
         return any(doubts)
 
@@ -170,7 +183,10 @@ class Claims:
                 item, StepMark.DOUBTFUL, "This takes a special case, or assumes something that is not given."
             )
         elif reason:
-            self.false(item, reason, is_sure=item.role is not Role.EQUIVALENT and not self.chosen)
+            is_asserted = (
+                item.role is not Role.EQUIVALENT and not self.chosen and not self.may_be_a_case(statement)
+            )
+            self.false(item, reason, is_sure=is_asserted)
         else:
             advice = self.working.missing_step(statement)
             self.add(
@@ -178,6 +194,19 @@ class Claims:
                 self.unjustified(statement),
                 f"I could not derive this from the lines before it. {advice}",
             )
+
+    def may_be_a_case(self, statement: Node) -> bool:
+        """Whether it is short, as `λ = 0` is, or is one value among several, and is not plainly a slip."""
+        if statement.op != "rel" or len(branches(statement)) > 1:
+            return False
+        left, right = statement.args
+        if any(left == one.args[0] and right.op == "index" for one in self.task.choices):
+            return True
+        is_short = size_of(left) + size_of(right) <= _MAX_CONDITION
+        is_one_value = any(left == case.args[0] for goal in self.working.goals for case in branches(goal)[1:])
+        if is_short and not is_equation(statement):  # it may be supposed, to reach a contradiction
+            return True
+        return (is_short or is_one_value) and self.knowledge.setting.example(0, 0, [statement]) is not None
 
     def unjustified(self, statement: Node) -> StepMark:
         return StepMark.TOO_SOON if self.working.goal_stated_by(statement) else StepMark.TOO_FAR
@@ -193,7 +222,9 @@ class Claims:
         self.shown.append((place, found))
         goal = None if self.task.routes else self.working.goal_stated_by(statement)
         if goal and goal not in self.reached:
-            is_earned = (is_chain and len(self.working.lines) > 1) or self.working.leads_to(goal, item.line)
+            is_earned = (
+                is_chain and not is_equation(goal) and len(self.working.lines) > 1
+            ) or self.working.leads_to(goal, item.line)
             if item.role is Role.REASON or not is_earned:
                 message = "This is what you are to prove, and the lines before it do not lead to it."
                 self.steps[place] = Step(

@@ -92,7 +92,7 @@ class Letters:
     def unknown(self, tree: Node) -> list[Node]:
         known = self.declared | self.names.keys() | self.guessed.keys() | self.defined.keys()
         named = replaced(
-            tree, {name: num(0) for name in (*self.names, *self.guessed, *self.defined) if name.op == "index"}
+            tree, {name: num(0) for name in (*self.names, *self.guessed, *self.defined) if name.args}
         )
         return [one for one in dict.fromkeys(_letters(named, self.indices)) if one not in known]
 

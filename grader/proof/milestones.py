@@ -64,7 +64,7 @@ class Matcher:
             return bool(ours) and {(one[0].poly / abs(one[0].poly.LC or 1), one[0].sign) for one in ours} == {
                 (one[0].poly / abs(one[0].poly.LC or 1), one[0].sign) for one in theirs
             }
-        is_identity = not any(case.poly for clause in self.knowledge.clauses(wanted) for case in clause)
+        is_identity = self.knowledge.is_identity(wanted)
         has_zero_side = any(side.op == "num" and not float(side.text) for side in wanted.args)
         for sides in (tree.args, tree.args[::-1]) if is_equation(tree) else ():
             pairs = list(zip(sides, wanted.args, strict=True))

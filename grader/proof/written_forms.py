@@ -137,10 +137,7 @@ class Forms:
             else:  # a choice of cases is known by what it says
                 with self.knowledge.world() as world:
                     facts = facts_of(world.model.algebra, world.written(statement)[0], frozenset())
-                    found = [
-                        (Node("cases", (), str(sorted(fact.poly.monic().items()))), Fraction(1))
-                        for fact in facts
-                    ]
+                    found = [(sym(str(sorted(fact.poly.monic().items()))), Fraction(1)) for fact in facts]
             self._terms[statement] = found
         return self._terms[statement]
 
@@ -155,6 +152,10 @@ class Forms:
             if is_allowed and Counter(ours) == Counter((term, factor * ratio) for term, factor in theirs):
                 return ratio
         return None
+
+
+def size_of(tree: Node) -> int:
+    return len(list(walk(tree)))
 
 
 def is_linear(tree: Node) -> bool:

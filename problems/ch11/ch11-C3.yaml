@@ -41,7 +41,8 @@ names: {largest eigenvalue: lambda_1, largest one: lambda_1, eigenvalue is large
   maximum: w^T Sigma w, variance: w^T Sigma w, objective: w^T Sigma w, max w^T Sigma w: w^T Sigma w,
   maximiser: w, first principal component: w, max w: w, argmax w^T Sigma w: w, covariance matrix: Sigma,
   maximum variance: w^T Sigma w, constrained maximum: w^T Sigma w, best direction: w, direction of greatest variance: w,
-  minimum: lambda_n, gap: lambda_1 - w^T Sigma w, e_1: I_1}
+  minimum: lambda_n, gap: lambda_1 - w^T Sigma w, e_1: I_1, sigma^2: w^T Sigma w, Var(X w): w^T Sigma w, Var(w^T x): w^T Sigma w,
+  Var(w): w^T Sigma w}
 routes:
   multiplier:
     - {name: A Lagrangian, shows: [w^T Sigma w - lambda (w^T w - 1), w^T Sigma w / (w^T w)], hint: Bring in the constraint.}

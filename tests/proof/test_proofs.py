@@ -1,4 +1,6 @@
-"""Whole proofs. A model wrote and labelled those in samples/: `first` and `second` without sight of any checker."""
+"""Whole proofs. A model wrote and labelled those in samples/: `first` and `second` without sight of any checker,
+and `aimed` at its weak points.
+"""
 
 import re
 from collections import Counter
@@ -54,7 +56,7 @@ def test_no_right_proof_is_marked_down_and_no_flawed_one_gets_full_marks(name, v
     assert verdict != "worthless" or result.score == 0
 
 
-@pytest.mark.parametrize(("files", "share"), [(r"ch11-C3\.(first|second)", 0.8), (r"[a-z]+\.own", 0.95)])
+@pytest.mark.parametrize(("files", "share"), [(r"ch11-C3\.(first|second|own)", 0.8), (r"[a-z]+\.own", 0.95)])
 def test_most_right_proofs_need_no_review(files, share):
     right = [
         (name, text)
@@ -158,6 +160,30 @@ def test_a_result_copied_after_one_line_is_not_complete():
     quadratic = "λ² − (σx² + σy²)λ + σx²σy²(1 − ρ²) = 0"
     result = graded("cov-C2", f"{quadratic}\nλ = (σx² + σy² ± √((σx² − σy²)² + 4ρ²σx²σy²))/2")
     assert (result.status, result.score) == ("partial", 3)
+
+
+@pytest.mark.parametrize(
+    ("keys", "text", "status"),
+    [
+        # A hypothesis on a random variable holds in every outcome.
+        ("symbols: {X: {domain: random}}\nassume: [X^2 = X]\ngoal: Var(X) <= 1/4", "E[X^2] = E[X]", "partial"),
+        ("assume: [p = 1/(1 + exp(-z)), L = log(p)]\ngoal: grad(L, z) = 1 - p", "dL/dp = 1/p", "review"),
+        (
+            "symbols: {x: {shape: [n]}, a: {shape: [n]}}\nassume: [norm(x - a) = norm(x)]\ngoal: 2 a^T x = a^T a",
+            "|x - a|^2 = |x|^2\nx^T x - 2 a^T x + a^T a = x^T x\n2 a^T x = a^T a",
+            "correct",
+        ),
+        (
+            "assume: [t >= 0, t <= 1]\ngoal: (t x + (1 - t) y)^2 <= t x^2 + (1 - t) y^2",
+            "RHS - LHS = t(1 - t)(x - y)^2 >= 0\nSo LHS <= RHS.",
+            "correct",
+        ),
+        ("assume: [f = exp(-x^2)]\ngoal: grad(f, x) = f (0 - 2x)", "f' = -2x exp(-x^2) = f (0 - 2x)", "correct"),
+    ],
+)
+def test_true_lines_are_not_called_false(make_problem, keys, text, status):
+    result = grade(make_problem("derivation", keys), text)
+    assert result.status in (status, "correct") and blamed(result) is None, result
 
 
 def test_a_sound_proof_by_an_unlisted_route_is_not_marked_down():

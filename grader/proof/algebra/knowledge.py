@@ -118,6 +118,10 @@ class Knowledge:
         with self.world() as world:
             return world.written(statement)[0]
 
+    def is_identity(self, statement: Node) -> bool:
+        """Whether its sides are equal with no hypothesis but the definitions."""
+        return not any(case.poly for clause in self.clauses(statement) for case in clause)
+
     def learn(self, statement: Node, line: int, used: Collection[Known]) -> Known:
         behind = frozenset().union(*(one.rests_on if one.line else {one} for one in used))
         self.known.append(Known(statement, line, behind))

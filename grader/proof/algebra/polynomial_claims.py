@@ -81,8 +81,8 @@ def sides(model: EntrywiseModel, left: Node, right: Node, bound: Bound) -> tuple
     if may_be_a_row and 1 in first.shape and first.shape == second.shape[::-1]:
         return first, second.transposed  # a gradient or a list of entries is written either way
     if first.shape != second.shape:
-        # `X = (x_i, y_i)` gives a matrix by its general row.
-        is_loose = bound.keys() - {OUTCOME}
+        # `X = (x_i, y_i)` gives a matrix by its general row, `QᵀQ = 1` means I, and `(u, v)` may be an inner product.
+        is_loose = bound.keys() - {OUTCOME} or num(1) in (left, right) or "list" in (left.op, right.op)
         raise (LooseShapeError if is_loose else MeaningError)(
             f"The left side is {first.described()}, and the right is {second.described()}"
         )

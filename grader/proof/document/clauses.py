@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from grader.english import NEGATION
 from grader.maths.exceptions import ReadError
-from grader.maths.tree import Node, names, num, walk
+from grader.maths.tree import Node, has, names, num, walk
 from grader.proof.document import markup, referents, words
 from grader.proof.document.formula_reader import PREVIOUS, Notation, is_statement
 from grader.proof.document.grammar import Parser, Rule, Rules, Sense, Step, english, is_known
@@ -23,7 +23,9 @@ from grader.proof.task import ProofTask, replaced
 
 _MAX_TOKENS = 150  # in a sentence
 _MAX_CONTEXT = 400  # tokens on either side, for what words point at
-_LABEL = r"\(?(?:\d{1,2}|\*+|[ivx]{1,3})\)|\[\d\]"  # of an earlier line
+# An earlier line, or a sum of them such as R2 - 3 R1.
+_LINE = r"\(?(?:\d{1,2}|\*+|[ivx]{1,3})\)|\[\d\]|[RE]_?\d"
+_LABEL = rf"(?:[-+−\s]*(?:[\d.]+[ *·×]*|[a-z][ *·])?(?:{_LINE})\s*)+"
 
 
 class _Question(NamedTuple):
@@ -90,7 +92,10 @@ def unknown_words(task: ProofTask, text: str) -> str:
     formula = frozenset({"STATEMENT", "TERM", "FORMULA"})
     row = [one._replace(keys=formula) if re.match(SLOT, one.text) else one for one in words.tokens(text)]
     question = _question(task)
-    question = question._replace(rules={**question.rules, "FACT": [], "ONE": question.rules["SIMPLE"][:1]})
+    question = question._replace(
+        facts=question.facts | {"has:chain"},
+        rules={**question.rules, "FACT": [], "ONE": question.rules["SIMPLE"][:1]},
+    )
     said = _said(row, question, Builder(task, row, [], []))
     return next((one.message for one in said if one.role is Role.UNREAD), "")
 
@@ -116,7 +121,7 @@ def _tokens(sentence: Sentence, notation: Notation, faults: list[Item]) -> list[
             row.append(Token(text, frozenset({"LABEL"}), line))
         if text != formula.text:  # "w = the eigenvector"
             row.append(Token("=", frozenset({"is"}), line))
-    return row[:-1] if row and row[-1].text == "." else row
+    return row
 
 
 def _joined(task: ProofTask, row: list[Token]) -> Iterator[Token]:
@@ -151,6 +156,8 @@ def _sorts_of(tree: Node, text: str) -> set[str]:
         sorts.add("FIRST-MEMBER" if tree.args[1:] == (num(1),) else "LATER-MEMBER")
     if tree.op == "list" and len(tree.args) == 2:
         sorts.add("PAIR")
+    if has(tree, "over"):
+        sorts.add("SUM")
     if tree.op == "best":
         sorts.add("GREATEST-OF")
     if tree.op == "sym":
@@ -168,11 +175,16 @@ def _sense_of(token: Token) -> Sense:
 
 def _said(row: list[Token], question: _Question, build: Builder) -> list[Item]:
     """Takes the reading that passes over the fewest words, then the one with the fewest parts."""
+    is_stopped = bool(row) and row[-1].text == "."
+    row = row[:-1] if is_stopped else row
     if not row:
         return []
     senses = [*map(_sense_of, row), Sense()]
     if len(row) > _MAX_TOKENS:
         return [Item(Role.UNREAD, row[0].line, message="This sentence is too long. Write one step a line.")]
+    question = question._replace(
+        facts=question.facts | {f"sentence:{key}" for one in row for key in one.keys}
+    )
     keyed = [one._replace(keys=one.keys | question.facts | _own(one, question)) for one in row]
     # A rule can look back by one token: after:and, after:START.
     earlier = [{"START"}, *(one.keys for one in row)]
@@ -180,7 +192,9 @@ def _said(row: list[Token], question: _Question, build: Builder) -> list[Item]:
         one._replace(keys=one.keys | {f"after:{key}" for key in keys})
         for one, keys in zip(keyed, earlier, strict=False)
     ]
-    is_onward = any(one.tree for one in build.after[:2])  # the sentence may lead up to the next formula
+    is_onward = not is_stopped and any(
+        one.tree for one in build.after[:2]
+    )  # the sentence may lead up to the next formula
     end_keys = question.facts | ({"END", "ONWARD"} if is_onward else {"END"})
     parser = Parser(question.rules, [*keyed, Token("", end_keys)], senses, build)
     best: dict[int, tuple[list[Token], int, Sense]] = {0: ([], 0, Sense())}

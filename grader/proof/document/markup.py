@@ -15,6 +15,8 @@ _GROUP = r"\{(" + r"(?:[^{}]|\{" * 4 + r"[^{}]*+" + r"\})*+" * 4 + r")\}"  # wit
 _MACRO = rf"\\(?:(?:re)?newcommand\*?|def)\s*\{{?\\([A-Za-z]+)\}}?(?:\[([1-3])\])?\s*{_GROUP}"
 _MAX_MACROS = 100
 _MAX_EXPANDED = 45_000  # characters
+_SAYING = r"[^][{}\n]*\w[^][{}\n]*[=<>][^][{}\n]*"
+_REST = r"(.*?)(?=\\\\|\\\]|\$|\n|\Z)"  # of a line
 _MATRIX = r"(?:[pbBv]?matrix|smallmatrix|array)"
 
 
@@ -69,6 +71,9 @@ _LATEX: list[_Rule] = [
     ),  # a gap that was typed may part two formulas, and one that these rules leave must not
     (r"(?s)\A.*?\\begin\{document\}|\\end\{document\}.*", _blank),
     (r"(?m)(?<![\\\d])%.*", ""),
+    # A label that says something becomes a reason at the end of its line.
+    (rf"\\underbrace{_GROUP}_\{{\s*(=[^{{}}]*)\}}{_REST}", r" \1 \3 , since \1 \2 "),
+    (rf"\\(?:(?:overset|stackrel|tag\*?)\{{({_SAYING})\}}|item\[({_SAYING})\]){_REST}", r" \3 , since \1\2 "),
     (
         rf"\\(?:documentclass|usepackage|label|tag\*?|[hv]space\*?|author|date|phantom)(?:\[[^]\n]*\])?{_GROUP}",
         _blank,
@@ -123,7 +128,7 @@ _LATEX: list[_Rule] = [
 _LAYOUT: list[_Rule] = [
     (r"!?\[([^][\n]*)\]\((?:https?://|#)[^\s]*\)", r"\1"),
     (r"\$\$|\\[\[\]]|(?<=[^\s$])\$[ \t]+\$(?=[^\s$])", "    ,"),
-    (r"(?m)^[ \t]*(?:```|~~~).*|^[ \t]*(?:[-=_*] ?){3,}$|<!--.*?-->", ""),
+    (r"(?m)^[ \t]*(?:```|~~~)\w*[ \t]*$|^[ \t]*(?:[-=_*] ?){3,}$|<!--.*?-->", ""),
     (r"\$|\\[()]|`|[∎□■◻✓✔]", " "),
     (r"(?<![\w)\]*])(\*\*|\*|__|_)(?=[^\s*_])([^*\n]{1,200}?)(?<=[^\s_^])\1(?![\w(*{])", r"\2"),
     # A quotation is a paragraph of its own. Straight after another line, > is a sign.
@@ -133,7 +138,8 @@ _LAYOUT: list[_Rule] = [
     (r"(?mi)^[ \t]*(?:(?:step|line) ?\d+[a-z]?[ \t]*[.:)–—-]?|\d{1,3}[a-z]?[.):](?!\d)|[a-e]\))", " "),
     (r"(?m)^[ \t]*[(\[](?:\d{1,3}|[a-e]|[ivx]{1,4})[)\]][ \t]+(?![-+*/^=])", " "),
     (
-        r"(?m)(?<=[^-+*/=\s])[ \t]+(?:(?:\.{3,}|-{2,}|…)[ \t]*)?[(\[](?:\d{1,2}|\*+|[ivx]{1,3})[)\]](?=[ \t.,]*$)",
+        r"(?m)(?<=[^-+*/=\s])(?<!\bby|\bin|\bto|\bof)(?<!\band)(?<!from|into|with)(?<!using)"
+        r"[ \t]+(?:(?:\.{3,}|-{2,}|…)[ \t]*)?[(\[](?:\d{1,2}|\*+|[ivx]{1,3})[)\]](?=[ \t.,]*$)",
         "",
     ),
     (rf"{_ROW}(?:[ \t]*\n[ \t]*{_ROW}(?=[ \t]*(?:$|\n|=)))+", _drawn_matrix),
@@ -159,7 +165,7 @@ _SHORTHAND: list[_Rule] = [
     (r"(?<=\be)[⁻]?[ᶻˣᵗʸ]", lambda power: f"^({unicodedata.normalize('NFKC', power[0])})"),
     (r"\bw/ (?=[a-z]{3})", "with "),
     (r"([^\W\d_]+)(?:_2|₂) ?= ?(?:…|⋯|\.{3}) ?= ?\1(?:_[nd]|ₙ) ?= ?0", r"\1_i = 0 for i > 1"),
-    (r"∈\s*\\?\{\s*(\\?[^\W\d_]+)(?:_1|₁|_\{1\})[^{}\n]*…[^\n]*?\\?\}(?!\\?\})", r", which is one of \1_i "),
+    (r"∈\s*\\?\{\s*(\\?[^\W\d_]+)(?:_1|₁|_\{1\})[^{}\n]*(?:…|\.{3})[^\n]*?\\?\}(?!\\?\})", r", which is one of \1_i "),
     (r"(\\[dt]?frac) ?([A-Za-z\d])(\d)", r"\1{\2}{\3}"),
     (r"(?<=sum_[ijk])(?=\d)", " "),
     (r"\$?\b([a-z])\$?\s*-?th\b(?= entry| component| row| column| eigen)", r"\1 "),
@@ -212,6 +218,8 @@ _SHORTHAND: list[_Rule] = [
     (r"\\mathfrak\b", r"\\mathcal"),
     (r"(sum|∑)_\{([ijk]) ?(?:>= ?2|≥ ?2|> ?1)\}", r"\1_{\2=2}^{n}"),
     (r"\bd/d\w+ *:", "gradient:"),
+    (r"(?:(?<=λ)|(?<=lambda))(max|min)\b", r"_\1"),
+    (r"(?m)^ *([A-Za-z])_\{?max\}?(?= *=)", r"max \1"),
     (r"<(?=\S)([^<>=,\n]{1,40}),([^<>=,\n]{1,40})(?<=\S)>", r"⟨\1,\2⟩"),
     (r"(_\{?(?:max|min)\}?)\((?:Σ|\\?Sigma|[A-Z])\)", r"\1"),
     (r"\b(max|min)\(([a-z]{7,}?)s?\)", r"\1 \2"),

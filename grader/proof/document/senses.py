@@ -30,6 +30,7 @@ _LETTERS = (
     "Vector",
     "Best",
     "Next",
+    "Term",
 )
 _OPERATORS = ("Axes", "Rows", "Columns", "E", "Var", "Cov")
 _LOOK_BACK = 5  # formulas, for what words point at
@@ -94,6 +95,11 @@ class Builder:
         letters = self.letters | dict(zip("xyz", sense.trees, strict=False))
         letters["Any"] = Node(VERBATIM, (sym(f"any number {self.start}"),))
         letters["Next"] = referents.sides([*self.later(), self.task.goal][0])[0]
+        if "Term" in "".join(formulas):
+            sums = [part for one in (*self.last(), *self.later()) for part in walk(one) if part.op == "add"]
+            letters["Term"] = one_of(
+                [term.args[0] if term.op == "neg" else term for one in sums for term in one.args]
+            )
         result = Sense((), sense.items)
         for template in map(_template, formulas):
             if not names(template) <= letters.keys() | INDICES:
@@ -201,6 +207,10 @@ class Builder:
         """The latest formulas, the nearest first."""
         return _formulas([*self.before, *self.row[: self.start]])[: -_LOOK_BACK - 1 : -1]
 
+    def last(self) -> list[Node]:
+        """The last statement, if there is one."""
+        return list(filter(is_statement, self.earlier()))[:1]
+
     def later(self) -> list[Node]:
         """The next statement, if there is one."""
         trees = (token.tree for token in (*self.row[self.end :], *self.after) if token.tree)
@@ -236,6 +246,21 @@ class Builder:
             found = [referents.group(ends[:2]), *found, referents.group(found[:2])] if ends else found
         return Sense((one_of(found, "" if self.keys() & {"which", "this"} else "pronoun"),))
 
+    def written(self, sense: Sense) -> Sense | None:
+        """The last statement has such a thing in it."""
+        return sense if referents.candidates(self.keys(), self.last(), self.task) else None
+
+    def latest(self, sense: Sense) -> Sense | None:
+        written = _formulas(self.row[: self.start])
+        return Sense((referents.sides(written[-1])[-1],)) if written else None
+
+    def absent(self, sense: Sense) -> Sense | None:
+        """The letters are not in the equation that comes of it."""
+        result = self.later() or self.last()
+        return (
+            None if any(one in walk(tree) for tree in result for one in sense.trees) else self.nothing(sense)
+        )
+
     def counted(self, sense: Sense) -> Sense:
         """ "The first" and "the second" are the last two formulas."""
         ends = [referents.sides(one)[0] for one in filter(is_statement, self.earlier())]
@@ -243,8 +268,8 @@ class Builder:
 
     def restated(self, sense: Sense) -> Sense | None:
         """ "This holds" says the last statement again."""
-        last = next(filter(is_statement, self.earlier()), None)
-        return last and Sense((), (*sense.items, self.worded(last)))
+        said = tuple(map(self.worded, self.last()))
+        return Sense((), sense.items + said) if said else None
 
     def name(self, sense: Sense) -> Sense | None:
         """What "the residual" is: any formula that the word has stood next to."""

@@ -95,7 +95,7 @@ def _is_prose(match: re.Match[str], vocabulary: Vocabulary, is_word: list[bool])
         is_subject = re.match(
             r" +(?:is|has|be|and|or|are|for|with|to|commutes?|times|on|from|gives)\b", after
         )
-        opens = word == "a" and re.match(r" +\d", after)
+        opens = word == "a" and (re.match(r" +\d", after) or before.endswith("such "))
         return bool(after[:1] == " " and (word_follows or opens) and not is_operand and not is_subject)
     if word in vocabulary or len(word) == 1 or re.match(r"[_^]|\.[A-Za-z]\w*[(.]|\.T\b", after):
         return False
