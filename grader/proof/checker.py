@@ -193,9 +193,9 @@ class _Checker(Claims):
         for one in self.knowledge.known:
             is_about_it = not one.line and names(one.statement) & names(tree) & self.knowledge.symbols.keys()
             is_its_domain = one.statement.text != "=" and len(names(one.statement)) == 1
-            is_repeated = is_statement(tree) and self.forms.multiple(one.statement, tree)
+            is_repeated = is_statement(tree) and self.forms.multiple(one.statement, tree) is not None
             # `w = w` stands for every candidate, which meets the equations but need not be the best.
-            is_repeated = is_repeated or (len(set(tree.args)) < len(tree.args) and is_equation(one.statement))
+            is_repeated |= len(set(tree.args)) < len(tree.args) and is_equation(one.statement)
             if is_about_it and not is_its_domain and not is_repeated:
                 self.forbidden.add(one)
 

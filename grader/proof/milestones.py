@@ -6,7 +6,7 @@ from contextlib import suppress
 from grader.maths.exceptions import MathsError
 from grader.maths.tree import Node, branches, names, walk
 from grader.proof.algebra.knowledge import Knowledge
-from grader.proof.algebra.tables import Table
+from grader.proof.algebra.polynomial_matrices import Table
 from grader.proof.document.formula_reader import is_statement
 from grader.proof.task import Milestone, RouteProgress, Step, StepMark, is_equation
 from grader.proof.written_forms import Forms

@@ -166,7 +166,11 @@ def test_a_result_copied_after_one_line_is_not_complete():
     ("keys", "text", "status"),
     [
         # A hypothesis on a random variable holds in every outcome.
-        ("symbols: {X: {domain: random}}\nassume: [X^2 = X]\ngoal: Var(X) <= 1/4", "E[X^2] = E[X]", "partial"),
+        (
+            "symbols: {X: {domain: random}}\nassume: [X^2 = X]\ngoal: Var(X) <= 1/4",
+            "E[X^2] = E[X]",
+            "partial",
+        ),
         ("assume: [p = 1/(1 + exp(-z)), L = log(p)]\ngoal: grad(L, z) = 1 - p", "dL/dp = 1/p", "review"),
         (
             "symbols: {x: {shape: [n]}, a: {shape: [n]}}\nassume: [norm(x - a) = norm(x)]\ngoal: 2 a^T x = a^T a",
@@ -178,7 +182,11 @@ def test_a_result_copied_after_one_line_is_not_complete():
             "RHS - LHS = t(1 - t)(x - y)^2 >= 0\nSo LHS <= RHS.",
             "correct",
         ),
-        ("assume: [f = exp(-x^2)]\ngoal: grad(f, x) = f (0 - 2x)", "f' = -2x exp(-x^2) = f (0 - 2x)", "correct"),
+        (
+            "assume: [f = exp(-x^2)]\ngoal: grad(f, x) = f (0 - 2x)",
+            "f' = -2x exp(-x^2) = f (0 - 2x)",
+            "correct",
+        ),
     ],
 )
 def test_true_lines_are_not_called_false(make_problem, keys, text, status):

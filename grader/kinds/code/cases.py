@@ -8,7 +8,7 @@ PYTESTS_NAMES = ("Test", "pytest_", "pytestmark", "setup", "setUp", "teardown", 
 RETURNS_A_VALUE = "a test returns a value, which nothing looks at. Use `assert`"
 
 
-class Case(NamedTuple):
+class SuiteCase(NamedTuple):
     """A test with one set of parameters."""
 
     parameters: dict[str, Any]
@@ -18,7 +18,7 @@ class Case(NamedTuple):
 class CollectedTest(NamedTuple):
     key: str  # as pytest names it within the file, without parameters: `TestStack::test_pop`
     function: Callable[..., Any]
-    cases: list[Case]
+    cases: list[SuiteCase]
 
     @property
     def function_name(self) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from grader.errors import Faulty, SpecError, Unreadable
 from grader.kinds.code.attempt import Attempt
 from grader.kinds.code.blame import Blame, authors_fault, blame, is_pytests, place_of
-from grader.kinds.code.cases import Case
+from grader.kinds.code.cases import SuiteCase
 from grader.kinds.code.clean_slate import isolated
 from grader.kinds.code.detail import detail
 from grader.kinds.code.suite import GradedTest, Suite
@@ -124,7 +124,7 @@ class _TestRun:
         told = self.session.objects.told_a_result
         return Outcome(self._check(counted), counted, self.skipped, self.skipped_on_sight, timed_out, told)
 
-    def _run_case(self, case: Case) -> None:
+    def _run_case(self, case: SuiteCase) -> None:
         session = self.session
         try:
             session.begin(record=self.test.marking.visible, test_seconds=TEST_TIME * session.seconds + 1)
@@ -148,7 +148,7 @@ class _TestRun:
         if self.session.called and not by_a_mark:
             self.skipped_on_sight = True
 
-    def _note_failure(self, error: BaseException, case: Case) -> None:
+    def _note_failure(self, error: BaseException, case: SuiteCase) -> None:
         function = self.test.collected.function
         code = getattr(inspect.unwrap(function), "__code__", None)
         start = f"{code.co_filename}:{code.co_firstlineno}" if code else f"{self.suite.problem.tests_file}:1"

@@ -11,10 +11,10 @@ from types import FunctionType, ModuleType
 from grader.kinds.code.cases import (
     PYTESTS_NAMES,
     RETURNS_A_VALUE,
-    Case,
     CollectedTest,
     Fixtures,
     MisusedTest,
+    SuiteCase,
     is_fixture,
 )
 
@@ -35,7 +35,7 @@ def plain_tests(module: ModuleType, fixtures: Fixtures) -> list[CollectedTest] |
         arguments = _plain_arguments(value)
         if arguments is None or not set(arguments) <= fixtures.values.keys():
             return None
-        tests.append(CollectedTest(name, value, [Case({}, partial(_call, value, arguments, fixtures))]))
+        tests.append(CollectedTest(name, value, [SuiteCase({}, partial(_call, value, arguments, fixtures))]))
     return tests
 
 

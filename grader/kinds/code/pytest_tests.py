@@ -20,11 +20,11 @@ import pytest
 
 from grader.kinds.code.cases import (
     RETURNS_A_VALUE,
-    Case,
     CollectedTest,
     Fixtures,
     FormattedMessage,
     MisusedTest,
+    SuiteCase,
     is_fixture,
 )
 from grader.sandbox.host.session import Session
@@ -180,12 +180,12 @@ class PytestRun:
             key = "::".join([*classes, item.originalname])
             parameters = item.callspec.params if hasattr(item, "callspec") else {}
             test = tests.setdefault(key, CollectedTest(key, item.function, []))
-            case = Case(parameters, partial(self._run, item))
+            case = SuiteCase(parameters, partial(self._run, item))
             test.cases.append(case)
             self._items[case.run] = item
         return list(tests.values())
 
-    def plan(self, cases: Sequence[Case]) -> None:
+    def plan(self, cases: Sequence[SuiteCase]) -> None:
         """Say in what order the cases will run, so that fixtures which they share are kept between them."""
         self._following = dict(pairwise(self._items[case.run] for case in cases))
 

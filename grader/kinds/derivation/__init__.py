@@ -6,8 +6,8 @@ from contextlib import suppress
 from grader.errors import SpecError, Unreadable
 from grader.kinds import row_reduction
 from grader.kinds.base import Answer, Context, Fault
+from grader.kinds.derivation.keys import DerivationSpec, SpecReader
 from grader.kinds.derivation.marks import mark
-from grader.kinds.derivation.spec import DerivationSpec, SpecReader
 from grader.kinds.maths_keys import symbol_faults
 from grader.maths.exceptions import MathsError
 from grader.proof.task import Report, is_equation

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from grader.errors import Unreadable
-from grader.kinds.derivation.spec import DerivationSpec, MilestoneSpec
+from grader.kinds.derivation.keys import DerivationSpec, MilestoneSpec
 from grader.proof.task import Report, RouteProgress, Step, StepMark
 from grader.result import Check, Result, Status
 

@@ -14,8 +14,8 @@ from grader.maths.exceptions import MeaningError, TooLargeError
 from grader.maths.render.printer import show
 from grader.maths.symbols import Symbol, greek_name
 from grader.maths.tree import Node, call, minus, sym, walk
+from grader.proof.algebra.polynomial_matrices import Arithmetic, Table, fits, scalar, table
 from grader.proof.algebra.polynomials import Poly, Polynomials
-from grader.proof.algebra.tables import Arithmetic, Table, fits, scalar, table
 from grader.proof.task import LooseShapeError, UnclearError
 
 OUTCOME = "outcome of chance"

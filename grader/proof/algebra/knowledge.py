@@ -17,10 +17,10 @@ from grader.maths.tree import Node, call, is_call, names, num, substitute, sym, 
 from grader.proof.algebra.entrywise import OUTCOME, EntrywiseModel, FreeIndexError
 from grader.proof.algebra.equations import Fact, Sources
 from grader.proof.algebra.polynomial_claims import Clause, clauses, sides
+from grader.proof.algebra.polynomial_matrices import Table
 from grader.proof.algebra.polynomials import Budget, Poly
-from grader.proof.algebra.premises import Example, Premises, holds
+from grader.proof.algebra.premises import Instance, Premises, holds
 from grader.proof.algebra.prover import Prover, facts_of
-from grader.proof.algebra.tables import Table
 from grader.proof.task import UnclearError, is_equation, relation
 
 MAX_STEPS = 3_000_000  # for a whole proof
@@ -107,7 +107,7 @@ class Knowledge:
     def sample(self, expression: Node) -> list[Table]:
         """Its value at two points that are special in no way, and that need not meet the hypotheses."""
         if expression not in self._samples:
-            points = (Example(self.setting.sizes[0], {}, seed, _SPREAD) for seed in (0, 1))
+            points = (Instance(self.setting.sizes[0], {}, seed, _SPREAD) for seed in (0, 1))
             models = (
                 self.setting.at(point, Budget(_STEPS[0], self.budget), self.symbols) for point in points
             )
@@ -177,7 +177,7 @@ class Knowledge:
         """Whether what is known shows that a number, of which nothing is known, is zero."""
         return self.certificate(relation(sym("any number 0"), "=", num(0)), self.known) is not None
 
-    def _truth(self, statement: Node, example: Example) -> bool | None:
+    def _truth(self, statement: Node, example: Instance) -> bool | None:
         """None where it has no value."""
         with suppress(UndefinedError, UnclearError):
             return holds(self.setting.at(example, Budget(_STEPS[0], self.budget), self.symbols), statement)
@@ -203,7 +203,7 @@ class Knowledge:
                 return self._described(statement, example)
         return ""
 
-    def _examples_for(self, statement: Node) -> Iterator[Example]:
+    def _examples_for(self, statement: Node) -> Iterator[Instance]:
         yield from self.setting.examples(0)
         if statement.op == "rel" and statement.text in ("<", ">", "!="):  # the case of equality
             yield from filter(None, [self.setting.example(0, 0, [statement._replace(text="=")])])
@@ -215,7 +215,7 @@ class Knowledge:
             opposite = statement._replace(text=">" if "<" in statement.text else "<")
             yield from filter(None, [self.setting.example(0, 0, [opposite])])
 
-    def _described(self, statement: Node, example: Example) -> str:
+    def _described(self, statement: Node, example: Instance) -> str:
         model = self.setting.at(example, self.budget, self.symbols)
         values = []
         for name in sorted(names(statement) & (self.symbols.keys() | example.sizes.keys())):

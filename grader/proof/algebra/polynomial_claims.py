@@ -9,8 +9,8 @@ from grader.maths.exceptions import MeaningError, TooLargeError
 from grader.maths.render.printer import show
 from grader.maths.tree import Node, branches, call, links, num, walk
 from grader.proof.algebra.entrywise import OUTCOME, Bound, EntrywiseModel, FreeIndexError
+from grader.proof.algebra.polynomial_matrices import Table
 from grader.proof.algebra.polynomials import Poly
-from grader.proof.algebra.tables import Table
 from grader.proof.task import LooseShapeError, UnclearError, relation
 
 _MAX_CLAUSES = 400

@@ -27,7 +27,7 @@ _STEPS = 200_000  # to write the hypotheses out once
 _BOUNDS = {"positive": (">", num(0)), "natural": (">=", num(1))}
 
 
-class Example(NamedTuple):
+class Instance(NamedTuple):
     sizes: Mapping[str, int]
     values: dict[Key, Rational]
     seed: int
@@ -73,7 +73,7 @@ class Premises:
         # The question would make no sense if its own denominators were zero.
         self.hypotheses += dict.fromkeys(one for tree in (*task.assume, task.goal) for one in needs(tree))
         self.sizes = self._choose_sizes()
-        self._examples: dict[int, list[Example]] = {}
+        self._examples: dict[int, list[Instance]] = {}
 
     def _defines(self, statement: Node) -> bool:
         found = definition(*statement.args) if is_equation(statement) else None
@@ -138,13 +138,13 @@ class Premises:
         return model
 
     def at(
-        self, example: Example, budget: Budget, symbols: Mapping[str, Symbol] | None = None
+        self, example: Instance, budget: Budget, symbols: Mapping[str, Symbol] | None = None
     ) -> EntrywiseModel:
         """Each entry of each symbol as a number."""
         algebra = Polynomials(1, budget, example.value)
         return EntrywiseModel(symbols or self.symbols, self.definitions, example.sizes, algebra)
 
-    def examples(self, level: int) -> list[Example]:
+    def examples(self, level: int) -> list[Instance]:
         """Some in which the hypotheses hold, at one of `sizes`. There may be none."""
         if level not in self._examples:
             is_hard = level == 2 and any(map(is_equation, self.hypotheses))
@@ -152,7 +152,7 @@ class Premises:
             self._examples[level] = [one for one in found if one]
         return self._examples[level]
 
-    def example(self, level: int, seed: int, extra: Sequence[Node] = ()) -> Example | None:
+    def example(self, level: int, seed: int, extra: Sequence[Node] = ()) -> Instance | None:
         """One in which `extra` holds too. The first of the task's choices guides the search."""
         random = Random(seed)
         signed = [one for choice in self.task.choices[:1] for one in branches(choice)]
@@ -169,13 +169,13 @@ class Premises:
             values = example_search.search(cases, random)
             if values is not None:
                 places = model.algebra.places
-                example = Example(
+                example = Instance(
                     model.sizes, {key: QQ(1) * values[at] for key, at in places.items() if at in values}, seed
                 )
                 return example if self._is_sound(example, extra) else None
         return None
 
-    def _is_sound(self, example: Example, extra: Sequence[Node]) -> bool:
+    def _is_sound(self, example: Instance, extra: Sequence[Node]) -> bool:
         model = self.at(example, Budget(_STEPS))
         wholes = {one.name for one in self.task.symbols if one.domain in ("integer", "natural")}
         if any(key[0] in wholes and value.denominator != 1 for key, value in example.values.items()):

@@ -14,11 +14,11 @@ from grader.maths.exceptions import ReadError
 from grader.maths.tree import Node, has, names, num, walk
 from grader.proof.document import markup, referents, words
 from grader.proof.document.formula_reader import PREVIOUS, Notation, is_statement
-from grader.proof.document.grammar import Parser, Rule, Rules, Sense, Step, english, is_known
+from grader.proof.document.grammar import Element, Parser, Rule, Rules, Sense, english, is_known
 from grader.proof.document.items import NOTHING, Item, Role
 from grader.proof.document.senses import INDICES, Builder
 from grader.proof.document.sentences import SLOT, Sentence, sentences
-from grader.proof.document.words import Token
+from grader.proof.document.words import Word
 from grader.proof.task import ProofTask, replaced
 
 _MAX_TOKENS = 150  # in a sentence
@@ -43,7 +43,7 @@ def _question(task: ProofTask) -> _Question:
     """Its own words may be used, but not those of a theorem that it forbids or asks to have proved."""
     text = markup.plain(task.prompt, is_proof=True)
     notation = Notation(task.symbols, text)
-    offered, barred = list[Token](), words.tokens(task.title)
+    offered, barred = list[Word](), words.tokens(task.title)
     for sentence in sentences(text, notation.words):
         is_denial = NEGATION.search(sentence.words) or "without" in sentence.words.lower()
         (barred if is_denial else offered).extend(_tokens(sentence, notation, []))
@@ -52,7 +52,9 @@ def _question(task: ProofTask) -> _Question:
     facts |= {"has:matrice" for one in task.symbols if one.shape} | {"has:choice" for _ in task.choices}
     spellings = {words.singular(token.text) for token in offered if not token.tree}
     named = [
-        Rule(tuple(Step((words.singular(one.text.replace(" ", "-")),)) for one in words.tokens(name)), tree)
+        Rule(
+            tuple(Element((words.singular(one.text.replace(" ", "-")),)) for one in words.tokens(name)), tree
+        )
         for name, tree in task.names
         if isinstance(name, str)
     ]
@@ -68,7 +70,7 @@ def read_proof(task: ProofTask, document: str) -> tuple[list[list[Item]], Notati
     """The items of each sentence, in the order in which to check them."""
     text = markup.plain(document, is_proof=True)
     notation = Notation(task.symbols, text)
-    found, rows = list[list[Item]](), list[list[Token]]()
+    found, rows = list[list[Item]](), list[list[Word]]()
     for sentence in sentences(text, notation.words):
         found.append([])
         rows.append(list(_joined(task, _tokens(sentence, notation, found[-1]))))
@@ -100,7 +102,7 @@ def unknown_words(task: ProofTask, text: str) -> str:
     return next((one.message for one in said if one.role is Role.UNREAD), "")
 
 
-def _tokens(sentence: Sentence, notation: Notation, faults: list[Item]) -> list[Token]:
+def _tokens(sentence: Sentence, notation: Notation, faults: list[Item]) -> list[Word]:
     """Adds to `faults` each formula that cannot be read."""
     line = sentence.lines[len(sentence.words) - len(sentence.words.lstrip())]
     row = []
@@ -112,19 +114,19 @@ def _tokens(sentence: Sentence, notation: Notation, faults: list[Item]) -> list[
         text, line = formula.text.rstrip("= "), formula.line
         try:
             if re.fullmatch(_LABEL, text):
-                row.append(Token(text, frozenset({"LABEL"}), line))
+                row.append(Word(text, frozenset({"LABEL"}), line))
             elif text:
                 tree = notation.read(text)
-                row.append(Token(text, token.keys | _sorts_of(tree, text), line, tree))
+                row.append(Word(text, token.keys | _sorts_of(tree, text), line, tree))
         except ReadError as error:
             faults.append(Item(Role.UNREAD, line, message=error.explain(formula.text)))
-            row.append(Token(text, frozenset({"LABEL"}), line))
+            row.append(Word(text, frozenset({"LABEL"}), line))
         if text != formula.text:  # "w = the eigenvector"
-            row.append(Token("=", frozenset({"is"}), line))
+            row.append(Word("=", frozenset({"is"}), line))
     return row
 
 
-def _joined(task: ProofTask, row: list[Token]) -> Iterator[Token]:
+def _joined(task: ProofTask, row: list[Word]) -> Iterator[Word]:
     parser = Parser(english(), row, list(map(_sense_of, row)), Builder(task, row, [], []))
     at = 0
     while at < len(row):
@@ -165,7 +167,7 @@ def _sorts_of(tree: Node, text: str) -> set[str]:
     return sorts
 
 
-def _sense_of(token: Token) -> Sense:
+def _sense_of(token: Word) -> Sense:
     """As a noun, a statement stands for its first side: "M = … is symmetric"."""
     if token.tree is None:
         return Sense((NOTHING,) if "FORMULA" in token.keys else ())
@@ -173,7 +175,7 @@ def _sense_of(token: Token) -> Sense:
     return Sense((referents.sides(token.tree)[-1],), (Item(role, token.line, token.tree),))
 
 
-def _said(row: list[Token], question: _Question, build: Builder) -> list[Item]:
+def _said(row: list[Word], question: _Question, build: Builder) -> list[Item]:
     """Takes the reading that passes over the fewest words, then the one with the fewest parts."""
     is_stopped = bool(row) and row[-1].text == "."
     row = row[:-1] if is_stopped else row
@@ -196,8 +198,8 @@ def _said(row: list[Token], question: _Question, build: Builder) -> list[Item]:
         one.tree for one in build.after[:2]
     )  # the sentence may lead up to the next formula
     end_keys = question.facts | ({"END", "ONWARD"} if is_onward else {"END"})
-    parser = Parser(question.rules, [*keyed, Token("", end_keys)], senses, build)
-    best: dict[int, tuple[list[Token], int, Sense]] = {0: ([], 0, Sense())}
+    parser = Parser(question.rules, [*keyed, Word("", end_keys)], senses, build)
+    best: dict[int, tuple[list[Word], int, Sense]] = {0: ([], 0, Sense())}
     for start, token in enumerate(row):
         skipped, count, so_far = best[start]
         options = [(end, skipped, sense) for end, sense in parser.matches("PART", start).items()]
@@ -211,7 +213,7 @@ def _said(row: list[Token], question: _Question, build: Builder) -> list[Item]:
     return [_not_understood(word.line, word.text), *(one for one in sense.items if not one.is_worded)]
 
 
-def _own(token: Token, question: _Question) -> set[str]:
+def _own(token: Word, question: _Question) -> set[str]:
     if "THEOREM" in token.keys and token.text in question.barred:
         return {"BARRED"}
     if words.singular(token.text) not in question.spellings:

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from grader.maths.tree import Node
 from grader.proof.document.items import Item
-from grader.proof.document.words import Token, sections, singular
+from grader.proof.document.words import Word, sections, singular
 
 
-class Step(NamedTuple):
+class Element(NamedTuple):
     names: tuple[str, ...]
     """Keys of tokens and names of rules, any one of which will do."""
     mode: str = ""
 
 
 class Rule(NamedTuple):
-    steps: tuple[Step, ...]
+    steps: tuple[Element, ...]
     meaning: str | Node = ""
 
 
@@ -54,11 +54,11 @@ def _known_keys() -> frozenset[str]:
     return frozenset(every - {"MANY", "ING", "ED", "ARTICLE", "the"})
 
 
-def is_known(token: Token) -> bool:
+def is_known(token: Word) -> bool:
     return not token.keys.isdisjoint(_known_keys())
 
 
-def _steps(pattern: str, rules: dict[str, list[Rule]]) -> tuple[Step, ...]:
+def _steps(pattern: str, rules: dict[str, list[Rule]]) -> tuple[Element, ...]:
     """Each pair of brackets becomes a rule of its own."""
 
     def named(group: re.Match[str]) -> str:
@@ -71,7 +71,7 @@ def _steps(pattern: str, rules: dict[str, list[Rule]]) -> tuple[Step, ...]:
     steps = []
     for before, names, after in re.findall(r"([>!]?)([^\s?*+]+)([?*+]?)", pattern):
         keys = tuple(map(singular, names.split("|")))
-        steps += [Step(keys), Step(keys, "*")] if after == "+" else [Step(keys, before + after)]
+        steps += [Element(keys), Element(keys, "*")] if after == "+" else [Element(keys, before + after)]
     return tuple(steps)
 
 
@@ -81,7 +81,7 @@ class Parser:
     def __init__(
         self,
         rules: Rules,
-        tokens: Sequence[Token],
+        tokens: Sequence[Word],
         senses: Sequence[Sense],
         build: Callable[[str | Node, Sense, int, int], Sense | None],
     ) -> None:
@@ -98,7 +98,7 @@ class Parser:
                         found.setdefault(end, sense)
         return self._known[name, start]
 
-    def _follow(self, steps: Sequence[Step], start: int) -> Matches:
+    def _follow(self, steps: Sequence[Element], start: int) -> Matches:
         reached = {start: Sense()}
         for names, mode in steps:
             if mode in (">", "!"):

@@ -165,7 +165,10 @@ _SHORTHAND: list[_Rule] = [
     (r"(?<=\be)[⁻]?[ᶻˣᵗʸ]", lambda power: f"^({unicodedata.normalize('NFKC', power[0])})"),
     (r"\bw/ (?=[a-z]{3})", "with "),
     (r"([^\W\d_]+)(?:_2|₂) ?= ?(?:…|⋯|\.{3}) ?= ?\1(?:_[nd]|ₙ) ?= ?0", r"\1_i = 0 for i > 1"),
-    (r"∈\s*\\?\{\s*(\\?[^\W\d_]+)(?:_1|₁|_\{1\})[^{}\n]*(?:…|\.{3})[^\n]*?\\?\}(?!\\?\})", r", which is one of \1_i "),
+    (
+        r"∈\s*\\?\{\s*(\\?[^\W\d_]+)(?:_1|₁|_\{1\})[^{}\n]*(?:…|\.{3})[^\n]*?\\?\}(?!\\?\})",
+        r", which is one of \1_i ",
+    ),
     (r"(\\[dt]?frac) ?([A-Za-z\d])(\d)", r"\1{\2}{\3}"),
     (r"(?<=sum_[ijk])(?=\d)", " "),
     (r"\$?\b([a-z])\$?\s*-?th\b(?= entry| component| row| column| eigen)", r"\1 "),

@@ -12,7 +12,7 @@ from grader.proof.document.formula_reader import PREVIOUS, all_of, is_statement
 from grader.proof.document.grammar import Sense
 from grader.proof.document.items import Item, Role
 from grader.proof.document.referents import SECOND, SUBJECT, one_of
-from grader.proof.document.words import Token
+from grader.proof.document.words import Word
 from grader.proof.task import FUNCTION, VERBATIM, ProofTask, differentiated, relation
 
 _LETTERS = (
@@ -66,7 +66,7 @@ class Builder:
     """For one sentence. Each method gives None where the words cannot mean that."""
 
     def __init__(
-        self, task: ProofTask, row: Sequence[Token], before: Sequence[Token], after: Sequence[Token]
+        self, task: ProofTask, row: Sequence[Word], before: Sequence[Word], after: Sequence[Word]
     ) -> None:
         """`before` and `after` are the tokens of the rest of the proof."""
         self.task, self.row, self.before, self.after = task, row, before, after
@@ -283,7 +283,7 @@ class Builder:
         return Sense((one_of(found),)) if found else None
 
 
-def _formulas(row: Sequence[Token]) -> list[Node]:
+def _formulas(row: Sequence[Word]) -> list[Node]:
     """A line that starts with its sign is given the first side of the chain that it goes on from."""
     found: list[Node] = []
     first = PREVIOUS

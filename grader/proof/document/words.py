@@ -27,7 +27,7 @@ _ARTICLES = {"a": {"ARTICLE"}, "an": {"ARTICLE"}, **{one: {"ARTICLE", "the"} for
 _LONGEST_PHRASE = 6  # words
 
 
-class Token(NamedTuple):
+class Word(NamedTuple):
     text: str
     keys: frozenset[str]
     """Every name by which the grammar may ask for it."""
@@ -84,7 +84,7 @@ def _keys(word: str) -> set[str]:
     return found
 
 
-def tokens(text: str) -> list[Token]:
+def tokens(text: str) -> list[Word]:
     """Articles and fillers are left out. The word after an article has the key ARTICLE."""
     text = text.lower().replace("’", "'").replace(" – ", ",")
     for contraction, in_full in _CONTRACTIONS.items():
@@ -100,7 +100,7 @@ def tokens(text: str) -> list[Token]:
     return list(_with_phrases_joined(row))
 
 
-def _with_phrases_joined(row: list[tuple[str, set[str]]]) -> Iterator[Token]:
+def _with_phrases_joined(row: list[tuple[str, set[str]]]) -> Iterator[Word]:
     at, passed_on = 0, set[str]()
     while at < len(row):
         words = [word for word, _ in row[at : at + _LONGEST_PHRASE]]
@@ -111,6 +111,6 @@ def _with_phrases_joined(row: list[tuple[str, set[str]]]) -> Iterator[Token]:
             passed_on |= row[at][1]
         else:
             keys = {_PUNCTUATION[words[0]]} if words[0] in _PUNCTUATION else keys
-            yield Token(" ".join(words), frozenset(keys | row[at][1] | passed_on))
+            yield Word(" ".join(words), frozenset(keys | row[at][1] | passed_on))
             passed_on = set()
         at += len(words)

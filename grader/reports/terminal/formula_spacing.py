@@ -8,7 +8,7 @@ from grader.reports.terminal.ascii_spelling import for_console
 from grader.reports.terminal.boxes import Box
 
 
-class Role(Enum):
+class Spacing(Enum):
     PLAIN = auto()
     RELATION = auto()
     OPERATOR = auto()
@@ -28,39 +28,41 @@ class Role(Enum):
 @dataclass(frozen=True)
 class Atom:
     box: Box
-    role: Role = Role.PLAIN
+    role: Spacing = Spacing.PLAIN
 
 
 _SYMBOLS = {
-    Role.OPERATOR: "+−±∓×·⋅÷∘⊗⊙⊕∪∩∖⧵∧∨",
-    Role.BIG_OPERATOR: "∑∏∫∬∮⋃⋂",
-    Role.COMMA: ",;:",
-    Role.OPENING: "([{⟨⌊⌈¬",
-    Role.PLAIN: "|∞∂∇∀∃∅∠⋯⋮⋱∗⋆",  # Unicode files these with the relations
+    Spacing.OPERATOR: "+−±∓×·⋅÷∘⊗⊙⊕∪∩∖⧵∧∨",
+    Spacing.BIG_OPERATOR: "∑∏∫∬∮⋃⋂",
+    Spacing.COMMA: ",;:",
+    Spacing.OPENING: "([{⟨⌊⌈¬",
+    Spacing.PLAIN: "|∞∂∇∀∃∅∠⋯⋮⋱∗⋆",  # Unicode files these with the relations
 }
-_SPACES = (Role.SPACE, Role.WIDE_SPACE)
-_BETWEEN_TERMS = (Role.RELATION, Role.OPERATOR, Role.COMMA, *_SPACES)
+_SPACES = (Spacing.SPACE, Spacing.WIDE_SPACE)
+_BETWEEN_TERMS = (Spacing.RELATION, Spacing.OPERATOR, Spacing.COMMA, *_SPACES)
 
 
 def symbol(text: str) -> Atom:
     shown = for_console(text)
     role = _role_of(text)
-    if role is Role.PLAIN and shown != text and shown.isalpha():
-        role = Role.WORD
+    if role is Spacing.PLAIN and shown != text and shown.isalpha():
+        role = Spacing.WORD
     return Atom(Box([shown]), role)
 
 
-def _role_of(text: str) -> Role:
+def _role_of(text: str) -> Spacing:
     if len(text) != 1:
-        return Role.NAME if text[:1].isalpha() else Role.PLAIN
+        return Spacing.NAME if text[:1].isalpha() else Spacing.PLAIN
     for role, symbols in _SYMBOLS.items():
         if text in symbols:
             return role
-    return Role.RELATION if unicodedata.category(text) == "Sm" else Role.PLAIN
+    return Spacing.RELATION if unicodedata.category(text) == "Sm" else Spacing.PLAIN
 
 
 def broken(
-    atoms: list[Atom], width: int, at: tuple[Role, ...] = (Role.WIDE_SPACE, Role.RELATION, Role.OPERATOR)
+    atoms: list[Atom],
+    width: int,
+    at: tuple[Spacing, ...] = (Spacing.WIDE_SPACE, Spacing.RELATION, Spacing.OPERATOR),
 ) -> list[Box]:
     """Broken only as far as it takes to fit: at wide spaces first, then before relations, then after signs."""
     whole = joined(atoms)
@@ -70,9 +72,9 @@ def broken(
     for atom in atoms:
         if atom.role is not at[0]:
             runs[-1].append(atom)
-        elif atom.role is Role.RELATION:
+        elif atom.role is Spacing.RELATION:
             runs.append([atom])
-        elif atom.role is Role.OPERATOR:
+        elif atom.role is Spacing.OPERATOR:
             runs[-1].append(atom)
             runs.append([])
         else:
@@ -83,12 +85,16 @@ def broken(
 def joined(atoms: list[Atom], tight: bool = False) -> Box:
     """The atoms side by side. `tight` leaves out the spaces, as in a subscript."""
     parts: list[Box | str] = []
-    before = Atom(Box([""]), Role.OPENING)
+    before = Atom(Box([""]), Spacing.OPENING)
     for atom, after in zip(atoms, [*atoms[1:], None], strict=False):
-        if atom.role is Role.OPERATOR and before.role in (Role.OPENING, Role.BIG_OPERATOR, *_BETWEEN_TERMS):
-            atom = Atom(atom.box, Role.OPENING)  # a sign, not a subtraction
-        if atom.role is Role.FRACTION and not atom.box.tall and _would_merge(before, after):
-            atom = Atom(atom.box.bracketed(), Role.GROUP)
+        if atom.role is Spacing.OPERATOR and before.role in (
+            Spacing.OPENING,
+            Spacing.BIG_OPERATOR,
+            *_BETWEEN_TERMS,
+        ):
+            atom = Atom(atom.box, Spacing.OPENING)  # a sign, not a subtraction
+        if atom.role is Spacing.FRACTION and not atom.box.tall and _would_merge(before, after):
+            atom = Atom(atom.box.bracketed(), Spacing.GROUP)
         if parts and not tight and _space_is_due(before, atom):
             parts.append(" ")
         parts.append(atom.box)
@@ -111,13 +117,17 @@ def _space_is_due(left: Atom, right: Atom) -> bool:
     roles = {left.role, right.role}
     if roles.intersection(_SPACES):
         return False
-    if roles & {Role.RELATION, Role.OPERATOR} or left.role in (Role.COMMA, Role.BIG_OPERATOR):
+    if roles & {Spacing.RELATION, Spacing.OPERATOR} or left.role in (Spacing.COMMA, Spacing.BIG_OPERATOR):
         return True
-    if left.role is Role.OPENING or not _is_factor(right):
+    if left.role is Spacing.OPENING or not _is_factor(right):
         return False
-    if left.box.tall or right.box.tall or right.role in (Role.NAME, Role.BIG_OPERATOR, Role.FRACTION):
+    if (
+        left.box.tall
+        or right.box.tall
+        or right.role in (Spacing.NAME, Spacing.BIG_OPERATOR, Spacing.FRACTION)
+    ):
         return True
-    starts_with_word = right.role in (Role.WORD, Role.ROOT) and right.box.lines[0][:2].isalpha()
+    starts_with_word = right.role in (Spacing.WORD, Spacing.ROOT) and right.box.lines[0][:2].isalpha()
     if starts_with_word and left.box.lines not in (["/"], ["|"], ["||"]):
         return True
-    return left.role in (Role.NAME, Role.WORD, Role.ROOT) and right.box.lines[0][:1] not in "([|‖/"
+    return left.role in (Spacing.NAME, Spacing.WORD, Spacing.ROOT) and right.box.lines[0][:1] not in "([|‖/"

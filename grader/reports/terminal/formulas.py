@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from grader.reports.mathml import mathml_tree, ruled
 from grader.reports.terminal.ascii_spelling import for_console, has_unicode, spelled
 from grader.reports.terminal.boxes import Box
-from grader.reports.terminal.formula_spacing import Atom, Role, broken, joined, symbol
+from grader.reports.terminal.formula_spacing import Atom, Spacing, broken, joined, symbol
 
 _SUPERSCRIPTS = dict(zip("0123456789+−=()Tnikd′″∘*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵀⁿⁱᵏᵈ′″°*", strict=True))
 # Unicode has a subscript x but no y, and the two should look alike.
@@ -48,7 +48,7 @@ def _atom(element: Element, display: bool) -> Atom:
             return symbol("".join(map(_unstyled, text)))
         case "mtext", []:
             words = re.sub(r"\s", " ", text)
-            return Atom(Box([for_console(words)]), Role.SPACE if words.isspace() else Role.PLAIN)
+            return Atom(Box([for_console(words)]), Spacing.SPACE if words.isspace() else Spacing.PLAIN)
         case "mspace", []:
             return _space(element)
         case "mrow", children if _has_brackets(element):
@@ -56,7 +56,7 @@ def _atom(element: Element, display: bool) -> Atom:
         case "mstyle", children:
             return _group(children, display and element.get("displaystyle") != "false")
         case "menclose", children if element.get("notation") == "box":
-            return Atom(_framed(joined(_atoms(children, display))), Role.GROUP)
+            return Atom(_framed(joined(_atoms(children, display))), Spacing.GROUP)
         case "mrow", children:
             return _group(children, display)
         case "mfrac", [top, bottom] if element.get("linethickness") == "0":
@@ -78,7 +78,7 @@ def _atom(element: Element, display: bool) -> Atom:
         case "msubsup" | "munderover", [base, below, above]:
             return _scripted(_atom(base, display), {"_": below, "^": above}, display)
         case "mtable", [_, *_]:
-            return Atom(_table(element, display), Role.GROUP)
+            return Atom(_table(element, display), Spacing.GROUP)
     raise ValueError(f"<{element.tag}> cannot be drawn.")
 
 
@@ -91,16 +91,16 @@ def _unstyled(character: str) -> str:
 def _space(element: Element) -> Atom:
     width = "2em" if element.get("linebreak") else element.get("width", "")
     if width in ("1em", "2em"):
-        return Atom(Box([" " * int(width[0]) * _COLUMNS_PER_EM]), Role.WIDE_SPACE)
-    return Atom(Box(["" if width.startswith(("negative", "-")) else " "]), Role.SPACE)
+        return Atom(Box([" " * int(width[0]) * _COLUMNS_PER_EM]), Spacing.WIDE_SPACE)
+    return Atom(Box(["" if width.startswith(("negative", "-")) else " "]), Spacing.SPACE)
 
 
 def _group(children: list[Element], display: bool) -> Atom:
     atoms = _atoms(children, display)
-    if len(atoms) == 1 and atoms[0].role is not Role.COMMA:  # {,} is a comma within a number
+    if len(atoms) == 1 and atoms[0].role is not Spacing.COMMA:  # {,} is a comma within a number
         return atoms[0]
-    is_sum = any(atom.role is Role.OPERATOR for atom in atoms)
-    return Atom(joined(atoms), Role.SUM if is_sum else Role.PLAIN)
+    is_sum = any(atom.role is Spacing.OPERATOR for atom in atoms)
+    return Atom(joined(atoms), Spacing.SUM if is_sum else Spacing.PLAIN)
 
 
 def _has_brackets(row: Element) -> bool:
@@ -115,7 +115,7 @@ def _bracketed(children: list[Element], display: bool) -> Atom:
     box = joined(_atoms(inner, display and not is_matrix))
     if is_matrix and box.tall:
         box = Box.beside([" ", box, " "])
-    return Atom(box.bracketed(left.text or "", right or ""), Role.GROUP)
+    return Atom(box.bracketed(left.text or "", right or ""), Spacing.GROUP)
 
 
 def _framed(box: Box) -> Box:
@@ -131,12 +131,12 @@ def _fraction(top: list[Atom], bottom: list[Atom], display: bool) -> Atom:
     over, under = joined(top), joined(bottom)
     if display:
         rule = Box([for_console("─") * (max(over.width, under.width) + 2)])
-        return Atom(Box.stacked([over, rule, under], baseline=len(over.lines)), Role.FRACTION)
-    if not all(atom.role in (Role.PLAIN, Role.WORD, Role.GROUP, Role.ROOT) for atom in top):
+        return Atom(Box.stacked([over, rule, under], baseline=len(over.lines)), Spacing.FRACTION)
+    if not all(atom.role in (Spacing.PLAIN, Spacing.WORD, Spacing.GROUP, Spacing.ROOT) for atom in top):
         over = over.bracketed()
-    if len(bottom) != 1 or bottom[0].role in (Role.FRACTION, Role.SUM):
+    if len(bottom) != 1 or bottom[0].role in (Spacing.FRACTION, Spacing.SUM):
         under = under.bracketed()
-    return Atom(Box.beside([over, "/", under]), Role.FRACTION)
+    return Atom(Box.beside([over, "/", under]), Spacing.FRACTION)
 
 
 def _root(inner: Element, index: str) -> Atom:
@@ -144,30 +144,32 @@ def _root(inner: Element, index: str) -> Atom:
     is_one_thing = box.width == 1 or box.lines[0].replace(".", "").isdecimal()
     if not (is_one_thing and has_unicode()):
         box = box.bracketed()
-    return Atom(Box.beside([index, for_console("√"), box]), Role.ROOT)
+    return Atom(Box.beside([index, for_console("√"), box]), Spacing.ROOT)
 
 
 def _accented(base: Element, accent: str) -> Atom:
     box = joined(_contents(base, display=False))
     if has_unicode() and box.width == 1 and not box.tall:
         return Atom(Box.beside([box, accent]))
-    return Atom(Box.beside([spelled(accent), box.bracketed()]), Role.WORD)
+    return Atom(Box.beside([spelled(accent), box.bracketed()]), Spacing.WORD)
 
 
 def _scripted(base: Atom, scripts: dict[str, Element], display: bool) -> Atom:
-    if base.role is Role.BIG_OPERATOR and display:
+    if base.role is Spacing.BIG_OPERATOR and display:
         limits = {sign: joined(_contents(script, False), tight=True) for sign, script in scripts.items()}
         boxes = [box for box in (limits.get("^"), base.box, limits.get("_")) if box]
         return Atom(Box.stacked(boxes, len(limits["^"].lines) if "^" in limits else 0), base.role)
-    box = base.box.bracketed() if base.role in (Role.FRACTION, Role.ROOT, Role.SUM) else base.box
-    role: Role = base.role if base.role in (Role.BIG_OPERATOR, Role.NAME, Role.RELATION) else Role.PLAIN
+    box = base.box.bracketed() if base.role in (Spacing.FRACTION, Spacing.ROOT, Spacing.SUM) else base.box
+    role: Spacing = (
+        base.role if base.role in (Spacing.BIG_OPERATOR, Spacing.NAME, Spacing.RELATION) else Spacing.PLAIN
+    )
     for sign, element in scripts.items():
         script = _script(sign, element)
         level = 0 if sign == "^" else len(box.lines) - 1  # the top or the foot of a matrix
         beside = Box.beside([Box(box.lines, level), script])
         box = Box(beside.lines, beside.baseline - level + box.baseline)
-        if role is Role.PLAIN and script.lines[0].startswith(sign):
-            role = Role.WORD  # or x^a b would read as x^(ab)
+        if role is Spacing.PLAIN and script.lines[0].startswith(sign):
+            role = Spacing.WORD  # or x^a b would read as x^(ab)
     return Atom(box, role)
 
 

@@ -117,7 +117,7 @@ class Objects:
 
     def _formula(self, number: int, stand_in: Remote) -> Any:
         """The real one if it can be built."""
-        from grader.sandbox.host.formulas import build
+        from grader.sandbox.host.sympy_objects import build
 
         formula = build(self.session.converted(object, "formula", stand_in))
         if formula is None:

@@ -20,7 +20,7 @@ from grader.sandbox.host.objects import Objects
 from grader.sandbox.host.patches import Patches
 from grader.sandbox.host.path_guard import PathGuard
 from grader.sandbox.host.process import Process, Stopped
-from grader.sandbox.host.watchdog import Budget, StopReason
+from grader.sandbox.host.watchdog import Allowance, StopReason
 from grader.sandbox.isolation import scratch
 from grader.sandbox.twins import Twins, overlap
 from grader.sandbox.values import MODULE, Barrier
@@ -129,7 +129,7 @@ class Session:
         self.output = self.errors = self.uncrossed = ""
         self.calls = [] if record else None
         self.obstacle = None
-        process.watchdog.budget = Budget(self.seconds, test_seconds)
+        process.watchdog.budget = Allowance(self.seconds, test_seconds)
         process.received = 0
 
     def shared_folder(self) -> str:
@@ -171,7 +171,7 @@ class Session:
                 self.fatal[self._running] = stop.reason
 
     def _run_top_level(self, process: Process) -> None:
-        for_imports, for_the_rest = Budget(IMPORT_SECONDS), Budget(self.seconds)
+        for_imports, for_the_rest = Allowance(IMPORT_SECONDS), Allowance(self.seconds)
         process.watchdog.budget = for_imports
         for path, data in self._files.items():
             for start in range(0, len(data) or 1, _PIECE):
@@ -211,7 +211,7 @@ class Session:
         """After a failure: it is an obstacle if a container that both sides hold has stopped being alike."""
         if not self._process or self.obstacle or not self._twins:
             return
-        self._process.watchdog.budget = Budget(IMPORT_SECONDS)
+        self._process.watchdog.budget = Allowance(IMPORT_SECONDS)
         with suppress(Stopped, Exception):  # the student's code can spoil the question, and gains nothing
             if self._twins.drifted() or self.request("drifted") is True:
                 self.obstacle = Obstacle(Barrier.COPY, "")

@@ -41,7 +41,7 @@ class _Usage(NamedTuple):
     memory: int = 0  # measured only where the kernel does not cap it
 
 
-class Budget:
+class Allowance:
     """CPU seconds left: for the student's process, and for the trusted test that is driving it."""
 
     def __init__(self, seconds: float, test_seconds: float = math.inf) -> None:
@@ -56,7 +56,7 @@ class Watchdog:
         self.room = room
         if sys.platform == "darwin":  # the limit is on top of what Python and its libraries have taken
             self.memory += _measure(pid).memory
-        self.budget = Budget(math.inf)
+        self.budget = Allowance(math.inf)
         self.waiting = False  # whether the trusted side is waiting for the process
         self.reason: StopReason | None = None
         self._used, self._stalled = used, 0.0
