@@ -64,8 +64,9 @@ class _Checker(Claims):
         left = [
             one for one in self.working.goals if one not in self.reached and not self.working.ends_with(one)
         ]
-        # "The result follows" may stand for the last step, if that is routine.
-        if self.is_closed and len(self.working.goals) == 1:
+        # "The result follows" may stand for the last step, if that is routine. Not for an inequality:
+        # many others are equivalent to it, so a proof of the wrong one would lead to it as well.
+        if self.is_closed and len(self.working.goals) == 1 and is_equation(self.working.goals[0]):
             left = [
                 one for one in left if not (self.working.leads_to(one) and self.working.uses_all_for(one))
             ]

@@ -15,7 +15,7 @@ prompt: |
   - **In the basis of eigenvectors:** $w$ with coefficients $c_i$; what unit length says of them;
     $w^T \Sigma w$ in terms of them; a bound on it; a $w$ that reaches the bound.
 
-  Write one step a line. `w^T Sigma w`, `w'Sw`, `wᵀΣw`, `dL/dw`, `∇L`, `sum_i c_i u_i` and LaTeX all work.
+  `w^T Sigma w`, `w'Sw`, `wᵀΣw`, `dL/dw`, `∇L`, `sum_i c_i u_i` and LaTeX all work.
 hints:
   - The constraint is $w^T w = 1$. Subtract a multiple of $w^T w - 1$ from what you want to maximise.
   - For a symmetric $\Sigma$, the gradient of $w^T \Sigma w$ is $2 \Sigma w$. What is the gradient of $w^T w$?

@@ -91,3 +91,11 @@ def test_macros_that_multiply_each_other_stay_small(bank):
     macros = "".join(f"\\def{new}{{{old * 9}}}\n" for old, new in pairwise(names))
     result = grade(bank["ch11-C3"], f"{macros}{PROOFS['multiplier'][1]}\nw = \\mz")
     assert (result.status, result.timed_out) == ("review", False)
+
+
+def test_reading_stops_at_the_limit_and_costs_no_mark(bank):
+    result = grade(
+        bank["ch11-C3"], "We now go on to the next step of the working.\n" * 200 + PROOFS["multiplier"][1]
+    )
+    assert result.status == "review"
+    assert "Reading stopped here" in str(result)

@@ -294,8 +294,8 @@ class EntrywiseModel(Arithmetic):
 
     def gradient(self, body: Node, variable: Node, bound: Bound) -> Table:
         top, point = self.value(body, bound), self.value(variable, bound)
-        if not (top.is_scalar or point.is_scalar):
-            raise UnclearError("I can't differentiate one vector with respect to another")
+        if not (top.is_scalar or point.is_scalar or top.shape[1] == point.shape[1] == 1):
+            raise UnclearError("I can't differentiate a matrix with respect to more than one number")
 
         def slope(entry: Poly) -> Table:
             if entry not in self.ring.gens:
@@ -304,7 +304,13 @@ class EntrywiseModel(Arithmetic):
 
         if self.algebra.values:
             return self.numerical_gradient(body, variable, top, bound)
-        return slope(point.entries[0]) if point.is_scalar else point.map(lambda one: slope(one).entries[0])
+        if top.is_scalar:
+            return point.map(lambda one: slope(one).entries[0])
+        return (
+            slope(point.entries[0])
+            if point.is_scalar
+            else self.listed(list(map(slope, point.entries)), as_rows=False)
+        )
 
     def numerical_gradient(self, body: Node, variable: Node, top: Table, bound: Bound) -> Table:
         is_free = variable.op == "sym" and variable.text not in self.definitions

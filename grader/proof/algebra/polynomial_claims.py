@@ -83,7 +83,10 @@ def sides(model: EntrywiseModel, left: Node, right: Node, bound: Bound) -> tuple
     if first.shape != second.shape:
         # `X = (x_i, y_i)` gives a matrix by its general row, `QᵀQ = 1` means I, and `(u, v)` may be an inner product.
         is_loose = bound.keys() - {OUTCOME} or num(1) in (left, right) or "list" in (left.op, right.op)
-        raise (LooseShapeError if is_loose else MeaningError)(
+        is_transposed = (
+            may_be_a_row and first.shape == second.shape[::-1]
+        )  # a Jacobian is laid out either way
+        raise (LooseShapeError if is_loose or is_transposed else MeaningError)(
             f"The left side is {first.described()}, and the right is {second.described()}"
         )
     return first, second

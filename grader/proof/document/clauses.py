@@ -22,6 +22,7 @@ from grader.proof.document.words import Word
 from grader.proof.task import ProofTask, replaced
 
 _MAX_TOKENS = 150  # in a sentence
+_MAX_PROOF_TOKENS = 1_500
 _MAX_CONTEXT = 400  # tokens on either side, for what words point at
 # An earlier line, or a sum of them such as R2 - 3 R1.
 _LINE = r"\(?(?:\d{1,2}|\*+|[ivx]{1,3})\)|\[\d\]|[RE]_?\d"
@@ -83,6 +84,10 @@ def read_proof(task: ProofTask, document: str) -> tuple[list[list[Item]], Notati
     question = question._replace(facts=question.facts | used)
     at = 0
     for items, row in zip(found, rows, strict=True):
+        if row and at + len(row) > _MAX_PROOF_TOKENS:
+            message = f"Reading stopped here: the limit is {_MAX_PROOF_TOKENS:,} words and formulas."
+            items.append(Item(Role.UNREAD, row[0].line, message=message))
+            break
         before, after = every[max(at - _MAX_CONTEXT, 0) : at], every[at + len(row) :][:_MAX_CONTEXT]
         items += _in_order(_said(row, question, Builder(task, row, before, after)))
         at += len(row)

@@ -100,7 +100,7 @@ def _rows(keys: frozenset[str], formula: Node, task: ProofTask) -> Iterator[Sequ
             piece for part in parts for piece in _pieces(keys, part, task, has_sums=has(formula, "over"))
         ]
         yield from (
-            [one for one in found if one in walk(side)] for side in whole if not keys.isdisjoint(_PLACES)
+            [one for one in found if one in walk(side)] for side in whole if keys & {*_PLACES, "middle"}
         )
         yield list(dict.fromkeys(found))
 
